@@ -1,0 +1,50 @@
+# Each part of the project adds its own flags and targets in mk/*.mk.
+BUILD ?= build
+CFLAGS ?= -O2
+PKG_CONFIG ?= pkg-config
+
+# SANITIZE=address,undefined or SANITIZE=thread, with a BUILD folder of its own.
+ifdef SANITIZE
+SANITIZE_FLAGS := -g -fsanitize=$(SANITIZE) -fno-sanitize-recover=all -fno-omit-frame-pointer
+endif
+
+OCR_CPPFLAGS := -D_GNU_SOURCE -Isrc -I.
+OCR_CFLAGS := -std=c11 -Wall -Wextra -pthread -fno-math-errno $(SANITIZE_FLAGS)
+OCR_LIBS := -lm
+COMPILE = $(CC) $(OCR_CPPFLAGS) $(CPPFLAGS) $(OCR_CFLAGS) $(CFLAGS) $(FILE_FLAGS) -MMD -MP
+LINK = $(CC) $(OCR_CFLAGS) $(CFLAGS) $(LDFLAGS) -Wl,--as-needed
+
+LIB_SOURCES := $(wildcard src/*/*.c third_party/*.c)
+LIB_OBJECTS := $(LIB_SOURCES:%.c=$(BUILD)/%.o)
+CLI_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard cli/*.c cli/*/*.c))
+UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/test_*.c))
+
+.PHONY: all test unit-test clean
+.SECONDARY:
+all: $(BUILD)/ocr
+
+include $(sort $(wildcard third_party/*.mk mk/*.mk))
+
+$(BUILD)/%.o: %.c
+	@mkdir -p $(@D)
+	$(COMPILE) -c $< -o $@
+
+$(BUILD)/libocr.a: $(LIB_OBJECTS)
+	rm -f $@
+	$(AR) qcs $@ $^
+
+$(BUILD)/ocr: $(CLI_OBJECTS) $(BUILD)/libocr.a
+	$(LINK) $^ $(OCR_LIBS) -o $@
+
+$(BUILD)/tests/%.o: OCR_CPPFLAGS += -Itests
+$(BUILD)/tests/unit/%: $(BUILD)/tests/unit/%.o $(BUILD)/libocr.a
+	$(LINK) $^ $(OCR_LIBS) -o $@
+
+test: unit-test
+unit-test: $(UNIT_TESTS)
+	@status=0; for test in $^; do $$test || status=1; done; exit $$status
+
+clean:
+	rm -rf $(BUILD)
+
+-include $(shell find $(BUILD) -name '*.d' 2>/dev/null)

@@ -1,0 +1,32 @@
+/* A failure is a code for programs and a message for people. Only cli/ prints one. */
+#ifndef OCR_BASE_ERROR_H
+#define OCR_BASE_ERROR_H
+
+#define OCR_PRINTF(fmt, args) __attribute__((format(printf, fmt, args)))
+
+typedef enum {
+    OCR_OK = 0,
+    OCR_ERR_IO,
+    OCR_ERR_UNSUPPORTED,
+    OCR_ERR_CORRUPT,
+    OCR_ERR_LIMIT,
+    OCR_ERR_MEMORY,
+} ocr_status;
+
+typedef struct {
+    ocr_status code;
+    char message[256];
+} ocr_error;
+
+/* Fills err, if given. Never allocates. */
+void ocr_set_error(ocr_error *err, ocr_status code, const char *fmt, ...) OCR_PRINTF(3, 4);
+
+/* Fills err and yields code. A macro, so that static analysis sees the value; code is evaluated
+ * twice. */
+#define ocr_fail(err, code, ...) (ocr_set_error(err, code, __VA_ARGS__), (ocr_status)(code))
+#define ocr_no_memory(err) ocr_fail(err, OCR_ERR_MEMORY, "out of memory")
+
+/* The code as JSON records spell it: "io", "unsupported", "corrupt", "limit" or "memory". */
+const char *ocr_status_name(ocr_status code);
+
+#endif

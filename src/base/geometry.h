@@ -1,0 +1,48 @@
+/* Points and quadrilaterals. Pixel (x, y) covers [x, x+1) x [y, y+1); y points down. */
+#ifndef OCR_BASE_GEOMETRY_H
+#define OCR_BASE_GEOMETRY_H
+
+#include <math.h>
+
+typedef struct {
+    float x, y;
+} ocr_point;
+
+/* Clockwise from the text's own top left: p[0] to p[1] is the reading direction. */
+typedef struct {
+    ocr_point p[4];
+} ocr_quad;
+
+/* Whole pixels; right and bottom are exclusive. */
+typedef struct {
+    int left, top, right, bottom;
+} ocr_box;
+
+/* from + amount * direction */
+static inline ocr_point ocr_step(ocr_point from, ocr_point direction, float amount)
+{
+    return (ocr_point){from.x + amount * direction.x, from.y + amount * direction.y};
+}
+
+static inline ocr_point ocr_minus(ocr_point a, ocr_point b)
+{
+    return (ocr_point){a.x - b.x, a.y - b.y};
+}
+
+static inline float ocr_dot(ocr_point a, ocr_point b)
+{
+    return a.x * b.x + a.y * b.y;
+}
+
+static inline float ocr_distance(ocr_point a, ocr_point b)
+{
+    return hypotf(a.x - b.x, a.y - b.y);
+}
+
+/* A quarter turn clockwise on the screen: from a line's reading direction to its "down". */
+static inline ocr_point ocr_across(ocr_point direction)
+{
+    return (ocr_point){-direction.y, direction.x};
+}
+
+#endif

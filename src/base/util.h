@@ -1,0 +1,31 @@
+/* Checked sizes and the few helpers that every folder needs. */
+#ifndef OCR_BASE_UTIL_H
+#define OCR_BASE_UTIL_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <time.h>
+
+#define OCR_COUNT(array) (sizeof(array) / sizeof((array)[0]))
+#define OCR_MIN(a, b) ((a) < (b) ? (a) : (b))
+#define OCR_MAX(a, b) ((a) > (b) ? (a) : (b))
+#define OCR_CLAMP(v, lo, hi) OCR_MIN(OCR_MAX(v, lo), hi)
+/* -1, 0 or 1, for qsort. */
+#define OCR_ORDER(a, b) (((a) > (b)) - ((a) < (b)))
+#define OCR_PI 3.14159265358979323846f
+
+/* False when the product overflows. */
+static inline bool ocr_mul_size(size_t a, size_t b, size_t *product)
+{
+    return !__builtin_mul_overflow(a, b, product);
+}
+
+/* Seconds on a monotonic clock. */
+static inline double ocr_now(void)
+{
+    struct timespec t;
+    clock_gettime(CLOCK_MONOTONIC, &t);
+    return (double)t.tv_sec + 1e-9 * (double)t.tv_nsec;
+}
+
+#endif

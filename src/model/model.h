@@ -1,0 +1,67 @@
+/* What a model folder says: its networks, their inputs and outputs, and the alphabet. The built-in
+ * models are such a folder, embedded in the binary. */
+#ifndef OCR_MODEL_MODEL_H
+#define OCR_MODEL_MODEL_H
+
+#include "base/error.h"
+
+#include <stdbool.h>
+#include <stddef.h>
+
+typedef struct {
+    const void *bytes; /* the ONNX file; NULL for an optional network that is absent */
+    size_t size;
+} model_file;
+
+/* How pixels become a float tensor [1, channels, height, width]. */
+typedef struct {
+    int channels; /* 1 or 3 */
+    bool bgr;
+    bool standardize;      /* each line to mean 0 and deviation 1, in place of mean and std */
+    float mean[3], std[3]; /* (value / 255 - mean) / std, in the tensor's channel order */
+} model_pixels;
+
+typedef enum {
+    MODEL_BANDS,   /* ours: middle band, height and direction of each line */
+    MODEL_REGIONS, /* PP-OCR: probability of a shrunk line */
+    MODEL_WORDS,   /* ocrs: probability of a word */
+} model_map;
+
+typedef struct {
+    model_file file;
+    model_pixels pixels;
+    model_map map;
+    float threshold;     /* the probability from which a pixel is text */
+    float box_threshold; /* the mean probability from which a line is kept */
+    float grow;          /* regions: times area / perimeter; words: pixels */
+} model_detector;
+
+typedef enum { MODEL_LOGITS, MODEL_LOG_SOFTMAX, MODEL_SOFTMAX } model_scores;
+
+typedef struct {
+    model_file file;
+    model_file careful; /* a larger network with the same interface, for doubted lines */
+    model_pixels pixels;
+    int height;    /* of the input */
+    float margin;  /* the input's height over the line's */
+    float stretch; /* horizontal over vertical scale */
+    int min_width; /* narrower inputs are padded on the right */
+    model_scores scores;
+    bool time_major; /* [steps, N, classes], not [N, steps, classes] */
+    char **alphabet; /* the text of each class; class 0, the CTC blank, is "" */
+    size_t classes;
+    float min_confidence; /* the default for --min-confidence */
+    float doubt;          /* a line with a character below this goes to the careful network */
+} model_recognizer;
+
+typedef struct {
+    char *name;
+    model_detector detector;
+    model_recognizer recognizer;
+} ocr_model;
+
+/* Opens the folder at `path`, or the built-in models for NULL. */
+ocr_status model_open(ocr_model **out, const char *path, ocr_error *err);
+void model_close(ocr_model *model); /* accepts NULL */
+
+#endif
