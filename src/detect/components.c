@@ -1,0 +1,86 @@
+#include "detect/components.h"
+
+#include "base/sets.h"
+
+#include <stdlib.h>
+
+typedef struct {
+    detect_run *runs;
+    size_t count, capacity;
+} run_list;
+
+static bool append_row(run_list *list, const float *row, int y, int width, float threshold)
+{
+    size_t most = list->count + (size_t)width / 2 + 1;
+    if (most > list->capacity) {
+        detect_run *grown = realloc(list->runs, 2 * most * sizeof *grown);
+        if (!grown)
+            return false;
+        list->runs = grown;
+        list->capacity = 2 * most;
+    }
+    for (int x = 0; x < width; x++) {
+        if (!(row[x] > threshold))
+            continue;
+        int left = x;
+        while (x < width && row[x] > threshold)
+            x++;
+        list->runs[list->count++] = (detect_run){y, left, x};
+    }
+    return true;
+}
+
+static void link_runs(const run_list *list, size_t *parent)
+{
+    size_t above = 0;
+    for (size_t i = 0; i < list->count; i++) {
+        const detect_run *run = &list->runs[i];
+        parent[i] = i;
+        while (list->runs[above].y < run->y - 1 ||
+               (list->runs[above].y < run->y && list->runs[above].right <= run->left))
+            above++;
+        for (size_t j = above; list->runs[j].y < run->y && list->runs[j].left < run->right; j++)
+            ocr_sets_join(parent, i, j);
+    }
+}
+
+/* A counting sort of the runs by their set. */
+static void group_runs(detect_components *out, const run_list *list, size_t *label)
+{
+    out->count = ocr_sets_number(label, list->count);
+    for (size_t i = 0; i < list->count; i++)
+        out->first[label[i] + 2]++;
+    for (size_t i = 2; i <= out->count; i++)
+        out->first[i] += out->first[i - 1];
+    for (size_t i = 0; i < list->count; i++)
+        out->runs[out->first[label[i] + 1]++] = list->runs[i];
+}
+
+bool detect_components_find(detect_components *out, const float *map, int width, int height,
+                            size_t stride, float threshold)
+{
+    run_list list = {0};
+    bool ok = true;
+    for (int y = 0; ok && y < height; y++)
+        ok = append_row(&list, map + (size_t)y * stride, y, width, threshold);
+    size_t *parent = malloc((list.count + 1) * sizeof *parent);
+    *out = (detect_components){malloc((list.count + 1) * sizeof *out->runs),
+                               calloc(list.count + 2, sizeof *out->first), 0};
+    ok = ok && parent && out->runs && out->first;
+    if (ok) {
+        link_runs(&list, parent);
+        group_runs(out, &list, parent);
+    } else {
+        detect_components_free(out);
+    }
+    free(parent);
+    free(list.runs);
+    return ok;
+}
+
+void detect_components_free(detect_components *components)
+{
+    free(components->runs);
+    free(components->first);
+    *components = (detect_components){0};
+}
