@@ -1,0 +1,61 @@
+"""Fixtures of the end-to-end tests, which run the binary named by $OCR (default build/ocr)."""
+
+import os
+import subprocess
+from pathlib import Path
+
+import pytest
+from PIL import Image, ImageDraw, ImageFont, ImageOps
+
+ROOT = Path(__file__).resolve().parents[2]
+FONT = "/usr/share/fonts/truetype/dejavu/DejaVuSans.ttf"
+
+
+@pytest.fixture(scope="session")
+def ocr_path():
+    """The binary under test."""
+    return Path(os.environ.get("OCR", ROOT / "build" / "ocr")).resolve()
+
+
+@pytest.fixture(scope="session")
+def ocr(ocr_path):
+    """ocr(*args, status=0, text=True, env={}, **options of subprocess.run) -> CompletedProcess.
+
+    The exit status must be `status`, unless that is None. `env` adds to the environment. `input`
+    is bytes or a string. With text=False, stdout stays bytes; stderr is always a string.
+    """
+
+    def run(*args, status=0, text=True, env=None, **options):
+        if isinstance(options.get("input"), str):
+            options["input"] = options["input"].encode()
+        if "input" not in options:
+            options.setdefault("stdin", subprocess.DEVNULL)
+        options.setdefault("stdout", subprocess.PIPE)
+        options.setdefault("timeout", 300)
+        words = [a if isinstance(a, bytes) else str(a) for a in args]
+        done = subprocess.run(
+            [ocr_path, *words], stderr=subprocess.PIPE, env=os.environ | (env or {}), **options
+        )
+        done.stderr = done.stderr.decode(errors="replace")
+        if text and done.stdout is not None:
+            done.stdout = done.stdout.decode()
+        assert "Sanitizer" not in done.stderr and "runtime error" not in done.stderr, done.stderr
+        assert status in (None, done.returncode), f"exit {done.returncode}: {done.stderr}"
+        return done
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def render():
+    """render(text, size=32, margin=30, font=FONT) -> a grey image, black on white."""
+
+    def draw(text, size=32, margin=30, font=FONT):
+        face, lines, pitch = ImageFont.truetype(font, size), text.split("\n"), size * 3 // 2
+        width = int(max(map(face.getlength, lines))) + 2 * size
+        ink = Image.new("L", (width, pitch * len(lines) + size))
+        for i, line in enumerate(lines):
+            ImageDraw.Draw(ink).text((size, size // 2 + i * pitch), line, 255, face)
+        return ImageOps.expand(ImageOps.invert(ink.crop(ink.getbbox())), margin, 255)
+
+    return draw
