@@ -1,0 +1,20 @@
+/* UTF-8, whatever the locale is. */
+#ifndef OCR_BASE_UTF8_H
+#define OCR_BASE_UTF8_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+enum { OCR_REPLACEMENT = 0xFFFD, OCR_CODE_POINTS = 0x110000 };
+
+/* Returns the character at *text, which must not be the final NUL, and steps past it. A byte that
+ * starts no valid character gives OCR_REPLACEMENT, and a step of one. */
+uint32_t ocr_utf8_next(const char **text);
+
+/* Writes one to four bytes, with no NUL, and returns how many. */
+size_t ocr_utf8_put(uint32_t c, char *bytes);
+
+/* The number of characters. */
+size_t ocr_utf8_length(const char *text);
+
+#endif
