@@ -4,6 +4,7 @@
 #define OCR_MODEL_MODEL_H
 
 #include "base/error.h"
+#include "nn/nn.h"
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -34,6 +35,7 @@ typedef struct {
     float threshold;     /* the probability from which a pixel is text */
     float box_threshold; /* the mean probability from which a line is kept */
     float grow;          /* regions: times area / perimeter; words: pixels */
+    int width, height;   /* of the input, where the network takes only one size; otherwise 0 */
 } model_detector;
 
 typedef enum { MODEL_LOGITS, MODEL_LOG_SOFTMAX, MODEL_SOFTMAX } model_scores;
@@ -46,6 +48,7 @@ typedef struct {
     float margin;  /* the input's height over the line's */
     float stretch; /* horizontal over vertical scale */
     int min_width; /* narrower inputs are padded on the right */
+    float padding; /* the tensor's value there */
     model_scores scores;
     bool time_major; /* [steps, N, classes], not [N, steps, classes] */
     char **alphabet; /* the text of each class; class 0, the CTC blank, is "" */
@@ -54,14 +57,23 @@ typedef struct {
     float doubt;          /* a line with a character below this goes to the careful network */
 } model_recognizer;
 
+typedef struct model_mapping model_mapping;
+
 typedef struct {
     char *name;
     model_detector detector;
     model_recognizer recognizer;
+    model_mapping *mappings; /* the files that are held in memory */
 } ocr_model;
 
 /* Opens the folder at `path`, or the built-in models for NULL. */
 ocr_status model_open(ocr_model **out, const char *path, ocr_error *err);
 void model_close(ocr_model *model); /* accepts NULL */
+
+/* Each checks an opened network against the description, and fills in what only the network knows:
+ * a fixed input size, an alphabet in its metadata. Call them before using those fields. */
+ocr_status model_fit_detector(model_detector *detector, const nn_model *network, ocr_error *err);
+ocr_status model_fit_recognizer(model_recognizer *recognizer, const nn_model *network,
+                                ocr_error *err);
 
 #endif
