@@ -1,0 +1,12 @@
+# The Python environment of the tests, the linters and the benchmarks.
+VENV ?= .venv
+PYTHON := $(VENV)/bin/python
+REQUIREMENTS := $(sort $(wildcard tests/requirements/*.txt))
+
+# The list that was installed is kept and compared, so an unchanged one costs nothing.
+.PHONY: venv
+venv:
+	@test -x $(PYTHON) || python3 -m venv $(VENV)/
+	@cat $(REQUIREMENTS) | cmp -s - $(VENV)/installed.txt || { set -ex; \
+		$(PYTHON) -m pip install --quiet --no-compile $(REQUIREMENTS:%=-r %); \
+		cat $(REQUIREMENTS) >$(VENV)/installed.txt; }
