@@ -1,26 +1,21 @@
 #include "model/alphabet.h"
 
+#include "base/utf8.h"
+
 #include <stdlib.h>
 #include <string.h>
 
 enum { FIRST_CAPACITY = 256, MAX_CLASS_BYTES = 64 };
 
-/* The bytes of the first character, or 0 if it is a control character or not UTF-8. */
-static size_t printable_length(const char *text, size_t available)
+static bool is_printable(const char *text, size_t length)
 {
-    static const uint32_t least[] = {0, 0x20, 0xA0, 0x800, 0x10000};
-    const unsigned char *bytes = (const unsigned char *)text;
-    size_t length = bytes[0] < 0x80 ? 1 : (size_t)__builtin_clz(~((unsigned)bytes[0] << 24));
-    if ((bytes[0] & 0xC0) == 0x80 || length > 4 || length > available)
-        return 0;
-    uint32_t code = length == 1 ? bytes[0] : bytes[0] & (0x7FU >> length);
-    for (size_t i = 1; i < length; i++) {
-        if ((bytes[i] & 0xC0) != 0x80)
-            return 0;
-        code = code << 6 | (bytes[i] & 0x3F);
+    for (const char *at = text, *end = text + length; at < end;) {
+        const char *start = at;
+        uint32_t c = *at ? ocr_utf8_next(&at) : 0;
+        if (c < 0x20 || (c >= 0x7F && c < 0xA0) || (c == OCR_REPLACEMENT && at - start == 1))
+            return false;
     }
-    bool surrogate = code >= 0xD800 && code < 0xE000;
-    return code < least[length] || code > 0x10FFFF || surrogate ? 0 : length;
+    return true;
 }
 
 static ocr_status append(model_recognizer *recognizer, const char *text, size_t length,
@@ -51,13 +46,12 @@ ocr_status model_alphabet_add(model_recognizer *recognizer, const char *text, si
     if (length > MAX_CLASS_BYTES)
         return ocr_fail(err, OCR_ERR_LIMIT, "class %zu of the alphabet is longer than %d bytes",
                         recognizer->classes, MAX_CLASS_BYTES);
-    for (size_t at = 0, step; at < length; at += step) {
-        step = printable_length(text + at, length - at);
-        if (step == 0)
-            return ocr_fail(err, OCR_ERR_CORRUPT,
-                            "class %zu of the alphabet is a control character or not UTF-8",
-                            recognizer->classes);
-    }
+    char terminated[MAX_CLASS_BYTES + 1] = "";
+    memcpy(terminated, text, length);
+    if (!is_printable(terminated, length))
+        return ocr_fail(err, OCR_ERR_CORRUPT,
+                        "class %zu of the alphabet is a control character or not UTF-8",
+                        recognizer->classes);
     return append(recognizer, text, length, err);
 }
 
@@ -65,10 +59,10 @@ ocr_status model_alphabet_add_characters(model_recognizer *recognizer, const cha
                                          ocr_error *err)
 {
     ocr_status status = OCR_OK;
-    for (const char *end = text + strlen(text); text < end && status == OCR_OK;) {
-        size_t length = printable_length(text, (size_t)(end - text));
-        status = model_alphabet_add(recognizer, text, length ? length : 1, err);
-        text += length;
+    while (*text && status == OCR_OK) {
+        const char *start = text;
+        ocr_utf8_next(&text);
+        status = model_alphabet_add(recognizer, start, (size_t)(text - start), err);
     }
     return status;
 }
