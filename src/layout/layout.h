@@ -4,8 +4,25 @@
 
 #include "base/page.h"
 
+#include <stdbool.h>
+
 /* Puts page->lines in reading order and sets their block and row. It works in the frame that the
- * page's rotation and skew set upright. */
+ * page's rotation and skew set upright. A line that bridges two columns becomes two lines. */
 ocr_status layout_page(ocr_page *page, ocr_error *err);
+
+/* Whether most words lie to the left of the word before them, as in Arabic or Hebrew. */
+bool layout_runs_leftward(const ocr_line *lines, size_t count);
+
+/* Words that stay together, at their place in a grid of equal characters. */
+typedef struct {
+    const ocr_word *words;
+    size_t word_count;
+    int row, column; /* from 0 */
+    int width;       /* in columns, with one space between the words */
+} layout_cell;
+
+/* The page as a typewriter would set it. The caller frees *cells, which come row by row, left to
+ * right, with at least one column between them. */
+ocr_status layout_grid(const ocr_page *page, layout_cell **cells, size_t *count, ocr_error *err);
 
 #endif

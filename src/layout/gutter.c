@@ -1,0 +1,206 @@
+/* White space that nothing crosses may still be several things in turn: a running head, columns, a
+ * table, more columns. This file finds the joints, and sides.c judges what lies between them.
+ * A band is the text between two strips of white that run across both sides. */
+#include "layout/gutter.h"
+
+typedef struct {
+    layout_phrase **phrases;
+    float x;
+    float band_gap; /* in heights */
+    layout_gutter best;
+} survey;
+
+static layout_sides sides_of(const survey *s, size_t from, size_t to)
+{
+    return layout_count_sides(s->phrases + from, to - from, s->x);
+}
+
+/* A line may poke a little past x: margins are ragged, and scans are not quite square. */
+static bool crosses(const layout_phrase *phrase, float x)
+{
+    float slack = fminf(1.2f * phrase->box.height, 0.2f * layout_width(phrase->box));
+    return phrase->box.left + slack < x && x < phrase->box.right - slack &&
+           !layout_floats_at(phrase, x);
+}
+
+/* The white between the phrases before i, back to `from`, and those from i on, in heights. */
+static float white_above(const survey *s, size_t from, size_t i)
+{
+    layout_box own = s->phrases[i]->box;
+    float bottom = -INFINITY;
+    for (size_t back = 1; back <= 4 && from + back <= i; back++)
+        bottom = fmaxf(bottom, layout_bottom(s->phrases[i - back]->box));
+    return (layout_top(own) - bottom) / fminf(own.height, s->phrases[i - 1]->box.height);
+}
+
+static size_t band_end(const survey *s, size_t from, size_t to)
+{
+    size_t end = from + 1;
+    while (end < to && white_above(s, from, end) < s->band_gap)
+        end++;
+    return end;
+}
+
+static size_t band_start(const survey *s, size_t from, size_t to)
+{
+    size_t start = to - 1;
+    while (start > from && white_above(s, from, start) < s->band_gap)
+        start--;
+    return start;
+}
+
+static bool is_brief(const layout_sides *band)
+{
+    const layout_tally *a = &band->of[LAYOUT_LEFT], *b = &band->of[LAYOUT_RIGHT];
+    return a->rows <= 3 && b->rows <= 3 && a->prose < 3 && b->prose < 3;
+}
+
+/* Whether the band's right side is flush with the column there, or centred on it. */
+static bool is_in_right_column(const layout_sides *band, const layout_sides *body, float height)
+{
+    const layout_tally *part = &band->of[LAYOUT_RIGHT], *column = &body->of[LAYOUT_RIGHT];
+    float indent = part->left - column->left, room = column->right - part->right;
+    return part->rows > 0 && indent > -1.5f * height &&
+           (indent < 2.5f * height || fabsf(indent - room) < 1.5f * height);
+}
+
+/* A running head or foot lies outside the columns, though it leaves their gutter clear. */
+static bool is_margin(const survey *s, const layout_sides *body, size_t from, size_t to,
+                      float white)
+{
+    layout_sides band = sides_of(s, from, to);
+    return white > 0.8f && is_brief(&band) &&
+           (white > 3 || !is_in_right_column(&band, body, s->phrases[from]->box.height));
+}
+
+static void judge(survey *s, size_t from, size_t to)
+{
+    enum { MARGIN_BANDS = 3 };
+    if (to < from + 4)
+        return;
+    layout_sides body = sides_of(s, from, to);
+    for (int i = 0; i < MARGIN_BANDS; i++) {
+        size_t end = band_end(s, from, to);
+        if (end == to || !is_margin(s, &body, from, end, white_above(s, from, end)))
+            break;
+        from = end;
+    }
+    for (int i = 0; i < MARGIN_BANDS - 1; i++) {
+        size_t start = band_start(s, from, to);
+        if (start == from || s->phrases[start]->prose ||
+            !is_margin(s, &body, start, to, white_above(s, from, start)))
+            break;
+        to = start;
+    }
+    body = sides_of(s, from, to);
+    float length = layout_bottom(s->phrases[to - 1]->box) - layout_top(s->phrases[from]->box);
+    if (length > s->best.length && layout_sides_are_columns(&body))
+        s->best = (layout_gutter){s->x, from, to, length};
+}
+
+/* Whether both sides have text in the row of phrase i. */
+static bool both_start(const survey *s, size_t i, size_t to)
+{
+    for (size_t next = i + 1; next < to && layout_are_level(s->phrases[i], s->phrases[next]);
+         next++) {
+        if (layout_side_of(s->phrases[next], s->x) != layout_side_of(s->phrases[i], s->x))
+            return true;
+    }
+    return false;
+}
+
+/* How far apart the two sides of a band end, in heights; INFINITY where one is empty. */
+static float end_difference(const layout_sides *band, float height)
+{
+    return fabsf(band->of[LAYOUT_LEFT].bottom - band->of[LAYOUT_RIGHT].bottom) / height;
+}
+
+/* Whether new columns start at i, after wide white or under a heading too short to cross x. */
+static bool starts_section(const survey *s, const layout_sides *before, size_t from, size_t i,
+                           size_t to)
+{
+    const layout_phrase *first = s->phrases[i];
+    float white = white_above(s, from, i);
+    bool ended_together = end_difference(before, first->box.height) < 2.5f;
+    if (both_start(s, i, to))
+        return ended_together && white > 3.5f;
+    if (i + 1 == to || !both_start(s, i + 1, to) || white_above(s, from, i + 1) > 3)
+        return false;
+    return first->box.height > 1.15f * s->phrases[i + 1]->box.height ||
+           (ended_together && white > 1.2f && !first->wrapped);
+}
+
+/* Whether the bands are the rows of a table whose cells hold paragraphs: again and again one side
+ * waits for the other to end, and then both start together. */
+static bool is_grid(const survey *s, size_t from, size_t to)
+{
+    int joints = 0, together = 0, waits = 0;
+    for (size_t at = from, end; (end = band_end(s, at, to)) < to; at = end) {
+        layout_sides band = sides_of(s, at, end);
+        float difference = end_difference(&band, s->phrases[end]->box.height);
+        bool both = both_start(s, end, to);
+        joints++;
+        together += both;
+        waits += both && difference > 0.8f && difference < 8 && end - at <= 40;
+    }
+    return waits >= 2 && 4 * together >= 3 * joints;
+}
+
+/* Judges a stretch that nothing crosses, part by part. */
+static void judge_stretch(survey *s, size_t from, size_t to)
+{
+    if (to < from + 4)
+        return;
+    bool grid = is_grid(s, from, to);
+    size_t start = from, table_start = from;
+    float table_rows = 0;
+    layout_sides before = {0};
+    for (size_t at = from, end; at < to; at = end) {
+        end = band_end(s, at, to);
+        layout_sides band = sides_of(s, at, end);
+        if (layout_sides_are_table(&band)) {
+            table_rows += band.of[LAYOUT_LEFT].level;
+        } else {
+            table_rows = 0;
+            table_start = end;
+        }
+        /* One row alone is more likely a heading in each column. */
+        if (table_rows >= 2) {
+            judge(s, start, table_start);
+            start = end;
+        } else if (at > start && (grid || starts_section(s, &before, from, at, to))) {
+            judge(s, start, at);
+            start = at;
+        }
+        before = band;
+    }
+    judge(s, start, to);
+}
+
+/* Whether a phrase belongs with one that crosses x: in its row, or as its paragraph's last line. */
+static bool goes_with(const layout_phrase *phrase, const layout_phrase *crossing)
+{
+    return fabsf(phrase->box.mid - crossing->box.mid) < 0.5f * crossing->box.height ||
+           (phrase->above == crossing && crossing->wrapped && !phrase->beside[LAYOUT_RIGHT]);
+}
+
+layout_gutter layout_gutter_at(layout_zone zone, float x, float leading)
+{
+    survey s = {.phrases = zone.phrases, .x = x, .band_gap = fmaxf(leading - 0.6f, 0.5f)};
+    size_t from = 0;
+    for (size_t i = 0; i < zone.count; i++) {
+        const layout_phrase *phrase = zone.phrases[i];
+        if (!crosses(phrase, x))
+            continue;
+        size_t to = i;
+        while (to > from && goes_with(zone.phrases[to - 1], phrase))
+            to--;
+        judge_stretch(&s, from, to);
+        while (i + 1 < zone.count && goes_with(zone.phrases[i + 1], phrase) &&
+               !crosses(zone.phrases[i + 1], x))
+            i++;
+        from = i + 1;
+    }
+    judge_stretch(&s, from, zone.count);
+    return s.best;
+}

@@ -1,0 +1,23 @@
+/* Judges the white space along an upright line through a zone: is it a gutter between columns that
+ * are read in turn, or only a gap between the cells of rows? */
+#ifndef OCR_LAYOUT_GUTTER_H
+#define OCR_LAYOUT_GUTTER_H
+
+#include "layout/sides.h"
+
+/* Phrases from top to bottom. All phrases of a zone, and no others, share one `zone` number. */
+typedef struct {
+    layout_phrase **phrases;
+    size_t count;
+} layout_zone;
+
+typedef struct {
+    float x;
+    size_t from, to; /* the zone's phrases that lie beside the gutter */
+    float length;    /* 0 for no gutter */
+} layout_gutter;
+
+/* The longest gutter at x. `leading` is the usual distance between lines of prose, in heights. */
+layout_gutter layout_gutter_at(layout_zone zone, float x, float leading);
+
+#endif

@@ -1,0 +1,160 @@
+/* Cuts the page at its longest gutter into what lies above, left, right and below, and then each of
+ * those in the same way. What has no gutter left is a zone. */
+#include "base/util.h"
+#include "layout/gutter.h"
+#include "layout/steps.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* Together these bound the work for each phrase. */
+enum { MOST_PLACES = 16, MOST_DEPTH = 48 };
+
+typedef struct {
+    float leading;
+    float *values;          /* scratch, two for each phrase */
+    layout_phrase **sorted; /* scratch */
+    int zones;              /* finished so far */
+    int labels;             /* counts down: numbers for zones that may yet be cut */
+} cutter;
+
+typedef struct {
+    float x;
+    size_t votes;
+} place;
+
+/* Keeps the places with the most votes, in falling order. */
+static void nominate(place *places, place candidate)
+{
+    for (int i = 0; i < MOST_PLACES; i++) {
+        if (candidate.votes > places[i].votes) {
+            place displaced = places[i];
+            places[i] = candidate;
+            candidate = displaced;
+        }
+    }
+}
+
+/* A gutter has prose on one side at least, so it is sought just outside the margins of prose. */
+static void find_places(cutter *c, layout_zone zone, layout_box all, place *places)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < zone.count; i++) {
+        const layout_phrase *p = zone.phrases[i];
+        float margin = 0.5f * p->box.height;
+        if (p->prose && p->box.left > all.left + 4 * margin)
+            c->values[count++] = p->box.left - margin;
+        if (p->wrapped && p->beside[LAYOUT_RIGHT] && !p->beside[LAYOUT_RIGHT]->prose &&
+            p->box.right > p->stack.right - 6 * margin)
+            c->values[count++] = fmaxf(p->stack.right, p->box.right) + margin;
+    }
+    layout_quantile(c->values, count, 0);
+    for (size_t from = 0, to = 0; from < count; from = to) {
+        while (to < count && c->values[to] <= c->values[from] + all.height)
+            to++;
+        if (to - from >= 2)
+            nominate(places, (place){c->values[(from + to) / 2], to - from});
+    }
+}
+
+static layout_gutter find_gutter(cutter *c, layout_zone zone)
+{
+    layout_box all = zone.phrases[0]->box;
+    for (size_t i = 1; i < zone.count; i++)
+        all = layout_join(all, zone.phrases[i]->box);
+    place places[MOST_PLACES] = {0};
+    find_places(c, zone, all, places);
+
+    layout_gutter best = {0};
+    for (int i = 0; i < MOST_PLACES && places[i].votes; i++) {
+        layout_gutter gutter = layout_gutter_at(zone, places[i].x, c->leading);
+        if (gutter.length > best.length)
+            best = gutter;
+    }
+    return best;
+}
+
+enum { LEFT_PART, RIGHT_PART, INSET_PART, PARTS };
+
+/* Reorders the phrases beside a gutter into its parts, each still from top to bottom. */
+static void partition(cutter *c, layout_zone beside, float x, layout_zone parts[PARTS])
+{
+    size_t count = 0;
+    for (int part = 0; part < PARTS; part++) {
+        size_t first = count;
+        for (size_t i = 0; i < beside.count; i++) {
+            layout_phrase *p = beside.phrases[i];
+            if (part == (layout_floats_at(p, x) ? INSET_PART : (int)layout_side_of(p, x)))
+                c->sorted[count++] = p;
+        }
+        parts[part] = (layout_zone){beside.phrases + first, count - first};
+    }
+    memcpy((void *)beside.phrases, (void *)c->sorted, count * sizeof *c->sorted);
+}
+
+static void label(layout_zone zone, int number)
+{
+    for (size_t i = 0; i < zone.count; i++)
+        zone.phrases[i]->zone = number;
+}
+
+static void cut(cutter *c, layout_zone zone, int depth) // NOLINT(misc-no-recursion): MOST_DEPTH
+{
+    if (zone.count == 0)
+        return;
+    label(zone, --c->labels);
+    layout_gutter gutter = depth < MOST_DEPTH ? find_gutter(c, zone) : (layout_gutter){0};
+    if (gutter.length == 0) {
+        label(zone, c->zones++);
+        return;
+    }
+    layout_zone parts[PARTS];
+    partition(c, (layout_zone){zone.phrases + gutter.from, gutter.to - gutter.from}, gutter.x,
+              parts);
+    cut(c, (layout_zone){zone.phrases, gutter.from}, depth + 1);
+    for (int part = 0; part < PARTS; part++)
+        cut(c, parts[part], depth + 1);
+    cut(c, (layout_zone){zone.phrases + gutter.to, zone.count - gutter.to}, depth + 1);
+}
+
+static float usual_leading(const layout_phrase *phrases, size_t count, float *values)
+{
+    size_t pairs = 0;
+    for (const layout_phrase *p = phrases; p < phrases + count; p++) {
+        if (p->prose && p->below)
+            values[pairs++] = (p->below->box.mid - p->box.mid) / p->box.height;
+    }
+    return layout_quantile(values, pairs, 0.5f);
+}
+
+static int top_down(const void *left, const void *right)
+{
+    const layout_phrase *a = *(layout_phrase *const *)left, *b = *(layout_phrase *const *)right;
+    return a->box.mid != b->box.mid ? OCR_ORDER(a->box.mid, b->box.mid) : OCR_ORDER(a, b);
+}
+
+bool layout_find_zones(layout_sheet *sheet)
+{
+    size_t room = sheet->count;
+    layout_phrase *phrases = calloc(room, sizeof *phrases);
+    size_t *phrase_of = calloc(room, sizeof *phrase_of);
+    layout_phrase **order = (layout_phrase **)calloc(2 * room, sizeof *order);
+    float *values = calloc(2 * room, sizeof *values);
+    bool done = phrases && phrase_of && order && values;
+    size_t count = done ? layout_make_phrases(sheet, phrases, phrase_of) : 0;
+    done = count > 0 && layout_find_prose(phrases, count);
+    if (done) {
+        for (size_t i = 0; i < count; i++)
+            order[i] = &phrases[i];
+        qsort((void *)order, count, sizeof *order, top_down);
+        cutter c = {usual_leading(phrases, count, values), values, order + room, 0, 0};
+        cut(&c, (layout_zone){order, count}, 0);
+        for (size_t i = 0; i < sheet->count; i++)
+            sheet->pieces[i].zone = phrases[phrase_of[i]].zone;
+    }
+    free(phrases);
+    free(phrase_of);
+    free((void *)order);
+    free(values);
+    return done;
+}

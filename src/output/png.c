@@ -1,0 +1,100 @@
+/* The page with an outline around each line and word, to see what was found. */
+#include "base/util.h"
+#include "output/writer.h"
+
+#include <limits.h>
+#include <stb_image_write.h>
+#include <stdlib.h>
+
+typedef struct {
+    uint8_t red, green, blue;
+} colour;
+
+typedef struct {
+    colour *pixels;
+    int width, height;
+} canvas;
+
+static const colour line_colour = {0, 90, 255};
+
+static colour word_colour(float confidence)
+{
+    if (confidence >= 0.9f)
+        return (colour){0, 170, 60};
+    return confidence >= 0.6f ? (colour){255, 150, 0} : (colour){230, 0, 0};
+}
+
+static void draw_dot(canvas *c, ocr_point at, int size, colour ink)
+{
+    int left = (int)lroundf(at.x - (float)size / 2), top = (int)lroundf(at.y - (float)size / 2);
+    for (int y = OCR_MAX(top, 0); y < OCR_MIN(top + size, c->height); y++) {
+        for (int x = OCR_MAX(left, 0); x < OCR_MIN(left + size, c->width); x++)
+            c->pixels[(size_t)y * (size_t)c->width + (size_t)x] = ink;
+    }
+}
+
+/* The outline runs `margin` pixels outside the quad. */
+static void draw_quad(canvas *c, const ocr_quad *quad, float margin, int pen, colour ink)
+{
+    ocr_point corners[4];
+    for (int i = 0; i < 4; i++) {
+        corners[i] = quad->p[i];
+        for (int side = 1; side <= 3; side += 2) {
+            ocr_point neighbour = quad->p[(i + side) % 4];
+            corners[i] = ocr_step(corners[i], ocr_minus(quad->p[i], neighbour),
+                                  margin / fmaxf(ocr_distance(quad->p[i], neighbour), 1));
+        }
+    }
+    for (int i = 0; i < 4; i++) {
+        ocr_point edge = ocr_minus(corners[(i + 1) % 4], corners[i]);
+        int steps = (int)fmaxf(fabsf(edge.x), fabsf(edge.y)) + 1;
+        for (int step = 0; step <= steps; step++)
+            draw_dot(c, ocr_step(corners[i], edge, (float)step / (float)steps), pen, ink);
+    }
+}
+
+static void draw_line(canvas *c, const ocr_line *line)
+{
+    float height = ocr_distance(line->quad.p[0], line->quad.p[3]);
+    int pen = OCR_CLAMP((int)(height / 20), 1, 8);
+    draw_quad(c, &line->quad, 2 * (float)pen, pen, line_colour);
+    for (size_t i = 0; i < line->word_count; i++)
+        draw_quad(c, &line->words[i].quad, 0, pen, word_colour(line->words[i].confidence));
+}
+
+static void put_bytes(void *stream, void *bytes, int size)
+{
+    fwrite(bytes, 1, (size_t)size, stream);
+}
+
+static ocr_status write_page(ocr_writer *writer, const ocr_source *source, const ocr_page *page,
+                             ocr_error *err)
+{
+    (void)source;
+    const ocr_image *image = &page->image;
+    size_t count = (size_t)image->width * (size_t)image->height;
+    if (writer->pages_written)
+        return ocr_fail(err, OCR_ERR_UNSUPPORTED,
+                        "a PNG holds one page; choose one with --pages, or use --out-dir");
+    /* The encoder counts in int, and doubles its buffer as it grows. */
+    if (count * sizeof(colour) + (size_t)image->height > INT_MAX / 3)
+        return ocr_fail(err, OCR_ERR_LIMIT, "the image is too large to write as PNG");
+
+    canvas c = {calloc(count, sizeof(colour)), image->width, image->height};
+    if (!c.pixels)
+        return ocr_no_memory(err);
+    size_t step = image->channels == 3;
+    for (size_t i = 0; i < count; i++) {
+        const uint8_t *from = image->pixels + i * (size_t)image->channels;
+        c.pixels[i] = (colour){from[0], from[step], from[2 * step]};
+    }
+    for (size_t i = 0; i < page->line_count; i++)
+        draw_line(&c, &page->lines[i]);
+    int done = stbi_write_png_to_func(put_bytes, writer->stream, c.width, c.height, 3, c.pixels, 0);
+    free(c.pixels);
+    return done ? OCR_OK : ocr_no_memory(err);
+}
+
+const output_format output_png = {
+    .info = {.name = "png", .suffix = ".png", .binary = true, .needs_pixels = true},
+    .page = write_page};
