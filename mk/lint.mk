@@ -21,7 +21,9 @@ $(BUILD)/lint/%.tidy: %.c .clang-tidy
 	@echo clang-tidy $<
 	@$(CC) $(OCR_CPPFLAGS) -Itests $(FILE_FLAGS) -MM -MP -MT $@ -MF $(@:.tidy=.d) $<
 	@$(CLANG_TIDY) --quiet $< -- $(OCR_CPPFLAGS) -Itests $(OCR_CFLAGS) $(FILE_FLAGS) \
-		-fno-caret-diagnostics -Xclang -analyzer-config -Xclang max-nodes=40000
+		-fno-caret-diagnostics -Xclang -analyzer-config -Xclang max-nodes=40000 \
+		>$(@:.tidy=.log) 2>&1 || { grep -A2 -i error $(@:.tidy=.log); \
+		echo "The whole trace is in $(@:.tidy=.log)"; exit 1; }
 	@touch $@
 
 # Each folder of Python is a program of its own, with its own module names.

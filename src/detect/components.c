@@ -39,7 +39,8 @@ static void link_runs(const run_list *list, size_t *parent)
         while (list->runs[above].y < run->y - 1 ||
                (list->runs[above].y < run->y && list->runs[above].right <= run->left))
             above++;
-        for (size_t j = above; list->runs[j].y < run->y && list->runs[j].left < run->right; j++)
+        for (size_t j = above; j < i && list->runs[j].y < run->y && list->runs[j].left < run->right;
+             j++)
             ocr_sets_join(parent, i, j);
     }
 }
