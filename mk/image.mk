@@ -1,0 +1,3 @@
+# The decoders' row loops are written for the vectoriser.
+$(BUILD)/src/image/rows.o $(BUILD)/src/image/png_fast.o $(BUILD)/src/image/flatten.o \
+$(BUILD)/src/image/orient.o: FILE_FLAGS += -O3
