@@ -1,0 +1,15 @@
+/* The one header that cli/ includes. A program opens a reader on a pool, runs a batch of inputs
+ * through it, and gives each result to a writer. */
+#ifndef OCR_H
+#define OCR_H
+
+#include "base/pool.h"
+#include "base/util.h"
+#include "base/version.h"
+#include "image/sniff.h"
+#include "output/output.h"
+#include "pipeline/batch.h"
+#include "pipeline/ranges.h"
+#include "pipeline/reader.h"
+
+#endif
