@@ -1,0 +1,101 @@
+#include "cli/out_stream.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <string.h>
+#include <unistd.h>
+
+static const char *name_of(const cli_out_stream *out)
+{
+    return out->path ? out->path : "standard output";
+}
+
+static _Noreturn void fail(const cli_out_stream *out, const char *cause)
+{
+    /* As in `ocr DIR | head`, where the user has seen enough and wants no message. */
+    if (strcmp(cause, strerror(EPIPE)) == 0)
+        _exit(CLI_FAILED);
+    cli_die(CLI_FAILED, name_of(out), cause);
+}
+
+/* A slip such as `ocr -o *.png` must not cost a scan. */
+static void check_replaceable(const char *path, cli_inputs *inputs)
+{
+    struct stat info;
+    if (stat(path, &info) != 0 || !S_ISREG(info.st_mode))
+        return;
+    if (cli_inputs_include(inputs, &info))
+        cli_die(CLI_BAD_USAGE, path, "the output file is also an input");
+    bool image = ocr_file_is_image(path) || (ocr_has_image_suffix(path) && info.st_size > 0);
+    if (image && !inputs->options->force)
+        cli_die(CLI_BAD_USAGE, path, "an image or PDF exists there; --force replaces it");
+}
+
+/* Opened now, to fail early, but emptied only when there is something to put in its place. */
+static void open_file(cli_out_stream *out)
+{
+    int fd = open(out->path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    out->created = fd >= 0;
+    if (fd < 0 && errno == EEXIST)
+        fd = open(out->path, O_WRONLY | O_CREAT | O_CLOEXEC, 0666);
+    if (fd < 0 && errno == EISDIR)
+        fail(out, "this is a directory; --out-dir writes a file for each input into one");
+    out->stream = fd < 0 ? NULL : fdopen(fd, "w");
+    if (!out->stream)
+        fail(out, strerror(errno));
+}
+
+void cli_out_stream_open(cli_out_stream *out, const char *path, const ocr_writer_options *options,
+                         cli_inputs *inputs)
+{
+    *out = (cli_out_stream){.path = path, .stream = stdout, .options = *options};
+    if (path) {
+        check_replaceable(path, inputs);
+        open_file(out);
+    }
+    int fd = fileno(out->stream);
+    const ocr_format_info *format = ocr_format_describe(options->format);
+    if (format->binary && isatty(fd))
+        cli_bad_usage("%s is not written to a terminal; use -o FILE, or redirect it", format->name);
+    if ((fcntl(fd, F_GETFL) & O_ACCMODE) == O_RDONLY && !inputs->options->out_dir)
+        fail(out, "it is closed");
+}
+
+static void begin(cli_out_stream *out)
+{
+    struct stat info;
+    int fd = fileno(out->stream);
+    if (out->path && fstat(fd, &info) == 0 && S_ISREG(info.st_mode) && ftruncate(fd, 0) != 0)
+        fail(out, strerror(errno));
+    ocr_error err;
+    if (ocr_writer_open(&out->writer, out->stream, &out->options, &err) != OCR_OK)
+        fail(out, err.message);
+}
+
+void cli_out_stream_write(cli_out_stream *out, const ocr_result *result)
+{
+    if (!out->writer) {
+        if (result->page.error.code != OCR_OK && out->options.format != OCR_FORMAT_JSON)
+            return;
+        begin(out);
+    }
+    ocr_error err;
+    if (ocr_writer_page(out->writer, &result->source, &result->page, &err) != OCR_OK)
+        fail(out, err.message);
+    if (fflush(out->stream) != 0)
+        fail(out, strerror(errno));
+}
+
+void cli_out_stream_close(cli_out_stream *out, bool failed)
+{
+    /* An empty shard or list has an empty result, where the format has such a thing. */
+    if (!out->writer && !failed && !ocr_format_describe(out->options.format)->binary)
+        begin(out);
+    ocr_error err;
+    if (ocr_writer_close(out->writer, &err) != OCR_OK)
+        fail(out, err.message);
+    if (fclose(out->stream) != 0)
+        fail(out, strerror(errno));
+    if (out->created && !out->writer)
+        unlink(out->path);
+}

@@ -1,0 +1,22 @@
+/* All results as one document, on stdout or in the file of --output. */
+#ifndef OCR_CLI_OUT_STREAM_H
+#define OCR_CLI_OUT_STREAM_H
+
+#include "cli/inputs.h"
+
+typedef struct {
+    const char *path; /* NULL for stdout */
+    FILE *stream;
+    ocr_writer_options options;
+    ocr_writer *writer; /* NULL until there is something to write */
+    bool created;
+} cli_out_stream;
+
+/* Each of these exits if the output is refused or fails: nothing more could be delivered. */
+void cli_out_stream_open(cli_out_stream *out, const char *path, const ocr_writer_options *options,
+                         cli_inputs *inputs);
+void cli_out_stream_write(cli_out_stream *out, const ocr_result *result);
+/* After a run that `failed` without one result, the file is left as it was before. */
+void cli_out_stream_close(cli_out_stream *out, bool failed);
+
+#endif
