@@ -4,7 +4,7 @@ import os
 
 import pages
 from context import Context, Table, tesseract
-from measure import peak_megabytes, race
+from measure import Command, peak_megabytes, race
 
 
 def threads_row(context: Context) -> Table:
@@ -14,7 +14,8 @@ def threads_row(context: Context) -> Table:
         pages.prose_page(i).save(folder / f"{i}.png")
     rows = []
     for name, path, rounds in (("One A4 page", folder / "0.png", 15), ("24 A4 pages", folder, 3)):
-        one, two = race(rounds, *([context.ocr, f"--threads={n}", path] for n in (1, 2)))
+        command: Command = [context.ocr, path]
+        one, two = race(rounds, [*command, "--threads=1"], [*command, "--threads=2"])
         times = (f"{1000 * one.wall:.0f}", f"{1000 * two.wall:.0f}")
         rows.append([name, *times, f"{one.wall / two.wall:.2f}"])
     header = ["Input", "One thread", "Two threads", "Times as fast"]
