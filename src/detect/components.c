@@ -12,7 +12,7 @@ typedef struct {
 static bool append_row(run_list *list, const float *row, int y, int width, float threshold)
 {
     size_t most = list->count + (size_t)width / 2 + 1;
-    if (most > list->capacity) {
+    if (!list->runs || most > list->capacity) {
         detect_run *grown = realloc(list->runs, 2 * most * sizeof *grown);
         if (!grown)
             return false;
