@@ -79,6 +79,8 @@ size_t layout_make_phrases(const layout_sheet *sheet, layout_phrase *phrases, si
         phrase->box = layout_join(phrase->box, piece->box);
         phrase->words += piece->line->word_count;
         phrase->letters += ocr_utf8_length(piece->line->text);
+        for (const char *c = piece->line->text; *c; c++)
+            phrase->digits += *c >= '0' && *c <= '9';
     }
     return count;
 }

@@ -8,7 +8,9 @@ bool layout_is_wordy(const layout_phrase *phrase)
     float length = layout_width(phrase->box) / phrase->box.height;
     /* Scripts with square characters have no spaces to count. */
     bool square = phrase->letters >= 8 && length > 0.75f * (float)phrase->letters;
-    return length >= 6.5f && (phrase->words >= 3 || square);
+    /* The close-set figures of a table have the shape of words. */
+    bool figures = 5 * phrase->digits > 2 * phrase->letters;
+    return length >= 6.5f && (phrase->words >= 3 || square) && !figures;
 }
 
 bool layout_are_level(const layout_phrase *a, const layout_phrase *b)
@@ -59,15 +61,21 @@ static void link_neighbours(const layout_index *index, layout_phrase *phrases)
     }
 }
 
+/* Two lines share a margin, but for an indent. Centred lines are labels or headings. */
+static bool are_flush(layout_box a, layout_box b)
+{
+    float left = fabsf(a.left - b.left) / a.height, right = fabsf(a.right - b.right) / a.height;
+    bool centred = fabsf(layout_centre(a) - layout_centre(b)) < 0.4f * a.height;
+    return left < 0.5f || right < 0.5f || (left < 4 && !centred);
+}
+
 /* Marks a line, and the next, where the text seems to run on from one to the other. */
 static void mark_prose(layout_phrase *phrase)
 {
     layout_phrase *next = phrase->below;
     layout_box box = phrase->box;
-    if (!next || !layout_is_wordy(phrase))
+    if (!next || !layout_is_wordy(phrase) || !are_flush(box, next->box))
         return;
-    bool flush = fabsf(next->box.left - box.left) < 4 * box.height ||
-                 fabsf(next->box.right - box.right) < box.height;
     const layout_phrase *third = next->below ? next->below : phrase->above;
     float margin = fmaxf(fmaxf(box.right, next->box.right), third ? third->box.right : box.right);
     if (phrase->above && phrase->above->prose)
@@ -76,9 +84,9 @@ static void mark_prose(layout_phrase *phrase)
     bool wrapped = fill > 0.75f && margin - box.right < next->first_word + box.height;
     /* Close lines may be as ragged as verse. Loose ones could well be table rows. */
     bool close = next->box.mid - box.mid < 1.75f * box.height;
-    if (flush && (wrapped || (close && fill > 0.55f)))
+    if (wrapped || (close && fill > 0.55f))
         phrase->prose = next->prose = true;
-    if (flush && wrapped && phrase->words >= 5 && layout_width(box) > 11 * box.height)
+    if (wrapped && phrase->words >= 5 && layout_width(box) > 11 * box.height)
         phrase->wrapped = next->wrapped = true;
 }
 
