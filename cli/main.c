@@ -2,6 +2,7 @@
 #include "cli/models/models.h"
 #include "cli/process.h"
 #include "cli/run.h"
+#include "cli/tesseract/tesseract.h"
 
 #include <errno.h>
 #include <string.h>
@@ -26,6 +27,8 @@ static void fetch_model(const cli_options *options)
 int main(int argc, char **argv)
 {
     cli_prepare_process();
+    if (cli_is_tesseract(argv[0]))
+        return cli_tesseract_main(argc, argv);
     cli_options options = cli_parse_options(argc, argv);
     switch (options.action) {
     case CLI_READ:

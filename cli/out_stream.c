@@ -86,6 +86,13 @@ void cli_out_stream_write(cli_out_stream *out, const ocr_result *result)
         fail(out, strerror(errno));
 }
 
+FILE *cli_out_stream_raw(cli_out_stream *out)
+{
+    if (!out->writer)
+        begin(out);
+    return out->stream;
+}
+
 void cli_out_stream_close(cli_out_stream *out, bool failed)
 {
     /* An empty shard or list has an empty result, where the format has such a thing. */

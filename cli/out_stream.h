@@ -16,6 +16,8 @@ typedef struct {
 void cli_out_stream_open(cli_out_stream *out, const char *path, const ocr_writer_options *options,
                          cli_inputs *inputs);
 void cli_out_stream_write(cli_out_stream *out, const ocr_result *result);
+/* For output in none of the writers' formats. Open it as text. */
+FILE *cli_out_stream_raw(cli_out_stream *out);
 /* After a run that `failed` without one result, the file is left as it was before. */
 void cli_out_stream_close(cli_out_stream *out, bool failed);
 

@@ -38,7 +38,7 @@ static const ocr_input *next_input(void *context)
     return cli_inputs_next(&((run *)context)->inputs);
 }
 
-static void report(const ocr_result *result)
+void cli_report_failure(const ocr_result *result)
 {
     const ocr_page *page = &result->page;
     if (result->pages_in_file > 1)
@@ -71,7 +71,7 @@ static bool deliver(void *context, const ocr_result *result)
     double start = ocr_now();
     cli_progress_hide(&r->progress);
     if (result->page.error.code != OCR_OK) {
-        report(result);
+        cli_report_failure(result);
         r->failed = true;
     }
     write_result(r, result);

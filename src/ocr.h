@@ -4,10 +4,12 @@
 #define OCR_H
 
 #include "base/pool.h"
+#include "base/utf8.h"
 #include "base/util.h"
 #include "base/version.h"
 #include "image/sniff.h"
 #include "output/output.h"
+#include "output/parts.h"
 #include "pipeline/batch.h"
 #include "pipeline/ranges.h"
 #include "pipeline/reader.h"
