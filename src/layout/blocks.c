@@ -77,6 +77,9 @@ static bool starts_paragraph(const row *rows, size_t count, size_t i)
     if (rows[i - 1].has_cells || rows[i].has_cells || !find_margins(rows, count, i, &margins))
         return false;
     float height = own.height, room = margins.right - before.right;
+    /* Lines that end together short of the margin are making way for a picture. */
+    if (fabsf(own.right - before.right) < height)
+        room = fminf(room, 0);
     if (room > rows[i].first_word + 2 * height && room > 0.2f * layout_width(margins))
         return true;
     /* A first line is indented against both of its neighbours, and is full unless it is alone. A

@@ -45,12 +45,12 @@ static bool is_gutter(const layout_index *index, const edge *e)
 {
     float x = e->box.left, y = e->box.mid, height = e->box.height;
     layout_search search =
-        layout_find(index, x - 0.3f * height, x + 0.3f * height, y - 6 * height, y + 6 * height);
+        layout_find(index, x - 0.3f * height, x + 0.3f * height, y - 7 * height, y + 7 * height);
     int others = 0, near = 0;
     for (const layout_entry *other; (other = layout_next(&search));) {
         float distance = fabsf(other->box.mid - y);
         others += distance > height / 2;
-        near += distance > height / 2 && distance < 2.8f * height;
+        near += distance > height / 2 && distance < 3.4f * height;
     }
     return e->after_phrase && others >= 3 && near >= 2;
 }

@@ -6,7 +6,8 @@
 typedef struct {
     layout_phrase **phrases;
     float x;
-    float band_gap; /* in heights */
+    float leading;
+    bool in_grid; /* true of the stretch at hand */
     layout_gutter best;
 } survey;
 
@@ -33,10 +34,15 @@ static float white_above(const survey *s, size_t from, size_t i)
     return (layout_top(own) - bottom) / fminf(own.height, s->phrases[i - 1]->box.height);
 }
 
+static bool starts_band(const survey *s, size_t from, size_t i)
+{
+    return white_above(s, from, i) >= fmaxf(s->leading - 0.6f, 0.5f);
+}
+
 static size_t band_end(const survey *s, size_t from, size_t to)
 {
     size_t end = from + 1;
-    while (end < to && white_above(s, from, end) < s->band_gap)
+    while (end < to && !starts_band(s, from, end))
         end++;
     return end;
 }
@@ -44,7 +50,7 @@ static size_t band_end(const survey *s, size_t from, size_t to)
 static size_t band_start(const survey *s, size_t from, size_t to)
 {
     size_t start = to - 1;
-    while (start > from && white_above(s, from, start) < s->band_gap)
+    while (start > from && !starts_band(s, from, start))
         start--;
     return start;
 }
@@ -95,7 +101,7 @@ static void judge(survey *s, size_t from, size_t to)
     body = sides_of(s, from, to);
     float length = layout_bottom(s->phrases[to - 1]->box) - layout_top(s->phrases[from]->box);
     if (length > s->best.length && layout_sides_are_columns(&body))
-        s->best = (layout_gutter){s->x, from, to, length};
+        s->best = (layout_gutter){s->x, from, to, length, s->in_grid};
 }
 
 /* Whether both sides have text in the row of phrase i. */
@@ -151,7 +157,7 @@ static void judge_stretch(survey *s, size_t from, size_t to)
 {
     if (to < from + 4)
         return;
-    bool grid = is_grid(s, from, to);
+    s->in_grid = is_grid(s, from, to);
     size_t start = from, table_start = from;
     float table_rows = 0;
     layout_sides before = {0};
@@ -168,7 +174,7 @@ static void judge_stretch(survey *s, size_t from, size_t to)
         if (table_rows >= 2) {
             judge(s, start, table_start);
             start = end;
-        } else if (at > start && (grid || starts_section(s, &before, from, at, to))) {
+        } else if (at > start && starts_section(s, &before, from, at, to)) {
             judge(s, start, at);
             start = at;
         }
@@ -186,7 +192,7 @@ static bool goes_with(const layout_phrase *phrase, const layout_phrase *crossing
 
 layout_gutter layout_gutter_at(layout_zone zone, float x, float leading)
 {
-    survey s = {.phrases = zone.phrases, .x = x, .band_gap = fmaxf(leading - 0.6f, 0.5f)};
+    survey s = {.phrases = zone.phrases, .x = x, .leading = leading};
     size_t from = 0;
     for (size_t i = 0; i < zone.count; i++) {
         const layout_phrase *phrase = zone.phrases[i];
@@ -203,4 +209,9 @@ layout_gutter layout_gutter_at(layout_zone zone, float x, float leading)
     }
     judge_stretch(&s, from, zone.count);
     return s.best;
+}
+
+size_t layout_first_band(layout_zone zone, float leading)
+{
+    return band_end(&(survey){.phrases = zone.phrases, .leading = leading}, 0, zone.count);
 }

@@ -15,9 +15,13 @@ typedef struct {
     float x;
     size_t from, to; /* the zone's phrases that lie beside the gutter */
     float length;    /* 0 for no gutter */
+    bool in_bands;   /* it runs down a table: read across it after each band */
 } layout_gutter;
 
 /* The longest gutter at x. `leading` is the usual distance between lines of prose, in heights. */
 layout_gutter layout_gutter_at(layout_zone zone, float x, float leading);
+
+/* The number of phrases above the first strip of white that runs across the whole zone. */
+size_t layout_first_band(layout_zone zone, float leading);
 
 #endif

@@ -10,8 +10,8 @@ struct layout_phrase {
     layout_box box;
     float first_word;
     size_t words, letters, digits; /* letters counts every character */
-    layout_phrase *beside[2];     /* by layout_side; these four may be NULL */
-    layout_phrase *above, *below; /* a chain of these is a stack */
+    layout_phrase *beside[2];      /* by layout_side; these four may be NULL */
+    layout_phrase *above, *below;  /* a chain of these is a stack */
     struct {
         float left, right; /* the furthest that two lines in succession reach */
         size_t count;

@@ -98,7 +98,7 @@ static void label(layout_zone zone, int number)
         zone.phrases[i]->zone = number;
 }
 
-static void cut(cutter *c, layout_zone zone, int depth) // NOLINT(misc-no-recursion): MOST_DEPTH
+static void cut(cutter *c, layout_zone zone, int depth)
 {
     if (zone.count == 0)
         return;
@@ -108,12 +108,19 @@ static void cut(cutter *c, layout_zone zone, int depth) // NOLINT(misc-no-recurs
         label(zone, c->zones++);
         return;
     }
-    layout_zone parts[PARTS];
-    partition(c, (layout_zone){zone.phrases + gutter.from, gutter.to - gutter.from}, gutter.x,
-              parts);
     cut(c, (layout_zone){zone.phrases, gutter.from}, depth + 1);
-    for (int part = 0; part < PARTS; part++)
-        cut(c, parts[part], depth + 1);
+    for (size_t at = gutter.from; at < gutter.to;) {
+        layout_zone beside = {zone.phrases + at, gutter.to - at}, parts[PARTS] = {0};
+        if (gutter.in_bands)
+            beside.count = layout_first_band(beside, c->leading);
+        if (layout_are_level(beside.phrases[0], beside.phrases[beside.count - 1]))
+            parts[0] = beside;
+        else
+            partition(c, beside, gutter.x, parts);
+        for (int part = 0; part < PARTS; part++)
+            cut(c, parts[part], depth + 1);
+        at += beside.count;
+    }
     cut(c, (layout_zone){zone.phrases + gutter.to, zone.count - gutter.to}, depth + 1);
 }
 

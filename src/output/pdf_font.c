@@ -121,12 +121,8 @@ static void write_unicode_map(const pdf_font *font, pdf_file *pdf, int number)
     for (size_t from = 0; from < font->count; from += SECTION) {
         size_t to = OCR_MIN(from + SECTION, font->count);
         pdf_print(pdf, "%zu beginbfchar\n", to - from);
-        for (size_t i = from; i < to; i++) {
-            unsigned c = font->characters[i];
-            if (c > 0xFFFF) /* as a pair of UTF-16 surrogates */
-                c = 0xD800DC00 | (c - 0x10000) >> 10 << 16 | (c & 0x3FF);
-            pdf_print(pdf, "<%04zX> <%04X>\n", i + 1, c);
-        }
+        for (size_t i = from; i < to; i++)
+            pdf_print(pdf, "<%04zX> <%04X>\n", i + 1, pdf_utf16(font->characters[i]));
         pdf_print(pdf, "endbfchar\n");
     }
     pdf_print(pdf, "endcmap\nCMapName currentdict /CMap defineresource pop\nend\nend\n");

@@ -15,6 +15,12 @@ typedef struct {
     size_t count;
 } pdf_font;
 
+/* One UTF-16 unit, or a pair of surrogates with the first in the high half. */
+static inline unsigned pdf_utf16(uint32_t c)
+{
+    return c <= 0xFFFF ? c : 0xD800DC00 | (c - 0x10000) >> 10 << 16 | (c & 0x3FF);
+}
+
 /* The two-byte code that stands for a character in this document. */
 unsigned pdf_font_code(pdf_font *font, uint32_t character);
 

@@ -34,7 +34,7 @@ static ocr_point line_direction(const typesetter *t, const ocr_line *line)
     /* Text extractors break a word where its baseline drifts, so words on a slight slope are set
      * level, each at its own height. */
     float length = hypotf(run.x, run.y);
-    if (ocr_dot(run, axis) >= length * cosf(5 * OCR_PI / 180))
+    if (ocr_dot(run, axis) >= length * cosf(2.5f * OCR_PI / 180))
         return axis;
     return (ocr_point){run.x / length, run.y / length};
 }
@@ -94,17 +94,30 @@ static void put_characters(const typesetter *t, const char *text)
     }
 }
 
+/* Spelling a slanted word out keeps extractors from breaking it up. They disagree on the order of
+ * right-to-left letters here, so such a word gets no span. */
+static void begin_span(pdf_file *pdf, const char *text)
+{
+    pdf_print(pdf, "/Span<</ActualText<FEFF");
+    while (*text)
+        pdf_print(pdf, "%04X", pdf_utf16(ocr_utf8_next(&text)));
+    pdf_print(pdf, ">>>BDC ");
+}
+
 static void put_word(const typesetter *t, const char *text, word_place place)
 {
     ocr_point along = t->along, down = ocr_across(along);
     ocr_point origin = ocr_step(place.centre, along, -place.width / 2);
     origin = ocr_step(origin, down, (PDF_ASCENT / 1000.0f - 0.5f) * place.height);
     float natural = place.height * PDF_GLYPH_WIDTH / 1000 * (float)ocr_utf8_length(text);
+    bool span = along.x != 0 && along.y != 0 && !is_right_to_left(text);
+    if (span)
+        begin_span(t->pdf, text);
     pdf_print(t->pdf, "/F %.3f Tf %.3f Tz %.4f %.4f %.4f %.4f %.3f %.3f Tm <", place.height,
               100 * place.width / natural, along.x, 0 - along.y, along.y, along.x, origin.x,
               t->scale.y * (float)t->page->image.height - origin.y);
     put_characters(t, text);
-    pdf_print(t->pdf, "%04X> Tj\n", pdf_font_code(t->font, ' '));
+    pdf_print(t->pdf, "%s%04X> Tj\n", span ? "> Tj EMC <" : "", pdf_font_code(t->font, ' '));
 }
 
 static void put_line(typesetter *t, const ocr_line *line)
