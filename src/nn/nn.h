@@ -20,7 +20,20 @@ const char *nn_kernels_name(const nn_kernels *kernels);
 enum { NN_MAX_RANK = 8 };
 
 /* The values are ONNX's. */
-typedef enum { NN_F32 = 1, NN_U8 = 2, NN_I8 = 3, NN_I32 = 6, NN_I64 = 7, NN_BOOL = 9 } nn_type;
+typedef enum {
+    NN_F32 = 1,
+    NN_U8 = 2,
+    NN_I8 = 3,
+    NN_U16 = 4,
+    NN_I16 = 5,
+    NN_I32 = 6,
+    NN_I64 = 7,
+    NN_BOOL = 9,
+    NN_F16 = 10,
+    NN_F64 = 11,
+    NN_U32 = 12,
+    NN_U64 = 13,
+} nn_type;
 
 /* Dense and row-major, in the axis order that the graph declares. */
 typedef struct {

@@ -1,0 +1,76 @@
+#include "nn/kernels/isa/isa.h"
+
+INLINE vec combine(nn_arithmetic kind, vec a, vec b)
+{
+    switch (kind) {
+    case NN_ADD:
+        return a + b;
+    case NN_SUB:
+        return a - b;
+    case NN_MUL:
+        return a * b;
+    case NN_DIV:
+        return a / b;
+    case NN_MAX:
+        return vec_max(a, b);
+    default:
+        return vec_min(a, b);
+    }
+}
+
+INLINE void combine_all(nn_arithmetic kind, const float *a, size_t a_step, const float *b,
+                        size_t b_step, float *out, size_t count)
+{
+    for (size_t i = 0; i < count; i += LANES) {
+        vec left = a_step ? vec_load_part(a + i, count - i) : vec_set(*a);
+        vec right = b_step ? vec_load_part(b + i, count - i) : vec_set(*b);
+        vec_store_part(out + i, combine(kind, left, right), count - i);
+    }
+}
+
+void KERNEL(arithmetic)(nn_arithmetic kind, const float *a, size_t a_step, const float *b,
+                        size_t b_step, float *out, size_t count)
+{
+#define CASE(kind)                                                                                 \
+    case kind:                                                                                     \
+        combine_all(kind, a, a_step, b, b_step, out, count);                                       \
+        break
+    switch (kind) {
+        CASE(NN_ADD);
+        CASE(NN_SUB);
+        CASE(NN_MUL);
+        CASE(NN_DIV);
+        CASE(NN_MAX);
+        CASE(NN_MIN);
+    }
+}
+
+void KERNEL(quantize)(const float *in, uint8_t *out, size_t count, nn_quant quant)
+{
+    for (size_t i = 0; i < count; i += LANES) {
+        vec steps = vec_load_part(in + i, count - i) / quant.scale;
+        steps = vec_clamp(steps, vec_set(-256), vec_set(256));
+        bytes_store_part(out + i, vec_round(steps) + quant.zero, count - i);
+    }
+}
+
+void KERNEL(dequantize)(const uint8_t *in, float *out, size_t count, nn_quant quant)
+{
+    for (size_t i = 0; i < count; i += LANES) {
+        vec steps = vec_from_int(bytes_load_part(in + i, count - i) - quant.zero);
+        vec_store_part(out + i, steps * quant.scale, count - i);
+    }
+}
+
+void KERNEL(add_bytes)(const uint8_t *a, const uint8_t *b, uint8_t *out, size_t count,
+                       const nn_quant quant[3])
+{
+    float a_scale = quant[0].scale / quant[2].scale, b_scale = quant[1].scale / quant[2].scale;
+    vec shift = vec_set((float)quant[2].zero - (float)quant[0].zero * a_scale -
+                        (float)quant[1].zero * b_scale);
+    for (size_t i = 0; i < count; i += LANES) {
+        vec sum = vec_fma(vec_from_int(bytes_load_part(a + i, count - i)), vec_set(a_scale), shift);
+        sum = vec_fma(vec_from_int(bytes_load_part(b + i, count - i)), vec_set(b_scale), sum);
+        bytes_store_part(out + i, vec_round(sum), count - i);
+    }
+}

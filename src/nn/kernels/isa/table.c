@@ -1,0 +1,27 @@
+#include "nn/kernels/isa/isa.h"
+
+#define QUOTE(word) #word
+#define NAME(isa) QUOTE(isa)
+
+const nn_kernels OWN_KERNEL(table) = {
+    .name = NAME(ISA),
+    .lanes = LANES,
+    .float_vectors = FLOAT_VECTORS,
+    .byte_vectors = BYTE_VECTORS,
+    .byte_offset = BYTE_OFFSET,
+    .multiply_floats = KERNEL(multiply_floats),
+    .multiply_bytes = OWN_KERNEL(multiply_bytes),
+    .depthwise = KERNEL(depthwise),
+    .winograd_in = KERNEL(winograd_in),
+    .winograd_out = KERNEL(winograd_out),
+    .gru_gates = KERNEL(gru_gates),
+    .activate = KERNEL(activate),
+    .arithmetic = KERNEL(arithmetic),
+    .softmax = KERNEL(softmax),
+    .sum = KERNEL(sum),
+    .quantize = KERNEL(quantize),
+    .dequantize = KERNEL(dequantize),
+    .add_bytes = KERNEL(add_bytes),
+    .transpose = KERNEL(transpose),
+    .sample = KERNEL(sample),
+};

@@ -1,0 +1,142 @@
+/* Vectors of LANES floats (vec) or int32 (ivec), on which C's operators work. Each instruction
+ * set's header adds its register tiles (rows by vectors) and what the operators lack:
+ *
+ *   vec_fma(a, b, c)          a * b + c
+ *   vec_min, vec_max(a, b)    b if a is NaN
+ *   vec_round(v)              to the nearest integer, ties to even, for sizes below 2^22
+ *   bytes_load, bytes_store   LANES bytes; storing saturates
+ *   bytes_spread(p)           four bytes, less BYTE_OFFSET, in every lane
+ *   bytes_dot(sum, a, w)      adds each lane's four products of those with int8 weights
+ */
+#ifndef OCR_NN_KERNELS_ISA_VEC_H
+#define OCR_NN_KERNELS_ISA_VEC_H
+
+#include <stddef.h>
+#include <stdint.h>
+#include <string.h>
+
+#define INLINE static inline __attribute__((always_inline))
+#define UNROLL _Pragma("GCC unroll 16")
+
+#if defined(USE_AVX512)
+#define LANES 16
+#elif defined(USE_AVX2)
+#define LANES 8
+#else
+#define LANES 4
+#endif
+
+typedef float vec __attribute__((vector_size(4 * LANES)));
+typedef int32_t ivec __attribute__((vector_size(4 * LANES)));
+
+INLINE vec vec_set(float value)
+{
+    return value - (vec){0};
+}
+
+INLINE ivec ivec_set(int32_t value)
+{
+    return value + (ivec){0};
+}
+
+INLINE vec vec_load(const float *at)
+{
+    vec v;
+    memcpy(&v, at, sizeof v);
+    return v;
+}
+
+INLINE ivec ivec_load(const void *at)
+{
+    ivec v;
+    memcpy(&v, at, sizeof v);
+    return v;
+}
+
+INLINE void vec_store(float *at, vec v)
+{
+    memcpy(at, &v, sizeof v);
+}
+
+INLINE vec vec_from_int(ivec v)
+{
+    return __builtin_convertvector(v, vec);
+}
+
+/* `mask` comes from a comparison. */
+INLINE vec vec_select(ivec mask, vec yes, vec no)
+{
+    return (vec)((mask & (ivec)yes) | (~mask & (ivec)no));
+}
+
+INLINE int32_t four_bytes(const uint8_t *at)
+{
+    int32_t word;
+    memcpy(&word, at, sizeof word);
+    return word;
+}
+
+#if defined(USE_AVX512)
+#include "nn/kernels/isa/vec_avx512.h"
+#elif defined(USE_AVX2)
+#include "nn/kernels/isa/vec_avx2.h"
+#elif defined(USE_NEON)
+#include "nn/kernels/isa/vec_neon.h"
+#else
+#include "nn/kernels/isa/vec_portable.h"
+#endif
+
+#ifndef HAS_MASKS
+INLINE vec vec_load_few(const float *at, size_t count)
+{
+    float lanes[LANES] = {0};
+    memcpy(lanes, at, count * sizeof *at);
+    return vec_load(lanes);
+}
+
+INLINE void vec_store_few(float *at, vec v, size_t count)
+{
+    memcpy(at, &v, count * sizeof *at);
+}
+#endif
+
+/* The first `count` lanes, or all if there are more. Loading clears the others. */
+INLINE vec vec_load_part(const float *at, size_t count)
+{
+    return __builtin_expect(count >= LANES, 1) ? vec_load(at) : vec_load_few(at, count);
+}
+
+INLINE void vec_store_part(float *at, vec v, size_t count)
+{
+    if (__builtin_expect(count >= LANES, 1))
+        vec_store(at, v);
+    else
+        vec_store_few(at, v, count);
+}
+
+INLINE ivec bytes_load_part(const uint8_t *at, size_t count)
+{
+    if (__builtin_expect(count >= LANES, 1))
+        return bytes_load(at);
+    uint8_t lanes[LANES] = {0};
+    memcpy(lanes, at, count);
+    return bytes_load(lanes);
+}
+
+INLINE void bytes_store_part(uint8_t *at, ivec v, size_t count)
+{
+    if (__builtin_expect(count >= LANES, 1)) {
+        bytes_store(at, v);
+        return;
+    }
+    uint8_t lanes[LANES];
+    bytes_store(lanes, v);
+    memcpy(at, lanes, count);
+}
+
+INLINE vec vec_clamp(vec v, vec low, vec high)
+{
+    return vec_min(vec_max(v, low), high);
+}
+
+#endif

@@ -1,0 +1,150 @@
+/* The inner loops, as one table for each instruction set. They cannot fail, and touch no byte
+ * outside their arguments. */
+#ifndef OCR_NN_KERNELS_KERNELS_H
+#define OCR_NN_KERNELS_KERNELS_H
+
+#include "nn/nn.h"
+
+/* real = (byte - zero) * scale. A scale of 0 means that the data is float. */
+typedef struct {
+    float scale;
+    int zero;
+} nn_quant;
+
+typedef enum {
+    NN_LINEAR,
+    NN_CLAMP,        /* from alpha to beta */
+    NN_LEAKY,        /* with slope alpha below 0 */
+    NN_HARD_SIGMOID, /* alpha x + beta, from 0 to 1 */
+    NN_HARD_SWISH,   /* x times that */
+    NN_SIGMOID,
+    NN_SWISH,
+    NN_TANH,
+    NN_ERF,
+    NN_GELU,
+} nn_curve;
+
+/* curve(x) * scale + shift */
+typedef struct {
+    nn_curve curve;
+    float alpha, beta, scale, shift;
+} nn_activation;
+#define NN_NO_ACTIVATION ((nn_activation){.curve = NN_LINEAR, .scale = 1})
+
+static inline bool nn_is_plain(const nn_activation *activation)
+{
+    return activation->scale == 1 && activation->shift == 0;
+}
+
+/* Whether it does no more than limit its input. */
+static inline bool nn_is_clamp(const nn_activation *activation)
+{
+    return nn_is_plain(activation) && activation->curve <= NN_CLAMP;
+}
+
+/* The largest size of an int8 weight: two products with a byte then fit 16 bits. */
+enum { NN_WEIGHT_LIMIT = 64, NN_MAX_LANES = 16 };
+
+/* Weights in the order that the multiply kernels read them: panels of `panel` columns, the last
+ * one narrower, all padded with zeros to whole vectors. A panel holds [depth][column] floats, or
+ * [depth / 4][column][4] bytes. The depth is `segments` runs of `length` values. */
+typedef struct {
+    size_t columns, panel, segments, length;
+    void *data;
+    float *bias;
+    /* With int8: column = (start + sum of products) * scale + bias. */
+    int32_t *start;
+    float *scale;
+} nn_matrix;
+
+/* out = activation(a * b + residual), for `rows` rows. */
+typedef struct {
+    const nn_matrix *b;
+    const void *a;
+    size_t rows, a_stride; /* in bytes */
+    const size_t *offsets; /* of each segment in a row of a, in bytes; NULL for one segment */
+    void *out;
+    size_t out_stride;               /* in elements, also for the residual */
+    const void *residual;            /* optional; of out's type; not from int8 to float */
+    const nn_activation *activation; /* optional; only with float output */
+    /* With int8 weights: out is bytes, rounded and no less than `least`. */
+    bool to_bytes;
+    int least;
+    float residual_scale;
+} nn_product;
+
+/* One output row of a depthwise convolution with the channels last. */
+typedef struct {
+    const float *in;
+    size_t pixels, channels, step; /* floats between the inputs of neighbouring pixels */
+    size_t taps;
+    const size_t *offsets;       /* of each tap, in bytes */
+    const float *weights, *bias; /* [taps][padded channels], padded to NN_MAX_LANES */
+    const nn_activation *activation;
+    float *out;
+} nn_depthwise;
+
+/* One tile of Winograd's F(4x4, 3x3), between an image with the channels last and 36 planes. */
+typedef struct {
+    float *image; /* the tile's first pixel; the input has 6x6 of them */
+    size_t channels, row_stride;
+    float *planes; /* with the channels padded to NN_MAX_LANES */
+    size_t plane_stride;
+    /* The output only: the part of the 4x4 pixels that is inside the image, and what is applied. */
+    size_t height, width;
+    const float *bias, *residual;
+    float low, high;
+} nn_tile;
+
+/* The end of a GRU step for one sequence. x and h hold the products of the input and of the state
+ * for the gates z, r and candidate. */
+typedef struct {
+    size_t size;
+    const float *x, *h;
+    bool reset_applied; /* h's candidate part was made from the reset state */
+    float *state, *copy;
+    uint8_t *bytes; /* optional: the new state times NN_STATE_STEPS, plus 128 */
+} nn_gates;
+enum { NN_STATE_STEPS = 127 };
+
+typedef enum { NN_ADD, NN_SUB, NN_MUL, NN_DIV, NN_MAX, NN_MIN } nn_arithmetic;
+
+struct nn_kernels {
+    const char *name;
+    size_t lanes;                       /* floats in a vector */
+    size_t float_vectors, byte_vectors; /* the widest panels */
+    int byte_offset;                    /* what multiply_bytes takes off each byte of a */
+
+    void (*multiply_floats)(const nn_product *product);
+    void (*multiply_bytes)(const nn_product *product);
+    void (*depthwise)(const nn_depthwise *row);
+    void (*winograd_in)(const nn_tile *tile);
+    void (*winograd_out)(const nn_tile *tile);
+    void (*gru_gates)(const nn_gates *gates);
+
+    /* In these, out may be an input. A step is 1, or 0 to repeat one value. */
+    void (*activate)(const nn_activation *activation, const float *in, float *out, size_t count);
+    void (*arithmetic)(nn_arithmetic kind, const float *a, size_t a_step, const float *b,
+                       size_t b_step, float *out, size_t count);
+    void (*softmax)(const float *in, float *out, size_t count, bool logarithm);
+    float (*sum)(const float *in, size_t count);
+
+    void (*quantize)(const float *in, uint8_t *out, size_t count, nn_quant quant);
+    void (*dequantize)(const uint8_t *in, float *out, size_t count, nn_quant quant);
+    /* quant holds those of a, b and out. */
+    void (*add_bytes)(const uint8_t *a, const uint8_t *b, uint8_t *out, size_t count,
+                      const nn_quant quant[3]);
+
+    /* out[column * out_stride + row] = in[row * in_stride + column], for elements of 1 or 4 bytes.
+     */
+    void (*transpose)(const void *in, size_t in_stride, void *out, size_t out_stride, size_t rows,
+                      size_t columns, size_t size);
+    void (*sample)(const float *plane, int width, int height, const float *grid, size_t count,
+                   float *out);
+};
+
+/* Every table that this processor runs, the best last. Returns their number. */
+enum { NN_MAX_TABLES = 4 };
+size_t nn_kernels_available(const nn_kernels *tables[NN_MAX_TABLES]);
+
+#endif

@@ -1,0 +1,34 @@
+/* What the ways to compute a Conv share. */
+#ifndef OCR_NN_OPS_CONV_H
+#define OCR_NN_OPS_CONV_H
+
+#include "nn/ops/matrix.h"
+#include "nn/ops/window.h"
+
+typedef enum { NN_CONV_DIRECT, NN_CONV_DEPTHWISE, NN_CONV_WINOGRAD } nn_conv_method;
+
+typedef struct {
+    nn_conv_method method;
+    nn_tensor shape; /* of the weights */
+    size_t groups;
+    nn_matrix *matrix; /* for each group, or for each of Winograd's 36 planes */
+    float *weights;    /* depthwise */
+    float *bias;       /* depthwise and Winograd */
+} nn_filter;
+
+typedef struct {
+    const nn_kernels *kernels;
+    const nn_fused *fused;
+    const nn_filter *filter;
+    nn_window window;
+    size_t features; /* output channels */
+    const void *in, *residual;
+    void *out;
+} nn_convolution;
+
+ocr_status nn_conv_direct(nn_call *call, const nn_convolution *conv); /* also depthwise */
+
+ocr_status nn_winograd_pack(nn_call *call, const nn_weights *weights, nn_filter *filter);
+ocr_status nn_conv_winograd(nn_call *call, const nn_convolution *conv);
+
+#endif
