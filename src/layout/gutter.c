@@ -5,6 +5,7 @@
 
 typedef struct {
     layout_phrase **phrases;
+    size_t count;
     float x;
     float leading;
     bool in_grid; /* true of the stretch at hand */
@@ -100,8 +101,9 @@ static void judge(survey *s, size_t from, size_t to)
     }
     body = sides_of(s, from, to);
     float length = layout_bottom(s->phrases[to - 1]->box) - layout_top(s->phrases[from]->box);
-    if (length > s->best.length && layout_sides_are_columns(&body))
-        s->best = (layout_gutter){s->x, from, to, length, s->in_grid};
+    float merit = length * layout_centrality((float)(from + to) / (float)(2 * s->count));
+    if (merit > s->best.merit && layout_sides_are_columns(&body))
+        s->best = (layout_gutter){s->x, from, to, merit, s->in_grid};
 }
 
 /* Whether both sides have text in the row of phrase i. */
@@ -192,7 +194,7 @@ static bool goes_with(const layout_phrase *phrase, const layout_phrase *crossing
 
 layout_gutter layout_gutter_at(layout_zone zone, float x, float leading)
 {
-    survey s = {.phrases = zone.phrases, .x = x, .leading = leading};
+    survey s = {.phrases = zone.phrases, .count = zone.count, .x = x, .leading = leading};
     size_t from = 0;
     for (size_t i = 0; i < zone.count; i++) {
         const layout_phrase *phrase = zone.phrases[i];

@@ -14,9 +14,16 @@ typedef struct {
 typedef struct {
     float x;
     size_t from, to; /* the zone's phrases that lie beside the gutter */
-    float length;    /* 0 for no gutter */
+    float merit;     /* about its length; 0 for no gutter */
     bool in_bands;   /* it runs down a table: read across it after each band */
 } layout_gutter;
+
+/* A factor just under 1 that breaks ties in favour of the middle, for a position from 0 to 1. Cuts
+ * near the middle keep the work near n log n on a page of many equal parts. */
+static inline float layout_centrality(float position)
+{
+    return 1 - 0.02f * fabsf(position - 0.5f);
+}
 
 /* The longest gutter at x. `leading` is the usual distance between lines of prose, in heights. */
 layout_gutter layout_gutter_at(layout_zone zone, float x, float leading);

@@ -20,8 +20,13 @@ typedef struct {
 
 typedef struct {
     float x;
-    size_t votes;
+    float votes;
 } place;
+
+static float centrality(layout_box all, float x)
+{
+    return layout_centrality((x - all.left) / layout_width(all));
+}
 
 /* Keeps the places with the most votes, in falling order. */
 static void nominate(place *places, place candidate)
@@ -52,8 +57,9 @@ static void find_places(cutter *c, layout_zone zone, layout_box all, place *plac
     for (size_t from = 0, to = 0; from < count; from = to) {
         while (to < count && c->values[to] <= c->values[from] + all.height)
             to++;
+        float x = c->values[(from + to) / 2];
         if (to - from >= 2)
-            nominate(places, (place){c->values[(from + to) / 2], to - from});
+            nominate(places, (place){x, (float)(to - from) * centrality(all, x)});
     }
 }
 
@@ -66,9 +72,10 @@ static layout_gutter find_gutter(cutter *c, layout_zone zone)
     find_places(c, zone, all, places);
 
     layout_gutter best = {0};
-    for (int i = 0; i < MOST_PLACES && places[i].votes; i++) {
+    for (int i = 0; i < MOST_PLACES && places[i].votes > 0; i++) {
         layout_gutter gutter = layout_gutter_at(zone, places[i].x, c->leading);
-        if (gutter.length > best.length)
+        gutter.merit *= centrality(all, gutter.x);
+        if (gutter.merit > best.merit)
             best = gutter;
     }
     return best;
@@ -104,7 +111,7 @@ static void cut(cutter *c, layout_zone zone, int depth)
         return;
     label(zone, --c->labels);
     layout_gutter gutter = depth < MOST_DEPTH ? find_gutter(c, zone) : (layout_gutter){0};
-    if (gutter.length == 0) {
+    if (gutter.merit == 0) {
         label(zone, c->zones++);
         return;
     }

@@ -117,9 +117,7 @@ def test_boxes_stay_inside_the_image(write, kind, read):
 
 def test_tsv_levels(write):
     pages = make_page(RECEIPT[:3]), make_page([], page=3), make_page([])
-    assert [row.split("\t") for row in write("tsv", *pages).decode().splitlines()] == [
-        row.split(",")
-        for row in """
+    wanted = """
         level,page_num,block_num,par_num,line_num,word_num,left,top,width,height,conf,text
         1,1,0,0,0,0,0,0,1200,1200,-1,
         2,1,1,0,0,0,300,300,176,32,-1,
@@ -135,8 +133,9 @@ def test_tsv_levels(write):
         5,1,2,1,1,3,800,420,64,32,87.50,1.56
         1,3,0,0,0,0,0,0,1200,1200,-1,
         1,4,0,0,0,0,0,0,1200,1200,-1,
-        """.split()
-    ]
+        """
+    rows = write("tsv", *pages).decode().splitlines()
+    assert [row.split("\t") for row in rows] == [row.split(",") for row in wanted.split()]
 
 
 def test_hocr_passes_hocr_check(write, tmp_path):

@@ -312,6 +312,26 @@ static void test_grid_keeps_monospaced_text(void)
     }
 }
 
+/* More columns and more sections than the cuts may be deep. */
+static void test_many_parts(void)
+{
+    enum { PARTS = 150 };
+    const char *const phrase = "a ferry left the quay    ";
+    for (int stacked = 0; stacked <= 1; stacked++) {
+        char *drawing = needed(calloc(PARTS, 400)), *end = drawing;
+        for (int i = 0; stacked && i < PARTS; i++)
+            end = stpcpy(end, "X is a heading that lies over both columns\n\n" TWO_COLUMNS "\n");
+        for (int i = 0; !stacked && i < 4 * PARTS; i++)
+            end = stpcpy(stpcpy(end, phrase), (i + 1) % PARTS ? "" : "\n");
+        ocr_page page = make_page(drawing, (setting){0});
+        CHECK(layout_page(&page, NULL) == OCR_OK, "layout failed");
+        int blocks = page.lines[page.line_count - 1].block + 1;
+        CHECK(blocks == (stacked ? 3 * PARTS : PARTS), "%d blocks", blocks);
+        ocr_page_clear(&page);
+        free(drawing);
+    }
+}
+
 static int count_of(const char *text, char wanted)
 {
     int count = 0;
@@ -355,6 +375,7 @@ int main(void)
     test_blocks();
     test_label_up_the_margin();
     test_grid_keeps_monospaced_text();
+    test_many_parts();
     test_nothing_is_lost();
     return check_report("layout");
 }
