@@ -95,11 +95,14 @@ static ocr_status draw(decoder *d, ocr_canvas *canvas)
 {
     struct jpeg_decompress_struct *jpeg = &d->jpeg;
     jpeg_start_decompress(jpeg);
-    JSAMPARRAY buffer =
-        jpeg->mem->alloc_sarray((j_common_ptr)jpeg, JPOOL_IMAGE, jpeg->output_width * 4, 1);
+    /* Off its alignment on purpose. To an aligned row libjpeg-turbo writes past the cache, and
+     * fetching it back takes a third of the whole time. */
+    JSAMPROW buffer =
+        jpeg->mem->alloc_sarray((j_common_ptr)jpeg, JPOOL_IMAGE, jpeg->output_width * 4 + 4, 1)[0] +
+        4;
     ocr_status status = OCR_OK;
     for (JDIMENSION y = 0; y < jpeg->output_height && status == OCR_OK; y++) {
-        JSAMPROW row = jpeg->output_components == 1 ? ocr_canvas_grey_row(canvas) : buffer[0];
+        JSAMPROW row = jpeg->output_components == 1 ? ocr_canvas_grey_row(canvas) : buffer;
         jpeg_read_scanlines(jpeg, &row, 1);
         if (jpeg->out_color_space == JCS_CMYK)
             cmyk_to_rgb(row, jpeg->output_width, jpeg->saw_Adobe_marker);
