@@ -59,3 +59,26 @@ def render():
         return ImageOps.expand(ImageOps.invert(ink.crop(ink.getbbox())), margin, 255)
 
     return draw
+
+
+@pytest.fixture
+def in_tmp(tmp_path, monkeypatch):
+    """Makes an empty folder the working directory."""
+    monkeypatch.chdir(tmp_path)
+    return tmp_path
+
+
+@pytest.fixture(scope="session")
+def put(render):
+    """put(path, *texts, format="PNG") saves a page for each text, making the folders on the way."""
+
+    def save(path, *texts, format="PNG", **options):
+        first, *rest = [render(text) for text in texts or ["Sample text"]]
+        path = Path(os.fsdecode(path))
+        path.parent.mkdir(parents=True, exist_ok=True)
+        if rest:
+            options |= {"save_all": True, "append_images": rest}
+        first.save(path, format, **options)
+        return path
+
+    return save
