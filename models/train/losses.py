@@ -1,0 +1,40 @@
+"""What the networks are trained to do."""
+
+import math
+
+import torch
+import torch.nn.functional as F
+from synth.tiles import HEIGHT_STEPS, LEAST_HEIGHT
+from torch import Tensor
+
+
+def reading(scores: Tensor, labels: Tensor, lengths: Tensor) -> Tensor:
+    """CTC, for each character. `scores` is [N, frames, classes]."""
+    frames = torch.full_like(lengths, scores.shape[1])
+    total = F.ctc_loss(scores.transpose(0, 1), labels, frames, lengths, 0, "sum", True)
+    return total / (int(lengths.sum()) + len(lengths))
+
+
+def imitation(scores: Tensor, teacher: Tensor, lengths: Tensor) -> Tensor:
+    """How far the small recogniser's frames are from the large one's, for each character."""
+    total = F.kl_div(scores, teacher, reduction="sum", log_target=True)
+    return total / (int(lengths.sum()) + len(lengths))
+
+
+def finding(maps: Tensor, target: Tensor) -> Tensor:
+    band, size, turn = target.float().unbind(3)
+    band, inside = band / 255, (size > 0) * (band > 0)
+    logit, chance = maps[:, 0], maps[:, 0].sigmoid()
+    # Mistakes weigh more than the many easy pixels.
+    weight = 1 + 3 * (chance.detach() - band).abs()
+    entropy = F.binary_cross_entropy_with_logits(logit, band, weight)
+    # Dice for each tile, so that one small sign counts as much as a page of print.
+    dice = (chance - band).square().sum((1, 2)) / ((chance**2 + band**2).sum((1, 2)) + 150)
+
+    log_height = size * (math.log(2) / HEIGHT_STEPS) + math.log(LEAST_HEIGHT / 16)
+    angle = turn * (math.pi / 128)
+    direction = torch.stack([angle.cos(), angle.sin(), (2 * angle).cos(), (2 * angle).sin()], 1)
+    error = F.smooth_l1_loss(maps[:, 1], log_height, reduction="none", beta=0.05)
+    error = error + 0.25 * (maps[:, 2:] - direction).square().sum(1)
+    share = inside * (-log_height).exp()  # a large line has more pixels, but is only one line
+    return 2 * entropy + dice.mean() + (error * share).sum() / (share.sum() + 1)

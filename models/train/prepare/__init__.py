@@ -1,0 +1,1 @@
+"""Turns Debian and PyPI packages into the files of pack.py."""

@@ -1,0 +1,1 @@
+"""Renders training samples: line crops for the recognisers and page tiles for the detector."""

@@ -1,0 +1,274 @@
+"""Detector samples: a piece of a document, a screen or a photograph, and the maps to predict."""
+
+import math
+import random
+from collections.abc import Iterator
+
+import cv2
+import numpy as np
+
+from synth import blocks, damage, scenery
+from synth.blocks import Block
+from synth.chance import chance, noise, pick, spread
+from synth.scenery import Colour
+
+SIDE = 320
+BAND = 0.46  # of a line's height, so that the bands of neighbouring lines never touch
+# The target's bytes: 40 steps for each doubling of the height from 3 px, 256 for a full turn.
+LEAST_HEIGHT, HEIGHT_STEPS = 3.0, 40
+
+Lines = list[np.ndarray]
+CONTENTS = {blocks.paragraphs: 6, blocks.table: 3.5, blocks.form: 1.7, blocks.headings: 1.5, blocks.chart: 0.5}
+
+
+def moved(lines: Lines, matrix: np.ndarray) -> Lines:
+    return [cv2.perspectiveTransform(line, matrix) for line in lines]
+
+
+def turned(block: Block) -> Block:
+    """A quarter turn to either side."""
+    rows, columns = block.ink.shape
+    if chance(0.5):
+        matrix = np.array([[0, 1, 0], [-1, 0, columns], [0, 0, 1.0]])
+        return Block(np.ascontiguousarray(np.rot90(block.ink)), moved(block.lines, matrix))
+    matrix = np.array([[0, -1, rows], [1, 0, 0], [0, 0, 1.0]])
+    return Block(np.ascontiguousarray(np.rot90(block.ink, -1)), moved(block.lines, matrix))
+
+
+def bend(image: np.ndarray, lines: Lines, depth: float) -> np.ndarray:
+    """Curves the picture like a page near its spine or a label on a bottle. Moves the lines too."""
+    rows, columns = image.shape[:2]
+    peak = random.uniform(0.2, 0.8) * columns
+
+    def drop(x: np.ndarray) -> np.ndarray:
+        return (depth * (((x - peak) / columns) ** 2 * 4 - 0.5)).astype(np.float32)
+
+    x, y = np.meshgrid(np.arange(columns, dtype=np.float32), np.arange(rows, dtype=np.float32))
+    for line in lines:
+        line[..., 1] += drop(line[..., 0])
+    return cv2.remap(image, x, y - drop(x[0]), cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE)
+
+
+def regions(box: tuple[int, int, int, int], depth: int) -> Iterator[tuple[int, int, int, int]]:
+    x, y, width, height = box
+    if depth == 0 or max(width, height) < 70:
+        yield box
+    elif height > 0.5 * width and (chance(0.65) or width < 70):
+        cut = int(height * random.uniform(0.15, 0.85))
+        yield from regions((x, y, width, cut), depth - 1)
+        yield from regions((x, y + cut, width, height - cut), random.randrange(depth))
+    else:
+        cut = int(width * random.uniform(0.15, 0.85))
+        yield from regions((x, y, cut, height), random.randrange(depth))
+        yield from regions((x + cut, y, width - cut, height), depth - 1)
+
+
+def written(width: int, rows: int, height: float) -> Block:
+    sideways = chance(0.25 if width < 0.4 * rows else 0.015)
+    block = Block(np.zeros((width, rows) if sideways else (rows, width), np.uint8))
+    content = blocks.headings if sideways else pick(CONTENTS)
+    content(block, height * (spread(1, 4) if content is blocks.headings and not sideways else 1))
+    return turned(block) if sideways else block
+
+
+def worn(ink: np.ndarray, height: float) -> np.ndarray:
+    if chance(0.15):
+        return damage.to_bytes(damage.thermal(damage.to_float(ink), height / 1.4))
+    if chance(0.25) and height > 9:
+        return damage.to_bytes(damage.press(damage.to_float(ink), height / 1.4, random.random(), chance(0.4)))
+    return cv2.convertScaleAbs(ink, alpha=spread(0.8, 1.8))
+
+
+def region(image: np.ndarray, height: float, ground: Colour, coloured: bool) -> Lines:
+    """Fills one part of a page."""
+    rows, width = image.shape[:2]
+    if chance(0.5 if coloured else 0.04):
+        ground = scenery.colour()
+        image[:] = (scenery.gradient if chance(0.4) else scenery.flat)(width, rows, ground)
+    kind = pick({"text": 10, "empty": 1.2, "picture": 1.2, "controls": 4 if coloured else 0})
+    if kind == "picture":
+        picture = scenery.scene(width, rows)
+        if not coloured and chance(0.5):  # a halftone or an engraving
+            dots = picture[..., 1] + noise(picture.shape) * spread(10, 70) > 128
+            picture = damage.blur(dots.astype(np.uint8) * 255, random.random())[..., None]
+        image[:] = picture
+    if kind == "controls":
+        return blocks.controls(image, max(8, height), ground)
+    pad = int(min(height * spread(0.3, 3), rows / 5, width / 5))
+    if kind != "text" or min(rows, width) < 2 * pad + 6:
+        return []
+    block = written(width - 2 * pad, rows - 2 * pad, height)
+    dark = min(ground) > 150 and not (coloured and chance(0.5))
+    ink = (random.randint(0, 60 if chance(0.8) else min(ground) - 45),) * 3 if dark else scenery.ink_on(ground)
+    scenery.paint(image, block.ink if coloured else worn(block.ink, height), ink, pad, pad)
+    if chance(0.1):
+        cv2.rectangle(image, (1, 1), (width - 2, rows - 2), ink, random.randint(1, 2))
+    return [line + np.float32(pad) for line in block.lines]
+
+
+def dirt(image: np.ndarray) -> None:
+    """Dust, punched holes, pen marks and the dark edges of a scan."""
+    side = len(image)
+    marks = np.zeros((side, side), np.uint8)
+    if chance(0.5):
+        marks[noise(marks.shape, random.choice([0, 0, 1, 2])) > random.uniform(2.4, 4)] = random.randint(90, 255)
+    for _ in range(pick({0: 3, 1: 1, 3: 0.5})):
+        place = random.uniform(0, side), random.uniform(0, side)
+        damage.scribble(marks, *place, (spread(5, 120), spread(2, 25)), random.randint(1, 2))
+    if chance(0.3):
+        reach = random.randint(2, 30)
+        edge = noise((side, reach), random.choice([1, 2, 4])) + np.linspace(spread(0.1, 3), -2, reach) > 0.3
+        np.rot90(marks, random.randrange(4))[:, :reach][edge] = 255
+    if chance(0.1):
+        cv2.circle(marks, (random.randrange(40), random.randrange(side)), random.randint(4, 12), (255,), -1)
+    scenery.paint(image, marks, (20, 20, 20), 0, 0)
+
+
+def page(side: int, coloured: bool) -> tuple[np.ndarray, Lines]:
+    ground = scenery.colour() if coloured and chance(0.6) else scenery.paper()
+    image, lines = scenery.flat(side, side, ground), []
+    height = pick({spread(8, 20): 7, spread(4, 8): 1.3, spread(18, 48): 2})
+    # The layout reaches past the tile, which then cuts through lines as real tiles do.
+    for x, y, width, rows in regions((0, 0, side, side), pick({0: 1, 1: 3, 2: 3, 3: 1.5})):
+        size = height * (spread(0.7, 1.5) if chance(0.4) else 1)
+        found = region(image[y : y + rows, x : x + width], size, ground, coloured)
+        lines += [line + np.array([x, y], np.float32) for line in found]
+    if not coloured:
+        if chance(0.12):  # print that shows through from the back
+            back = cv2.GaussianBlur(np.roll(image[:, ::-1], 5, 0), (5, 5), 1.3)
+            through = spread(0.04, 0.16)
+            image = cv2.addWeighted(image, 1 - through, back, through, 0)
+        if chance(0.5):
+            dirt(image)
+        if chance(0.1):
+            image = bend(image, lines, random.gauss(0, 8))
+    return image, lines
+
+
+def view(centre: tuple[float, float], to: tuple[float, float], angle: float, tilt: float) -> np.ndarray:
+    """A homography that turns about `centre`, tilts in depth and moves it to `to`."""
+    cos, sin = math.cos(angle), math.sin(angle)
+    lean = np.array([[1, random.gauss(0, 0.3 * tilt), 0], [0, 1, 0], [0, 0, 1.0]])
+    lean[2, :2] = [np.clip(random.gauss(0, tilt), -0.45, 0.45) / (2 * c + 20) for c in centre]
+    turn = np.array([[cos, -sin, to[0]], [sin, cos, to[1]], [0, 0, 1]])
+    return turn @ lean @ np.array([[1, 0, -centre[0]], [0, 1, -centre[1]], [0, 0, 1]])
+
+
+def warp(image: np.ndarray, matrix: np.ndarray, border: int = cv2.BORDER_CONSTANT) -> np.ndarray:
+    """`matrix` works on pixel edges, as lines do; OpenCV counts from pixel centres."""
+    half = np.array([[1, 0, 0.5], [0, 1, 0.5], [0, 0, 1]])
+    return cv2.warpPerspective(image, np.linalg.inv(half) @ matrix @ half, (SIDE, SIDE), borderMode=border)
+
+
+def document(coloured: bool) -> tuple[np.ndarray, Lines]:
+    angle = pick({0.0: 8 if coloured else 3, random.gauss(0, 0.025): 3, random.uniform(-0.8, 0.8): 1})
+    # The page is larger than the tile, which then cuts through lines as real tiles do.
+    side = SIDE + 2 * random.randint(0, 25) if abs(angle) < 0.1 else SIDE + 70
+    image, lines = page(side, coloured)
+    matrix = view((side / 2, side / 2), (SIDE / 2, SIDE / 2), angle, 0.2 * (abs(angle) > 0.03))
+    if not angle:
+        return image[(side - SIDE) // 2 :, (side - SIDE) // 2 :][:SIDE, :SIDE], moved(lines, matrix)
+    ground = scenery.scene(SIDE, SIDE) if chance(0.3) else scenery.flat(SIDE, SIDE, scenery.paper())
+    cover = warp(np.full((side, side), 255, np.uint8), matrix)
+    scenery.paint(ground, cover, warp(image, matrix, cv2.BORDER_REPLICATE), 0, 0)
+    return ground, moved(lines, matrix)
+
+
+def letter(image: np.ndarray, ink: np.ndarray, height: float, ground: Colour) -> None:
+    """Paints display type: plain, outlined, hollow or with a shadow."""
+    reach, fill = max(1, round(height * spread(0.02, 0.06))), scenery.ink_on(ground)
+    effect = pick({"plain": 7, "outline": 1.2, "shadow": 1.5, "hollow": 0.4})
+    if effect == "shadow":
+        scenery.paint(image, ink, scenery.colour(), reach, reach)
+    elif effect != "plain" and height > 14:
+        rim = cv2.dilate(ink, np.ones((2 * reach + 1,) * 2, np.uint8))
+        if effect == "hollow":
+            ink = rim - ink
+        else:
+            scenery.paint(image, rim, scenery.ink_on(fill), 0, 0)
+    scenery.paint(image, ink, scenery.gradient(SIDE, SIDE, fill) if chance(0.3) else fill, 0, 0)
+
+
+def street() -> tuple[np.ndarray, Lines]:
+    """Signs, and lettering straight on a picture."""
+    image, lines = scenery.scene(SIDE, SIDE), []
+    taken = np.zeros((SIDE, SIDE), np.uint8)
+    for _ in range(pick({0: 1, 1: 2, 3: 3, 7: 3})):
+        height = pick({spread(8, 30): 4, spread(24, 90): 4, spread(80, 210): 0.8})
+        width = int(min(height * spread(1.5, 12), 1.1 * SIDE))
+        rows = int(min(height * pick({1.3: 2, spread(2, 6): 3}), SIDE))
+        block, pad = Block(np.zeros((rows, width), np.uint8)), int(height * spread(0.1, 0.8)) + 1
+        blocks.headings(block, height)
+        ink = np.pad(block.ink, pad)
+        own = [line + np.float32(pad) for line in block.lines]
+        if chance(0.1):
+            ink = bend(ink, own, random.choice([-1, 1]) * min(1.6 * pad, width / 6))
+        place = [SIDE / 2 + random.uniform(-0.5, 0.5) * max(40, SIDE - 0.8 * n) for n in (width, rows)]
+        angle = pick({0.0: 2, random.gauss(0, 0.07): 5, random.gauss(0, 0.35): 2, random.choice([-1.57, 1.57]): 0.3})
+        matrix = view((width / 2 + pad, rows / 2 + pad), (place[0], place[1]), angle, 0.3 * chance(0.5) * bool(angle))
+        cover = warp(np.full_like(ink, 255), matrix)
+        if cv2.countNonZero(cover & taken) or not cv2.countNonZero(cover):
+            continue
+        taken |= cover
+        ground = scenery.colour()
+        if chance(0.72):
+            scenery.paint(image, cv2.convertScaleAbs(cover, alpha=min(1, spread(0.7, 2))), scenery.gradient(SIDE, SIDE, ground), 0, 0)
+            if chance(0.3):
+                cv2.rectangle(ink, (1, 1), (ink.shape[1] - 2, len(ink) - 2), (255,), max(1, pad // 3))
+        else:
+            red, green, blue = map(int, cv2.mean(image, cover)[:3])
+            ground = red, green, blue
+        letter(image, warp(ink, matrix), height, ground)
+        lines += moved(own, matrix)
+    return image, lines
+
+
+def target(lines: Lines) -> np.ndarray:
+    """Bytes at half resolution: how much of a pixel is band, the line's height, and its angle."""
+    band = np.zeros((SIDE, SIDE), np.uint8)
+    values = np.zeros((SIDE // 2, SIDE // 2, 3), np.uint8)
+    if lines:
+        points = np.stack(lines)
+        middle, reach = points.mean(2), points[:, :, 1] - points[:, :, 0]
+        along = np.diff(middle, axis=1)
+        length = np.linalg.norm(along, axis=2) + 1e-6
+        across = np.stack([-along[..., 1], along[..., 0]], 2) / length[..., None]
+        heights = np.abs(((reach[:, 1:] + reach[:, :-1]) / 2 * across).sum(2))
+        # Filled polygons take in their outline, so they are drawn a pixel thinner.
+        half = across * np.maximum(BAND * heights - 1, 0.2)[..., None] / 2
+        start, end = middle[:, :-1] - 0.5, middle[:, 1:] - 0.5
+        # A narrow mark, such as a lone "1", still gets a band that can be seen.
+        extra = np.maximum(0, 0.4 * heights[:, :1] - length.sum(1, keepdims=True)) / 2
+        start[:, 0] -= along[:, 0] / length[:, :1] * extra
+        end[:, -1] += along[:, -1] / length[:, -1:] * extra
+        quads = np.stack([start - half, end - half, end + half, start + half], 2).reshape(-1, 4, 2)
+        sizes = (np.log2(np.maximum(heights / LEAST_HEIGHT, 1.02)) * HEIGHT_STEPS).flatten()
+        angles = np.round(np.arctan2(along[..., 1], along[..., 0]) * 128 / np.pi).flatten() % 256
+        fine, coarse = (quads * 16).astype(np.int32), ((quads - 0.5) * 8).astype(np.int32)
+        for i, (size, angle) in enumerate(zip(sizes.tolist(), angles.tolist(), strict=True)):
+            cv2.fillConvexPoly(band, fine[i], (255,), cv2.LINE_8, 4)
+            cv2.fillConvexPoly(values, coarse[i], (0, size, angle), cv2.LINE_8, 4)
+    values[..., 0] = cv2.resize(band, values.shape[:2], interpolation=cv2.INTER_AREA)
+    return values
+
+
+def capture(image: np.ndarray, harm: float) -> np.ndarray:
+    image = np.ascontiguousarray(image)
+    if chance(0.15 * harm):
+        image = damage.shake(image, spread(2, 5))
+    image = damage.blur(image, random.random() * harm * 1.2)
+    if chance(0.1):
+        image = damage.sharpen(image)
+    return damage.jpeg(image, 25) if chance(0.35) else image
+
+
+def samples() -> Iterator[tuple[np.ndarray, np.ndarray]]:
+    while True:
+        kind = pick({"scan": 4.2, "screen": 2, "street": 3.8})
+        image, lines = street() if kind == "street" else document(kind == "screen")
+        image = capture(image, {"scan": 0.7, "screen": 0.4, "street": 1.2}[kind])
+        if chance(0.004):
+            image, lines = damage.to_bytes(0.5 + noise(image.shape, random.choice([0, 1]))[..., None].repeat(3, 2) * 0.3), []
+        for _ in range(pick({0: 5 if kind == "scan" else 12, 1: 0.5, 2: 0.5, 3: 0.5})):
+            image, lines = np.rot90(image), moved(lines, np.array([[0, 1, 0], [-1, 0, SIDE], [0, 0, 1.0]]))
+        yield image, target(lines)
