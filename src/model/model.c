@@ -68,3 +68,14 @@ void model_close(ocr_model *model)
     free(model->name);
     free(model);
 }
+
+model_channel model_channel_of(const model_pixels *pixels, int channel)
+{
+    static const float brightness[3] = {0.299f, 0.587f, 0.114f};
+    int source = pixels->bgr ? 2 - channel : channel;
+    float gain = pixels->standardize ? 1 : 1 / (255 * pixels->std[channel]);
+    model_channel mix = {.bias = pixels->standardize ? 0 : -255 * gain * pixels->mean[channel]};
+    for (int c = 0; c < 3; c++)
+        mix.weights[c] = gain * (pixels->channels == 1 ? brightness[c] : (float)(c == source));
+    return mix;
+}

@@ -22,6 +22,13 @@ typedef struct {
     float mean[3], std[3]; /* (value / 255 - mean) / std, in the tensor's channel order */
 } model_pixels;
 
+/* One channel of that tensor, as a weighted sum of red, green and blue from 0 to 255. */
+typedef struct {
+    float weights[3], bias;
+} model_channel;
+
+model_channel model_channel_of(const model_pixels *pixels, int channel);
+
 typedef enum {
     MODEL_BANDS,   /* ours: middle band, height and direction of each line */
     MODEL_REGIONS, /* PP-OCR: probability of a shrunk line */

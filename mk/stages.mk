@@ -1,0 +1,3 @@
+# Pixel loops that are left to the vectoriser.
+$(addprefix $(BUILD)/src/,image/resize.o detect/tiles.o detect/maps.o recognize/crop.o \
+	recognize/standardize.o recognize/words.o): FILE_FLAGS += $(if $(SANITIZE),,-O3)

@@ -1,0 +1,45 @@
+/* Where a line of text lies: a straight axis, and the line's bend and height along it. */
+#ifndef OCR_BASE_STRIP_H
+#define OCR_BASE_STRIP_H
+
+#include "base/geometry.h"
+
+#include <stdbool.h>
+#include <stddef.h>
+
+enum { OCR_KNOTS = 13 };
+
+typedef struct {
+    ocr_point origin;    /* on the axis, where the ink starts */
+    ocr_point direction; /* unit; the reading direction */
+    float length;
+    /* At even steps from 0 to `length`: how far the middle lies below the axis, and the height from
+     * the ascenders to the descenders. */
+    float drop[OCR_KNOTS], height[OCR_KNOTS];
+    float score;   /* how sure the detector is of a line here, 0 to 1 */
+    float forward; /* from 1, surely read in `direction`, over 0 to -1, surely against it */
+} ocr_strip;
+
+typedef struct {
+    ocr_strip *items;
+    size_t count, capacity;
+} ocr_strips;
+
+/* A cut across a strip. */
+typedef struct {
+    ocr_point middle, down; /* `down` is as long as the line is high */
+} ocr_section;
+
+ocr_strip ocr_strip_straight(ocr_point centre, ocr_point direction, float length, float height);
+/* `along` may lie past either end. */
+ocr_section ocr_strip_section(const ocr_strip *strip, float along);
+/* The straight box around the part between two places. */
+ocr_quad ocr_strip_quad(const ocr_strip *strip, float from, float to);
+float ocr_strip_height(const ocr_strip *strip); /* the mean */
+void ocr_strip_reverse(ocr_strip *strip);
+void ocr_strip_scale(ocr_strip *strip, float factor);
+
+bool ocr_strips_add(ocr_strips *strips, const ocr_strip *strip); /* false without memory */
+void ocr_strips_clear(ocr_strips *strips);
+
+#endif

@@ -1,0 +1,57 @@
+#include "image/colour.h"
+
+ocr_colour ocr_colour_median(const ocr_colour *colours, size_t count)
+{
+    ocr_colour median;
+    for (int c = 0; c < 3; c++) {
+        uint32_t counts[256] = {0};
+        for (size_t i = 0; i < count; i++)
+            counts[colours[i].value[c]]++;
+        int level = 255;
+        for (size_t brighter = counts[level]; 2 * brighter < count; brighter += counts[level])
+            level--;
+        median.value[c] = (uint8_t)level;
+    }
+    return median;
+}
+
+ocr_colour ocr_colour_around(const ocr_image *image)
+{
+    enum { STEPS = 64 };
+    ocr_colour edge[4 * STEPS], *next = edge;
+    for (int64_t i = 0; i < STEPS; i++) {
+        int x = (int)(i * image->width / STEPS), y = (int)(i * image->height / STEPS);
+        *next++ = ocr_colour_at(image, x, 0);
+        *next++ = ocr_colour_at(image, x, image->height - 1);
+        *next++ = ocr_colour_at(image, 0, y);
+        *next++ = ocr_colour_at(image, image->width - 1, y);
+    }
+    return ocr_colour_median(edge, (size_t)(next - edge));
+}
+
+void ocr_colour_contrast(const ocr_colour *colours, size_t count, float weights[3])
+{
+    double sums[3] = {0}, products[3][3] = {{0}}, n = (double)count + 1e-9;
+    for (size_t i = 0; i < count; i++) {
+        for (int a = 0; a < 3; a++) {
+            sums[a] += colours[i].value[a];
+            for (int b = 0; b < 3; b++)
+                products[a][b] += colours[i].value[a] * colours[i].value[b];
+        }
+    }
+    /* Power iteration from brightness, which cameras and codecs keep sharpest. */
+    double axis[3] = {0.299, 0.587, 0.114};
+    for (int round = 0; round < 6; round++) {
+        double next[3];
+        for (int a = 0; a < 3; a++) {
+            next[a] = axis[a];
+            for (int b = 0; b < 3; b++)
+                next[a] += (products[a][b] - sums[a] * sums[b] / n) / n * axis[b];
+        }
+        double size = fabs(next[0]) + fabs(next[1]) + fabs(next[2]);
+        for (int a = 0; a < 3; a++)
+            axis[a] = next[a] / size;
+    }
+    for (int a = 0; a < 3; a++)
+        weights[a] = (float)axis[a];
+}

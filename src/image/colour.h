@@ -1,0 +1,33 @@
+/* Single pixels, and the colour that stands for a set of them. */
+#ifndef OCR_IMAGE_COLOUR_H
+#define OCR_IMAGE_COLOUR_H
+
+#include "base/page.h"
+
+/* A grey has three equal values. */
+typedef struct {
+    uint8_t value[3];
+} ocr_colour;
+
+static inline const uint8_t *ocr_pixel(const ocr_image *image, int x, int y)
+{
+    return image->pixels + ((size_t)y * (size_t)image->width + (size_t)x) * (size_t)image->channels;
+}
+
+static inline ocr_colour ocr_colour_at(const ocr_image *image, int x, int y)
+{
+    const uint8_t *p = ocr_pixel(image, x, y);
+    return image->channels == 1 ? (ocr_colour){{*p, *p, *p}} : (ocr_colour){{p[0], p[1], p[2]}};
+}
+
+/* Of each channel on its own. White for no colours. */
+ocr_colour ocr_colour_median(const ocr_colour *colours, size_t count);
+
+/* What most of the image's edge shows, which is taken to go on beyond it. */
+ocr_colour ocr_colour_around(const ocr_image *image);
+
+/* Weights for a grey that keeps the contrast between these colours, even if they are equally
+ * bright: their principal axis. The weights' sizes sum to 1. */
+void ocr_colour_contrast(const ocr_colour *colours, size_t count, float weights[3]);
+
+#endif

@@ -1,0 +1,39 @@
+/* One of a model's networks, shared by threads. It is opened when it is first needed. */
+#ifndef OCR_MODEL_NETWORK_H
+#define OCR_MODEL_NETWORK_H
+
+#include "model/model.h"
+
+#include <pthread.h>
+
+/* What one thread needs for a run. Its memory is kept for the next. */
+typedef struct model_lease {
+    nn_session *session;
+    float *input;
+    size_t capacity; /* of `input`, in floats */
+    struct model_lease *next;
+} model_lease;
+
+typedef struct {
+    model_file file;
+    const nn_kernels *kernels;
+    pthread_mutex_t lock; /* guards the rest */
+    nn_model *model;
+    model_lease *idle;
+} model_network;
+
+model_network model_network_of(model_file file, const nn_kernels *kernels);
+ocr_status model_network_open(model_network *network, ocr_error *err);
+void model_network_close(model_network *network);
+
+/* A lease with room for `floats` of input. */
+ocr_status model_network_take(model_network *network, size_t floats, model_lease **out,
+                              ocr_error *err);
+void model_network_give(model_network *network, model_lease *lease); /* accepts NULL */
+
+/* Runs `count` inputs, and gives the first output for each. They live until the lease's next run. */
+ocr_status model_network_run(const model_network *network, model_lease *lease, ocr_pool *pool,
+                             size_t count, const nn_tensor *inputs, nn_tensor *outputs,
+                             ocr_error *err);
+
+#endif

@@ -1,0 +1,52 @@
+/* Where strips from different scales or directions overlap, the one that reads best stays. */
+#include "pipeline/job.h"
+
+#include "base/utf8.h"
+#include "detect/overlap.h"
+
+#include <stdlib.h>
+
+static const float RIVALS = 0.5f; /* the overlap from which two strips show the same text */
+
+float pipeline_merit(const ocr_line *line)
+{
+    float merit = 0;
+    for (size_t i = 0; i < line->word_count; i++) {
+        float length = (float)ocr_utf8_length(line->words[i].text);
+        merit += length * powf(line->words[i].confidence, fminf(4 / length, 1));
+    }
+    return merit;
+}
+
+ocr_status pipeline_choose(page_job *job, float min_confidence, ocr_error *err)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < job->strips.count; i++) {
+        ocr_line line = job->lines[i];
+        job->lines[i] = (ocr_line){0};
+        if (line.word_count == 0 || line.confidence < min_confidence) {
+            ocr_line_clear(&line);
+            continue;
+        }
+        job->strips.items[count] = job->strips.items[i];
+        job->lines[count++] = line;
+    }
+    job->strips.count = count;
+    float *ranks = calloc(count + 1, sizeof *ranks);
+    bool *kept = calloc(count + 1, sizeof *kept);
+    ocr_page *page = job->page;
+    page->lines = calloc(count + 1, sizeof *page->lines);
+    bool done = ranks && kept && page->lines;
+    for (size_t i = 0; done && i < count; i++)
+        ranks[i] = pipeline_merit(&job->lines[i]) * job->strips.items[i].score;
+    done = done && detect_suppress(&job->strips, ranks, DETECT_OF_SMALLER, RIVALS, kept);
+    for (size_t i = 0; done && i < count; i++) {
+        if (kept[i]) {
+            page->lines[page->line_count++] = job->lines[i];
+            job->lines[i] = (ocr_line){0};
+        }
+    }
+    free(ranks);
+    free(kept);
+    return done ? OCR_OK : ocr_no_memory(err);
+}

@@ -1,0 +1,198 @@
+/* The line is cut in chunks. For each, the pixels under it become a small float plane, shrunk first
+ * if sampling would skip some, and GridSample reads that plane. */
+#include "recognize/crop.h"
+
+#include "base/util.h"
+#include "image/colour.h"
+#include "recognize/standardize.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { CHUNK = 96, MULTIPLE = 8, LEAST_WIDTH = 40, MOST_WIDTH = 32768 };
+static const float END_MARGIN = 0.3f; /* in line heights */
+
+static recognize_frame centred(const model_recognizer *recognizer, const ocr_strip *strip,
+                               float middle, float step, float columns)
+{
+    int width = OCR_MAX(LEAST_WIDTH, (int)ceilf(columns / MULTIPLE) * MULTIPLE);
+    return (recognize_frame){strip, middle - step * (float)width / 2, step, width,
+                             OCR_MAX(width, recognizer->min_width)};
+}
+
+recognize_frame recognize_frame_of(const model_recognizer *recognizer, const ocr_strip *strip)
+{
+    float height = ocr_strip_height(strip), length = strip->length + 2 * END_MARGIN * height;
+    float step = height * recognizer->margin / (float)recognizer->height / recognizer->stretch;
+    step = OCR_MAX(step, length / MOST_WIDTH);
+    return centred(recognizer, strip, strip->length / 2, step, length / step);
+}
+
+recognize_frame recognize_frame_part(const model_recognizer *recognizer,
+                                     const recognize_frame *whole, int first, int end)
+{
+    float columns = (float)(end - first);
+    float middle = whole->from + whole->step * ((float)first + columns / 2);
+    recognize_frame part = centred(recognizer, whole->strip, middle, whole->step, columns);
+    /* Stretched, since a wider margin would show the neighbouring words. */
+    part.step *= columns / (float)part.width;
+    part.from = whole->from + whole->step * (float)first;
+    return part;
+}
+
+size_t recognize_frame_floats(const model_recognizer *recognizer, const recognize_frame *frame)
+{
+    return (size_t)recognizer->pixels.channels * (size_t)recognizer->height * (size_t)frame->stride;
+}
+
+typedef struct {
+    const ocr_image *image;
+    int shrink; /* image pixels for each of the plane's, on either side */
+    ocr_colour ground;
+    model_channel mixes[3];
+    ocr_box box; /* of the plane, in its own pixels from the image's corner */
+    float *plane, *row;
+    size_t capacity;
+} source;
+
+/* The background of a line, and for a standardised grey the mix that keeps its contrast. */
+static void choose_colours(source *s, const model_recognizer *recognizer,
+                           const recognize_frame *frame)
+{
+    enum { SAMPLES = 384 };
+    ocr_colour colours[SAMPLES];
+    size_t count = 0;
+    for (int i = 0; i < SAMPLES / 6; i++) {
+        float column = (float)frame->width * ((float)i + 0.5f) * 6 / SAMPLES;
+        ocr_section cut = ocr_strip_section(frame->strip, frame->from + frame->step * column);
+        for (int j = 0; j < 6; j++) {
+            float down = ((float)j + (float)(i % 4) / 4) / 6 - 0.5f;
+            ocr_point p = ocr_step(cut.middle, cut.down, down);
+            if (p.x >= 0 && p.y >= 0 && p.x < (float)s->image->width && p.y < (float)s->image->height)
+                colours[count++] = ocr_colour_at(s->image, (int)p.x, (int)p.y);
+        }
+    }
+    s->ground = ocr_colour_median(colours, count);
+    for (int c = 0; c < recognizer->pixels.channels; c++)
+        s->mixes[c] = model_channel_of(&recognizer->pixels, c);
+    if (recognizer->pixels.standardize && recognizer->pixels.channels == 1 && s->image->channels > 1)
+        ocr_colour_contrast(colours, count, s->mixes->weights);
+}
+
+/* Pixels from `left` to `right` of an image row, which may reach outside the image. */
+static void convert_row(const source *s, const model_channel *mix, int y, int left, int right,
+                        float *restrict out)
+{
+    const float r = mix->weights[0], g = mix->weights[1], b = mix->weights[2], bias = mix->bias;
+    const uint8_t *value = s->ground.value;
+    int from = OCR_MAX(left, 0), count = OCR_MIN(right, s->image->width) - from;
+    if (y < 0 || y >= s->image->height)
+        count = 0;
+    if (count < right - left)
+        for (int x = 0; x < right - left; x++)
+            out[x] = (float)value[0] * r + (float)value[1] * g + (float)value[2] * b + bias;
+    if (count <= 0)
+        return;
+    const uint8_t *restrict in = ocr_pixel(s->image, from, y);
+    out += from - left;
+    if (s->image->channels == 1)
+        for (int x = 0; x < count; x++)
+            out[x] = (float)in[x] * (r + g + b) + bias;
+    else
+        for (int x = 0; x < count; x++, in += 3)
+            out[x] = (float)in[0] * r + (float)in[1] * g + (float)in[2] * b + bias;
+}
+
+static void fill_plane(const source *s, const model_channel *mix)
+{
+    int width = s->box.right - s->box.left, k = s->shrink;
+    float *out = s->plane, share = 1 / ((float)k * (float)k);
+    for (int y = s->box.top; y < s->box.bottom; y++, out += width) {
+        if (k == 1) {
+            convert_row(s, mix, y, s->box.left, s->box.right, out);
+            continue;
+        }
+        memset(out, 0, (size_t)width * sizeof *out);
+        for (int i = 0; i < k; i++) {
+            convert_row(s, mix, y * k + i, s->box.left * k, s->box.right * k, s->row);
+            for (int x = 0; x < width * k; x += k)
+                for (int j = 0; j < k; j++)
+                    out[x / k] += share * s->row[x + j];
+        }
+    }
+}
+
+/* Sets the plane around a chunk's columns, whose tops and steps then count from -1 to 1 over it. */
+static bool place_plane(source *s, ocr_point *tops, ocr_point *downs, int count, int rows)
+{
+    ocr_point low = *tops, high = *tops;
+    for (int i = 0; i < 2 * count; i++) {
+        ocr_point p = ocr_step(tops[i / 2], downs[i / 2], (float)(i % 2 * (rows - 1)));
+        low = (ocr_point){OCR_MIN(low.x, p.x), OCR_MIN(low.y, p.y)};
+        high = (ocr_point){OCR_MAX(high.x, p.x), OCR_MAX(high.y, p.y)};
+    }
+    float k = (float)s->shrink;
+    s->box = (ocr_box){(int)floorf(low.x / k - 0.5f), (int)floorf(low.y / k - 0.5f),
+                       (int)ceilf(high.x / k + 0.5f), (int)ceilf(high.y / k + 0.5f)};
+    size_t width = (size_t)(s->box.right - s->box.left), height = (size_t)(s->box.bottom - s->box.top);
+    size_t floats = width * (height + (size_t)s->shrink);
+    if (floats > s->capacity) {
+        free(s->plane);
+        s->plane = calloc(s->capacity = floats + floats / 2, sizeof *s->plane);
+    }
+    if (!s->plane)
+        return false;
+    s->row = s->plane + width * height;
+    ocr_point gain = {2 / (k * (float)width), 2 / (k * (float)height)};
+    for (int i = 0; i < count; i++) {
+        tops[i] = (ocr_point){(tops[i].x - k * (float)s->box.left) * gain.x - 1,
+                              (tops[i].y - k * (float)s->box.top) * gain.y - 1};
+        downs[i] = (ocr_point){downs[i].x * gain.x, downs[i].y * gain.y};
+    }
+    return true;
+}
+
+static bool crop_chunk(source *s, const model_recognizer *recognizer, const nn_kernels *kernels,
+                       const recognize_frame *frame, int first, float *out)
+{
+    ocr_point tops[CHUNK] = {{0}}, downs[CHUNK] = {{0}}, grid[CHUNK];
+    int count = OCR_MIN(CHUNK, frame->width - first), rows = recognizer->height;
+    float row_step = recognizer->margin / (float)rows;
+    for (int i = 0; i < count; i++) {
+        float along = frame->from + frame->step * ((float)(first + i) + 0.5f);
+        ocr_section cut = ocr_strip_section(frame->strip, along);
+        downs[i] = (ocr_point){cut.down.x * row_step, cut.down.y * row_step};
+        tops[i] = ocr_step(cut.middle, downs[i], (float)(1 - rows) / 2);
+    }
+    if (!place_plane(s, tops, downs, count, rows))
+        return false;
+    for (int c = 0; c < recognizer->pixels.channels; c++) {
+        fill_plane(s, &s->mixes[c]);
+        for (int y = 0; y < rows; y++, out += frame->stride) {
+            for (int i = 0; i < CHUNK; i++)
+                grid[i] = ocr_step(tops[i], downs[i], (float)y);
+            nn_grid_sample_plane(kernels, s->plane, s->box.right - s->box.left,
+                                 s->box.bottom - s->box.top, &grid->x, (size_t)count, out + first);
+        }
+    }
+    return true;
+}
+
+bool recognize_crop(const model_recognizer *recognizer, const nn_kernels *kernels,
+                    const ocr_image *image, const recognize_frame *frame, float *out)
+{
+    float row_step = ocr_strip_height(frame->strip) * recognizer->margin / (float)recognizer->height;
+    source s = {.image = image, .shrink = OCR_MAX(1, (int)(row_step + 0.5f))};
+    choose_colours(&s, recognizer, frame);
+    bool done = true;
+    for (int first = 0; done && first < frame->width; first += CHUNK)
+        done = crop_chunk(&s, recognizer, kernels, frame, first, out);
+    free(s.plane);
+    int rows = recognizer->pixels.channels * recognizer->height;
+    if (done && recognizer->pixels.standardize)
+        done = recognize_standardize(out, frame->width, rows, frame->stride);
+    for (int y = 0; y < rows; y++, out += frame->stride)
+        for (int x = frame->width; x < frame->stride; x++)
+            out[x] = recognizer->padding;
+    return done;
+}

@@ -1,0 +1,28 @@
+/* Cuts a line out of the image, straight and at the recogniser's height. */
+#ifndef OCR_RECOGNIZE_CROP_H
+#define OCR_RECOGNIZE_CROP_H
+
+#include "base/page.h"
+#include "base/strip.h"
+#include "model/model.h"
+
+/* A part of a strip as the columns of a crop: column x begins at from + x * step. */
+typedef struct {
+    const ocr_strip *strip;
+    float from, step;
+    int width;  /* the columns that show the strip */
+    int stride; /* the input's width, with any padding */
+} recognize_frame;
+
+/* The whole strip, with a margin at either end. */
+recognize_frame recognize_frame_of(const model_recognizer *recognizer, const ocr_strip *strip);
+/* At least these columns of a frame. */
+recognize_frame recognize_frame_part(const model_recognizer *recognizer,
+                                     const recognize_frame *whole, int first, int end);
+size_t recognize_frame_floats(const model_recognizer *recognizer, const recognize_frame *frame);
+
+/* Writes the network's input, [channels, height, stride]. False without memory. */
+bool recognize_crop(const model_recognizer *recognizer, const nn_kernels *kernels,
+                    const ocr_image *image, const recognize_frame *frame, float *out);
+
+#endif

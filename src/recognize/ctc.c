@@ -1,0 +1,95 @@
+#include "recognize/ctc.h"
+
+#include "base/util.h"
+
+#include <math.h>
+
+/* A blank this likely needs no look at the other classes. */
+static const float SURE = 0.98f;
+
+typedef struct {
+    const float *values;
+    model_scores kind;
+    size_t best;
+    float shift, scale; /* bring the allowed classes to a sum of 1 */
+} frame;
+
+static float chance_of(const frame *f, size_t class)
+{
+    float value = f->kind == MODEL_SOFTMAX ? f->values[class] : expf(f->values[class] - f->shift);
+    return value * f->scale > 0 ? OCR_MIN(value * f->scale, 1) : 0;
+}
+
+static frame frame_at(const recognize_scores *scores, size_t index)
+{
+    frame f = {scores->values + index * scores->classes, scores->kind, 0, 0, 1};
+    bool sums_to_one = scores->kind != MODEL_LOGITS && !scores->allowed;
+    if (sums_to_one && chance_of(&f, 0) > 0.5f)
+        return f;
+    float most = *f.values;
+    for (size_t c = 1; c < scores->classes; c++)
+        if (f.values[c] > most && (!scores->allowed || scores->allowed[c]))
+            most = f.values[f.best = c];
+    if (sums_to_one)
+        return f;
+    f.shift = most;
+    float sum = 0;
+    for (size_t c = 0; c < scores->classes; c++)
+        sum += !scores->allowed || scores->allowed[c] ? chance_of(&f, c) : 0;
+    f.scale = 1 / sum;
+    return f;
+}
+
+/* Blank frames that lean to neither glyph beside them may hide one that was missed. */
+static void weigh_gap(const recognize_scores *scores, size_t first, size_t end,
+                      recognize_glyph *before, recognize_glyph *after)
+{
+    float nothing = 1;
+    for (size_t t = first; t < end; t++) {
+        frame f = frame_at(scores, t);
+        float chance = chance_of(&f, 0);
+        if (chance > SURE)
+            continue;
+        if (before && t == first)
+            chance += chance_of(&f, before->class);
+        if (after && t + 1 == end)
+            chance += chance_of(&f, after->class);
+        nothing = OCR_MIN(nothing, chance);
+    }
+    if (before)
+        before->gap = OCR_MIN(before->gap, nothing);
+    if (after)
+        after->gap = nothing;
+}
+
+size_t recognize_decode(const recognize_scores *scores, recognize_glyph *glyphs)
+{
+    recognize_glyph *last = NULL;
+    size_t count = 0, blank_from = 0;
+    for (size_t t = 0; t < scores->frames; t++) {
+        frame f = frame_at(scores, t);
+        if (f.best == 0)
+            continue;
+        float chance = chance_of(&f, f.best);
+        if (last && blank_from == t && last->class == f.best) {
+            last->place += 0.5f;
+            last->chance = OCR_MAX(last->chance, chance);
+        } else {
+            /* A glyph's weight may be spread over two frames. */
+            for (size_t near = t ? t - 1 : t + 1; near <= t + 1 && near < scores->frames; near += 2) {
+                if (chance > SURE)
+                    break;
+                frame other = frame_at(scores, near);
+                if (other.best == 0)
+                    chance += OCR_MIN(chance_of(&other, f.best), OCR_MIN(chance_of(&f, 0), 1 - chance));
+            }
+            glyphs[count] = (recognize_glyph){f.best, (float)t + 0.5f, chance, 1};
+            weigh_gap(scores, blank_from, t, last, &glyphs[count]);
+            last = &glyphs[count++];
+        }
+        blank_from = t + 1;
+    }
+    if (last)
+        weigh_gap(scores, blank_from, scores->frames, last, NULL);
+    return count;
+}

@@ -1,0 +1,24 @@
+/* Greedy CTC: the best class of each frame, without repeats and blanks. */
+#ifndef OCR_RECOGNIZE_CTC_H
+#define OCR_RECOGNIZE_CTC_H
+
+#include "model/model.h"
+
+typedef struct {
+    size_t class;
+    float place;  /* in frames */
+    float chance; /* that this is the right class */
+    float gap;    /* the chance that nothing was missed between this glyph and its neighbours */
+} recognize_glyph;
+
+typedef struct {
+    const float *values; /* [frames, classes] */
+    size_t frames, classes;
+    model_scores kind;
+    const bool *allowed; /* for each class; NULL for all */
+} recognize_scores;
+
+/* `glyphs` has room for one in each frame. Returns how many there are. */
+size_t recognize_decode(const recognize_scores *scores, recognize_glyph *glyphs);
+
+#endif

@@ -1,0 +1,122 @@
+#include "recognize/words.h"
+
+#include "base/util.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+bool recognize_find_ink(const model_recognizer *recognizer, recognize_reading *reading,
+                        const float *crop)
+{
+    size_t width = (size_t)reading->frame.width, stride = (size_t)reading->frame.stride;
+    float *restrict low = malloc(2 * width * sizeof *low);
+    reading->inked = malloc(width * sizeof *reading->inked);
+    if (!low || !reading->inked) {
+        free(low);
+        return false;
+    }
+    /* From below the ascenders to above an underline. */
+    float rows = (float)recognizer->height, *high = low + width;
+    size_t top = (size_t)(rows * OCR_MAX(0.5f - 0.36f / recognizer->margin, 0));
+    size_t bottom = (size_t)(rows * OCR_MIN(0.5f + 0.24f / recognizer->margin, 1));
+    for (size_t x = 0; x < width; x++)
+        low[x] = high[x] = crop[top * stride + x];
+    for (size_t y = top; y < bottom; y += 2) {
+        for (size_t x = 0; x < width; x++) {
+            float value = crop[y * stride + x];
+            low[x] = value < low[x] ? value : low[x];
+            high[x] = value > high[x] ? value : high[x];
+        }
+    }
+    float sum = 0, squares = 0;
+    for (size_t x = 0; x < width; x++)
+        sum += high[x] - low[x], squares += (high[x] - low[x]) * (high[x] - low[x]);
+    for (size_t x = 0; x < width; x++)
+        reading->inked[x] = (high[x] - low[x]) * sum > 0.4f * squares;
+    free(low);
+    return true;
+}
+
+void recognize_find_gap(const recognize_reading *reading, float from, float to, float gap[2])
+{
+    gap[0] = gap[1] = (from + to) / 2;
+    int end = OCR_MIN((int)to, reading->frame.width);
+    for (int x = OCR_MAX((int)from, 0), start = x; x < end; x++) {
+        if (reading->inked[x]) {
+            start = x + 1;
+        } else if ((float)(x + 1 - start) > gap[1] - gap[0]) {
+            gap[0] = (float)start;
+            gap[1] = (float)(x + 1);
+        }
+    }
+}
+
+/* The word of the glyphs from `first` to `end`, and the columns of its edges. */
+static bool make_word(const model_recognizer *recognizer, const recognize_reading *reading,
+                      size_t first, size_t end, ocr_word *word, float edges[2])
+{
+    const recognize_glyph *glyphs = reading->glyphs;
+    size_t size = 1;
+    word->confidence = 1;
+    for (size_t i = first; i < end; i++) {
+        size += strlen(recognizer->alphabet[glyphs[i].class]);
+        word->confidence *= glyphs[i].chance * sqrtf(glyphs[i].gap);
+    }
+    char *next = word->text = malloc(size);
+    for (size_t i = first; next && i < end; i++)
+        next = stpcpy(next, recognizer->alphabet[glyphs[i].class]);
+
+    float left = glyphs[first].place, right = glyphs[end - 1].place, gap[2];
+    float reach = (float)recognizer->height * recognizer->stretch / recognizer->margin;
+    float before = first > 1 ? glyphs[first - 2].place : 0;
+    recognize_find_gap(reading, fmaxf(before, left - reach), left, gap);
+    edges[0] = gap[1];
+    float after = end + 1 < reading->count ? glyphs[end + 1].place : (float)reading->frame.width;
+    recognize_find_gap(reading, right, fminf(after, right + reach), gap);
+    edges[1] = fmaxf(gap[0], edges[0] + 1);
+    for (int i = 0; i < 2; i++)
+        edges[i] = reading->frame.from + reading->frame.step * edges[i];
+    word->quad = ocr_strip_quad(reading->frame.strip, edges[0], edges[1]);
+    return word->text != NULL;
+}
+
+static bool join_words(ocr_line *line)
+{
+    size_t size = 1;
+    for (size_t i = 0; i < line->word_count; i++)
+        size += strlen(line->words[i].text) + 1;
+    free(line->text);
+    char *next = line->text = malloc(size);
+    for (size_t i = 0; next && i < line->word_count; i++)
+        next = stpcpy(i ? stpcpy(next, " ") : next, line->words[i].text);
+    return line->text != NULL;
+}
+
+ocr_status recognize_words(const model_recognizer *recognizer, const recognize_reading *reading,
+                           ocr_line *line, ocr_error *err)
+{
+    *line = (ocr_line){.words = calloc(reading->count / 2 + 1, sizeof *line->words)};
+    if (!line->words)
+        return ocr_no_memory(err);
+    float start = 0, edges[2] = {0}, chances = 0;
+    size_t letters = 0;
+    for (size_t first = 0, end; first < reading->count; first = end + 1) {
+        for (end = first; end < reading->count; end++, letters++) {
+            if (recognize_is_space(recognizer, reading->glyphs[end].class))
+                break;
+            chances += reading->glyphs[end].chance;
+        }
+        if (end == first)
+            continue;
+        if (!make_word(recognizer, reading, first, end, &line->words[line->word_count++], edges))
+            return ocr_no_memory(err);
+        start = line->word_count == 1 ? edges[0] : start;
+    }
+    if (letters == 0) {
+        ocr_line_clear(line);
+        return OCR_OK;
+    }
+    line->confidence = chances / (float)letters;
+    line->quad = ocr_strip_quad(reading->frame.strip, start, edges[1]);
+    return join_words(line) ? OCR_OK : ocr_no_memory(err);
+}

@@ -1,0 +1,32 @@
+/* From the glyphs of a line to its text, words and boxes. */
+#ifndef OCR_RECOGNIZE_WORDS_H
+#define OCR_RECOGNIZE_WORDS_H
+
+#include "recognize/crop.h"
+#include "recognize/ctc.h"
+
+/* What was read in a frame. */
+typedef struct {
+    recognize_frame frame;
+    recognize_glyph *glyphs; /* their places are columns of the frame */
+    size_t count;
+    bool *inked; /* for each column */
+} recognize_reading;
+
+static inline bool recognize_is_space(const model_recognizer *recognizer, size_t class)
+{
+    return recognizer->alphabet[class][0] == ' ' && recognizer->alphabet[class][1] == '\0';
+}
+
+/* Fills reading->inked from its crop. False without memory. */
+bool recognize_find_ink(const model_recognizer *recognizer, recognize_reading *reading,
+                        const float *crop);
+
+/* The widest run of columns without ink between two places, or their middle if there is none. */
+void recognize_find_gap(const recognize_reading *reading, float from, float to, float gap[2]);
+
+/* `line` stays empty if there is no word. The caller clears it, also after a failure. */
+ocr_status recognize_words(const model_recognizer *recognizer, const recognize_reading *reading,
+                           ocr_line *line, ocr_error *err);
+
+#endif
