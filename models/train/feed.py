@@ -63,7 +63,9 @@ def render(source: Callable[[], Iterator[Batch]], seed: int, out: "queue.Queue[B
 class Feed:
     """With no workers, each batch is rendered when it is asked for."""
 
-    def __init__(self, source: Callable[[], Iterator[Batch]], workers: int, device: torch.device, keep: int) -> None:
+    def __init__(
+        self, source: Callable[[], Iterator[Batch]], workers: int, device: torch.device, keep: int
+    ) -> None:
         self.batches, self.device = source(), device
         self.fresh: queue.Queue[Batch] = queue.Queue(8)
         self.seen: deque[Batch] = deque(maxlen=keep)
@@ -72,7 +74,9 @@ class Feed:
         context = torch.multiprocessing.get_context("fork")
         self.shared = context.Queue(2 * workers)
         self.workers = [
-            context.Process(target=render, args=(source, random.getrandbits(64), self.shared), daemon=True)
+            context.Process(
+                target=render, args=(source, random.getrandbits(64), self.shared), daemon=True
+            )
             for _ in range(workers)
         ]
         for worker in self.workers:
@@ -84,7 +88,9 @@ class Feed:
         def collect() -> None:
             while True:
                 batch = self.shared.get()
-                self.fresh.put(tuple(t.pin_memory() if self.device.type == "cuda" else t for t in batch))
+                self.fresh.put(
+                    tuple(t.pin_memory() if self.device.type == "cuda" else t for t in batch)
+                )
 
         if self.workers:
             threading.Thread(target=collect, daemon=True).start()
@@ -98,6 +104,9 @@ class Feed:
         else:
             batch = self.fresh.get(timeout=300)
         self.rendered += len(batch[0])
-        batch = *(t.to(self.device, non_blocking=True) for t in batch[:2]), *(t.clone() for t in batch[2:])
+        batch = (
+            *(t.to(self.device, non_blocking=True) for t in batch[:2]),
+            *(t.clone() for t in batch[2:]),
+        )
         self.seen.append(batch)
         return batch

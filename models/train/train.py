@@ -24,7 +24,8 @@ from torch import Tensor
 WARM_UP_STEPS = 150
 DECAY_SHARE = 0.7  # the rate falls to nothing over this last part of the time
 REFERENCE_CLASSES = torch.tensor(
-    [0] + [REFERENCE_ALPHABET.index(c if c in REFERENCE_ALPHABET else plain(c)) + 1 for c in ALPHABET]
+    [0]
+    + [REFERENCE_ALPHABET.index(c if c in REFERENCE_ALPHABET else plain(c)) + 1 for c in ALPHABET]
 )
 
 
@@ -32,8 +33,12 @@ def arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--minutes", type=float, required=True)
     parser.add_argument("--out", type=Path, required=True, help="the folder for the new weights")
-    parser.add_argument("--resume", type=Path, default=weights.COMMITTED, help="weights to start from")
-    parser.add_argument("--nets", nargs="+", choices=NETS, default=["detector", "careful", "recognizer"])
+    parser.add_argument(
+        "--resume", type=Path, default=weights.COMMITTED, help="weights to start from"
+    )
+    parser.add_argument(
+        "--nets", nargs="+", choices=NETS, default=["detector", "careful", "recognizer"]
+    )
     parser.add_argument("--device", default="cuda" if torch.cuda.is_available() else "cpu")
     parser.add_argument("--rate", type=float, help="peak learning rate (CUDA 1.5e-3, CPU 1e-4)")
     parser.add_argument("--threads", type=int, default=1, help="for the networks, on a CPU")
@@ -52,14 +57,20 @@ class Run:
         self.readers = [n for n in ("careful", "recognizer", "reference") if n in args.nets]
         self.feeds: dict[str, Feed] = {}
         cores = max(2, len(os.sched_getaffinity(0)) - 1) * self.cuda
-        for_tiles = 0 if "detector" not in args.nets else round(cores / 3) if self.readers else cores
+        for_tiles = (
+            0 if "detector" not in args.nets else round(cores / 3) if self.readers else cores
+        )
         if self.readers:
             new = not (args.resume / f"{self.readers[0]}.npz").exists()
             batches = partial(line_batches, self.columns, easy=8000 * new)
             self.feeds["lines"] = Feed(batches, cores - for_tiles, device, 3000 * self.cuda)
         if "detector" in args.nets:
-            self.feeds["tiles"] = Feed(partial(tile_batches, self.tiles), for_tiles, device, 1500 * self.cuda)
-        self.learners = {name: Learner(weights.load(name, args.resume), device) for name in args.nets}
+            self.feeds["tiles"] = Feed(
+                partial(tile_batches, self.tiles), for_tiles, device, 1500 * self.cuda
+            )
+        self.learners = {
+            name: Learner(weights.load(name, args.resume), device) for name in args.nets
+        }
         self.losses: dict[str, list[Tensor]] = defaultdict(list)
 
     def capture(self) -> None:
@@ -82,7 +93,9 @@ class Run:
             return losses.reading(scores, labels, lengths)
 
         def imitating(scores: Tensor) -> Tensor:
-            return reading(scores) + (0 if teacher is None else losses.imitation(scores, teacher, lengths))
+            return reading(scores) + (
+                0 if teacher is None else losses.imitation(scores, teacher, lengths)
+            )
 
         if "careful" in self.readers:
             teacher = self.learn("careful", x, reading, rate)
@@ -94,19 +107,25 @@ class Run:
 
     def find(self, rate: float) -> None:
         images, target = self.feeds["tiles"].next()
-        self.learn("detector", augment.tiles(images), lambda maps: losses.finding(maps, target), rate)
+        self.learn(
+            "detector", augment.tiles(images), lambda maps: losses.finding(maps, target), rate
+        )
 
     def report(self, seconds: float, step: int) -> None:
         means = (f"{name} {torch.stack(values).mean():.4f}" for name, values in self.losses.items())
         counts = (f"{feed.rendered} {name}" for name, feed in self.feeds.items())
         print(f"{seconds:5.0f} s, step {step}:", *means, "from", *counts, flush=True)
+        if not all(values[-1].isfinite() for values in self.losses.values()):
+            raise SystemExit("the loss is no longer a number: try a lower --rate")
         self.losses.clear()
         if any(not worker.is_alive() for feed in self.feeds.values() for worker in feed.workers):
             print("a rendering process has died", flush=True)
 
     def save(self, folder: Path, count: int) -> None:
         for name, learner in self.learners.items():
-            kind, prepare = ("tiles", augment.tiles) if name == "detector" else ("lines", augment.crops)
+            kind, prepare = (
+                ("tiles", augment.tiles) if name == "detector" else ("lines", augment.crops)
+            )
             batches = [prepare(self.feeds[kind].next()[0]) for _ in range(count)]
             weights.save(learner.finish(batches), name, folder)
 

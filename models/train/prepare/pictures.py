@@ -28,7 +28,9 @@ def photo_files() -> Iterator[Path]:
         yield from debian.files(package, "*.jpg")
     yield from debian.files("plasma-workspace-wallpapers", "images/2560x1600.jpg")
     yield from debian.files("python3-skimage", *(f"data/{name}.*g" for name in SAMPLES.split()))
-    yield from (p for p in debian.files("wesnoth-1.16-data", "story/**/*.jpg") if "map" not in p.name)
+    yield from (
+        p for p in debian.files("wesnoth-1.16-data", "story/**/*.jpg") if "map" not in p.name
+    )
 
 
 def photos() -> Iterator[bytes]:

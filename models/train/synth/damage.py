@@ -59,7 +59,9 @@ def press(ink: np.ndarray, ascent: float, harm: float, bilevel: bool) -> np.ndar
     soft = soft + rough * np.minimum(1, soft * 4 + np.float32(0.4 * random.random() ** 2))
     if bilevel:
         return (soft > level).astype(np.float32)
-    return np.clip((soft - level) * np.float32(spread(2, 7) / (body + 0.01)) + min(0.5, level), 0, 1)
+    return np.clip(
+        (soft - level) * np.float32(spread(2, 7) / (body + 0.01)) + min(0.5, level), 0, 1
+    )
 
 
 def specks(ink: np.ndarray, ascent: float) -> np.ndarray:
@@ -75,7 +77,9 @@ def thermal(ink: np.ndarray, ascent: float) -> np.ndarray:
     if chance(0.45):
         for _ in range(random.randint(1, 2 + int(ink.shape[1] / ascent / 2))):
             x = random.randrange(ink.shape[1])
-            ink[:, x : x + max(1, round(ascent * random.uniform(0.03, 0.12)))] *= random.random() / 2
+            ink[:, x : x + max(1, round(ascent * random.uniform(0.03, 0.12)))] *= (
+                random.random() / 2
+            )
     if chance(0.55):
         fading = noise(ink.shape, random.choice([4, 12])) * random.uniform(0.1, 0.33)
         ink *= np.clip(random.uniform(0.6, 0.95) + fading, 0.13, 1)

@@ -18,7 +18,13 @@ BAND = 0.46  # of a line's height, so that the bands of neighbouring lines never
 LEAST_HEIGHT, HEIGHT_STEPS = 3.0, 40
 
 Lines = list[np.ndarray]
-CONTENTS = {blocks.paragraphs: 6, blocks.table: 3.5, blocks.form: 1.7, blocks.headings: 1.5, blocks.chart: 0.5}
+CONTENTS = {
+    blocks.paragraphs: 6,
+    blocks.table: 3.5,
+    blocks.form: 1.7,
+    blocks.headings: 1.5,
+    blocks.chart: 0.5,
+}
 
 
 def moved(lines: Lines, matrix: np.ndarray) -> Lines:
@@ -75,7 +81,9 @@ def worn(ink: np.ndarray, height: float) -> np.ndarray:
     if chance(0.15):
         return damage.to_bytes(damage.thermal(damage.to_float(ink), height / 1.4))
     if chance(0.25) and height > 9:
-        return damage.to_bytes(damage.press(damage.to_float(ink), height / 1.4, random.random(), chance(0.4)))
+        return damage.to_bytes(
+            damage.press(damage.to_float(ink), height / 1.4, random.random(), chance(0.4))
+        )
     return cv2.convertScaleAbs(ink, alpha=spread(0.8, 1.8))
 
 
@@ -99,7 +107,11 @@ def region(image: np.ndarray, height: float, ground: Colour, coloured: bool) -> 
         return []
     block = written(width - 2 * pad, rows - 2 * pad, height)
     dark = min(ground) > 150 and not (coloured and chance(0.5))
-    ink = (random.randint(0, 60 if chance(0.8) else min(ground) - 45),) * 3 if dark else scenery.ink_on(ground)
+    ink = (
+        (random.randint(0, 60 if chance(0.8) else min(ground) - 45),) * 3
+        if dark
+        else scenery.ink_on(ground)
+    )
     scenery.paint(image, block.ink if coloured else worn(block.ink, height), ink, pad, pad)
     if chance(0.1):
         cv2.rectangle(image, (1, 1), (width - 2, rows - 2), ink, random.randint(1, 2))
@@ -111,16 +123,23 @@ def dirt(image: np.ndarray) -> None:
     side = len(image)
     marks = np.zeros((side, side), np.uint8)
     if chance(0.5):
-        marks[noise(marks.shape, random.choice([0, 0, 1, 2])) > random.uniform(2.4, 4)] = random.randint(90, 255)
+        marks[noise(marks.shape, random.choice([0, 0, 1, 2])) > random.uniform(2.4, 4)] = (
+            random.randint(90, 255)
+        )
     for _ in range(pick({0: 3, 1: 1, 3: 0.5})):
         place = random.uniform(0, side), random.uniform(0, side)
         damage.scribble(marks, *place, (spread(5, 120), spread(2, 25)), random.randint(1, 2))
     if chance(0.3):
         reach = random.randint(2, 30)
-        edge = noise((side, reach), random.choice([1, 2, 4])) + np.linspace(spread(0.1, 3), -2, reach) > 0.3
+        edge = (
+            noise((side, reach), random.choice([1, 2, 4])) + np.linspace(spread(0.1, 3), -2, reach)
+            > 0.3
+        )
         np.rot90(marks, random.randrange(4))[:, :reach][edge] = 255
     if chance(0.1):
-        cv2.circle(marks, (random.randrange(40), random.randrange(side)), random.randint(4, 12), (255,), -1)
+        cv2.circle(
+            marks, (random.randrange(40), random.randrange(side)), random.randint(4, 12), (255,), -1
+        )
     scenery.paint(image, marks, (20, 20, 20), 0, 0)
 
 
@@ -145,7 +164,9 @@ def page(side: int, coloured: bool) -> tuple[np.ndarray, Lines]:
     return image, lines
 
 
-def view(centre: tuple[float, float], to: tuple[float, float], angle: float, tilt: float) -> np.ndarray:
+def view(
+    centre: tuple[float, float], to: tuple[float, float], angle: float, tilt: float
+) -> np.ndarray:
     """A homography that turns about `centre`, tilts in depth and moves it to `to`."""
     cos, sin = math.cos(angle), math.sin(angle)
     lean = np.array([[1, random.gauss(0, 0.3 * tilt), 0], [0, 1, 0], [0, 0, 1.0]])
@@ -157,11 +178,15 @@ def view(centre: tuple[float, float], to: tuple[float, float], angle: float, til
 def warp(image: np.ndarray, matrix: np.ndarray, border: int = cv2.BORDER_CONSTANT) -> np.ndarray:
     """`matrix` works on pixel edges, as lines do; OpenCV counts from pixel centres."""
     half = np.array([[1, 0, 0.5], [0, 1, 0.5], [0, 0, 1]])
-    return cv2.warpPerspective(image, np.linalg.inv(half) @ matrix @ half, (SIDE, SIDE), borderMode=border)
+    return cv2.warpPerspective(
+        image, np.linalg.inv(half) @ matrix @ half, (SIDE, SIDE), borderMode=border
+    )
 
 
 def document(coloured: bool) -> tuple[np.ndarray, Lines]:
-    angle = pick({0.0: 8 if coloured else 3, random.gauss(0, 0.025): 3, random.uniform(-0.8, 0.8): 1})
+    angle = pick(
+        {0.0: 8 if coloured else 3, random.gauss(0, 0.025): 3, random.uniform(-0.8, 0.8): 1}
+    )
     # The page is larger than the tile, which then cuts through lines as real tiles do.
     side = SIDE + 2 * random.randint(0, 25) if abs(angle) < 0.1 else SIDE + 70
     image, lines = page(side, coloured)
@@ -203,18 +228,40 @@ def street() -> tuple[np.ndarray, Lines]:
         own = [line + np.float32(pad) for line in block.lines]
         if chance(0.1):
             ink = bend(ink, own, random.choice([-1, 1]) * min(1.6 * pad, width / 6))
-        place = [SIDE / 2 + random.uniform(-0.5, 0.5) * max(40, SIDE - 0.8 * n) for n in (width, rows)]
-        angle = pick({0.0: 2, random.gauss(0, 0.07): 5, random.gauss(0, 0.35): 2, random.choice([-1.57, 1.57]): 0.3})
-        matrix = view((width / 2 + pad, rows / 2 + pad), (place[0], place[1]), angle, 0.3 * chance(0.5) * bool(angle))
+        place = [
+            SIDE / 2 + random.uniform(-0.5, 0.5) * max(40, SIDE - 0.8 * n) for n in (width, rows)
+        ]
+        angle = pick(
+            {
+                0.0: 2,
+                random.gauss(0, 0.07): 5,
+                random.gauss(0, 0.35): 2,
+                random.choice([-1.57, 1.57]): 0.3,
+            }
+        )
+        matrix = view(
+            (width / 2 + pad, rows / 2 + pad),
+            (place[0], place[1]),
+            angle,
+            0.3 * chance(0.5) * bool(angle),
+        )
         cover = warp(np.full_like(ink, 255), matrix)
         if cv2.countNonZero(cover & taken) or not cv2.countNonZero(cover):
             continue
         taken |= cover
         ground = scenery.colour()
         if chance(0.72):
-            scenery.paint(image, cv2.convertScaleAbs(cover, alpha=min(1, spread(0.7, 2))), scenery.gradient(SIDE, SIDE, ground), 0, 0)
+            scenery.paint(
+                image,
+                cv2.convertScaleAbs(cover, alpha=min(1, spread(0.7, 2))),
+                scenery.gradient(SIDE, SIDE, ground),
+                0,
+                0,
+            )
             if chance(0.3):
-                cv2.rectangle(ink, (1, 1), (ink.shape[1] - 2, len(ink) - 2), (255,), max(1, pad // 3))
+                cv2.rectangle(
+                    ink, (1, 1), (ink.shape[1] - 2, len(ink) - 2), (255,), max(1, pad // 3)
+                )
         else:
             red, green, blue = map(int, cv2.mean(image, cover)[:3])
             ground = red, green, blue
@@ -268,7 +315,15 @@ def samples() -> Iterator[tuple[np.ndarray, np.ndarray]]:
         image, lines = street() if kind == "street" else document(kind == "screen")
         image = capture(image, {"scan": 0.7, "screen": 0.4, "street": 1.2}[kind])
         if chance(0.004):
-            image, lines = damage.to_bytes(0.5 + noise(image.shape, random.choice([0, 1]))[..., None].repeat(3, 2) * 0.3), []
+            image, lines = (
+                damage.to_bytes(
+                    0.5 + noise(image.shape, random.choice([0, 1]))[..., None].repeat(3, 2) * 0.3
+                ),
+                [],
+            )
         for _ in range(pick({0: 5 if kind == "scan" else 12, 1: 0.5, 2: 0.5, 3: 0.5})):
-            image, lines = np.rot90(image), moved(lines, np.array([[0, 1, 0], [-1, 0, SIDE], [0, 0, 1.0]]))
+            image, lines = (
+                np.rot90(image),
+                moved(lines, np.array([[0, 1, 0], [-1, 0, SIDE], [0, 0, 1.0]])),
+            )
         yield image, target(lines)
