@@ -6,6 +6,8 @@
 #include "nn/kernels/kernels.h"
 #include "nn/tensor.h"
 
+#include <stdatomic.h>
+
 typedef struct nn_node nn_node;
 typedef struct nn_op nn_op;
 
@@ -77,6 +79,7 @@ typedef struct {
 struct nn_model {
     const nn_kernels *kernels;
     nn_arena memory;
+    atomic_bool growing; /* held by the one run that may add to `memory` */
     nn_node *first, *last;
     nn_value *values;
     nn_port *input, *output;

@@ -12,8 +12,8 @@
 /* The kernels for one instruction set. */
 typedef struct nn_kernels nn_kernels;
 
-/* The best kernels that this processor runs, up to `cap`: NULL, "portable", "avx2", "avx512",
- * "vnni" or "neon". NULL for another name. */
+/* The best kernels that this processor runs, up to `cap`: NULL, "portable", "avx2", "avxvnni",
+ * "avx512", "vnni" or "neon". NULL for another name. */
 const nn_kernels *nn_kernels_select(const char *cap);
 const char *nn_kernels_name(const nn_kernels *kernels);
 
@@ -43,7 +43,7 @@ typedef struct {
     void *data;
 } nn_tensor;
 
-typedef struct nn_model nn_model;     /* read-only once open; threads may share it */
+typedef struct nn_model nn_model;     /* threads may share it */
 typedef struct nn_session nn_session; /* the memory of a run; one thread at a time */
 
 /* `bytes` must outlive the model. */

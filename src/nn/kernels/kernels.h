@@ -96,6 +96,30 @@ typedef struct {
     float low, high;
 } nn_tile;
 
+/* The same method on int8, for whole blocks of tiles. The channels and the columns are multiples of
+ * twice the lanes. With more channels than this, 64 times a sum could overflow. */
+enum { NN_WORD_CHANNELS = 224, NN_WORD_TILES = 6 };
+
+typedef struct {
+    const uint8_t *rows[6]; /* of six input pixels */
+    size_t at;              /* of the first pixel in the output and the residual */
+    size_t height, width;   /* the part of the 4x4 pixels that is inside the image */
+} nn_byte_tile;
+
+typedef struct {
+    nn_product product;   /* of the direct method, to bytes, without `a` and `rows` */
+    const int16_t *words; /* 36 for each channel and column, made from product.b; aligned to 64 */
+    const nn_byte_tile *tiles;
+    size_t count, row_stride; /* of the output */
+    void *scratch;            /* aligned to 64 */
+} nn_byte_block;
+
+static inline size_t nn_byte_block_scratch(size_t count, size_t channels)
+{
+    size_t tiles = (count + NN_WORD_TILES - 1) / NN_WORD_TILES * NN_WORD_TILES;
+    return 36 * (tiles * (2 * channels + 8 * (size_t)NN_MAX_LANES) + 128);
+}
+
 /* The end of a GRU step for one sequence. x and h hold the products of the input and of the state
  * for the gates z, r and candidate. */
 typedef struct {
@@ -120,6 +144,9 @@ struct nn_kernels {
     void (*depthwise)(const nn_depthwise *row);
     void (*winograd_in)(const nn_tile *tile);
     void (*winograd_out)(const nn_tile *tile);
+    /* Both NULL where 16-bit products are too slow to gain anything. */
+    void (*winograd_words)(const nn_matrix *b, int16_t *words);
+    void (*winograd_bytes)(const nn_byte_block *block);
     void (*gru_gates)(const nn_gates *gates);
 
     /* In these, out may be an input. A step is 1, or 0 to repeat one value. */
@@ -135,7 +162,8 @@ struct nn_kernels {
     void (*add_bytes)(const uint8_t *a, const uint8_t *b, uint8_t *out, size_t count,
                       const nn_quant quant[3]);
 
-    /* out[column * out_stride + row] = in[row * in_stride + column], for elements of 1 or 4 bytes.
+    /* out[column * out_stride + row] = in[row * in_stride + column], for elements of 1, 4 or 8
+     * bytes.
      */
     void (*transpose)(const void *in, size_t in_stride, void *out, size_t out_stride, size_t rows,
                       size_t columns, size_t size);
@@ -144,7 +172,7 @@ struct nn_kernels {
 };
 
 /* Every table that this processor runs, the best last. Returns their number. */
-enum { NN_MAX_TABLES = 4 };
+enum { NN_MAX_TABLES = 5 };
 size_t nn_kernels_available(const nn_kernels *tables[NN_MAX_TABLES]);
 
 #endif

@@ -13,17 +13,20 @@ static bool all_ones(const nn_tensor *list)
     return true;
 }
 
+static bool suits_winograd(const nn_node *node, const nn_tensor *w)
+{
+    return w->rank == 4 && w->dim[2] == 3 && w->dim[3] == 3 && w->dim[0] >= WINOGRAD_CHANNELS &&
+           w->dim[1] >= WINOGRAD_CHANNELS && all_ones(nn_attr(node, "strides")) &&
+           all_ones(nn_attr(node, "dilations"));
+}
+
 static nn_conv_method choose_method(const nn_node *node, const nn_tensor *w, size_t groups)
 {
     if (w->type != NN_F32)
         return NN_CONV_DIRECT;
     if (groups > 1)
         return w->dim[1] == 1 && (size_t)w->dim[0] == groups ? NN_CONV_DEPTHWISE : NN_CONV_DIRECT;
-    bool plain = w->rank == 4 && w->dim[2] == 3 && w->dim[3] == 3 &&
-                 all_ones(nn_attr(node, "strides")) && all_ones(nn_attr(node, "dilations"));
-    return plain && w->dim[0] >= WINOGRAD_CHANNELS && w->dim[1] >= WINOGRAD_CHANNELS
-               ? NN_CONV_WINOGRAD
-               : NN_CONV_DIRECT;
+    return suits_winograd(node, w) ? NN_CONV_WINOGRAD : NN_CONV_DIRECT;
 }
 
 /* The weights of `count` output channels from `first` on. */
@@ -92,6 +95,8 @@ static ocr_status pack(nn_call *call)
     *filter =
         (nn_filter){.method = choose_method(call->node, w, groups), .shape = *w, .groups = groups};
     call->packed = filter;
+    if (w->type == NN_I8 && suits_winograd(call->node, w))
+        NN_TRY(nn_words_prepare(call, filter));
     return pack_filter(call, filter);
 }
 
@@ -120,6 +125,8 @@ static ocr_status run(nn_call *call)
     conv.out = out.data;
     if (!nn_count(&out))
         return OCR_OK;
+    if (nn_words_ready(&conv))
+        return nn_conv_winograd_bytes(call, &conv);
     return filter->method == NN_CONV_WINOGRAD ? nn_conv_winograd(call, &conv)
                                               : nn_conv_direct(call, &conv);
 }

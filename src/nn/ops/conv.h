@@ -7,6 +7,8 @@
 
 typedef enum { NN_CONV_DIRECT, NN_CONV_DEPTHWISE, NN_CONV_WINOGRAD } nn_conv_method;
 
+typedef struct nn_words nn_words;
+
 typedef struct {
     nn_conv_method method;
     nn_tensor shape; /* of the weights */
@@ -14,6 +16,7 @@ typedef struct {
     nn_matrix *matrix; /* for each group, or for each of Winograd's 36 planes */
     float *weights;    /* depthwise */
     float *bias;       /* depthwise and Winograd */
+    nn_words *words;   /* where Winograd can stand in for the direct method on int8 */
 } nn_filter;
 
 typedef struct {
@@ -30,5 +33,10 @@ ocr_status nn_conv_direct(nn_call *call, const nn_convolution *conv); /* also de
 
 ocr_status nn_winograd_pack(nn_call *call, const nn_weights *weights, nn_filter *filter);
 ocr_status nn_conv_winograd(nn_call *call, const nn_convolution *conv);
+
+/* Sets filter->words, if the kernels suit this filter. */
+ocr_status nn_words_prepare(nn_call *call, nn_filter *filter);
+bool nn_words_ready(const nn_convolution *conv);
+ocr_status nn_conv_winograd_bytes(nn_call *call, const nn_convolution *conv);
 
 #endif

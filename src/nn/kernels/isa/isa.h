@@ -1,5 +1,5 @@
 /* The files in this folder are built once for each instruction set, which mk/nn.mk names in ISA.
- * A set that only adds a byte dot product takes all other kernels from BASE_ISA. */
+ * A set that only adds integer dot products takes all other kernels from BASE_ISA. */
 #ifndef OCR_NN_KERNELS_ISA_ISA_H
 #define OCR_NN_KERNELS_ISA_ISA_H
 
@@ -23,6 +23,8 @@ void OWN_KERNEL(multiply_bytes)(const nn_product *product);
 void KERNEL(depthwise)(const nn_depthwise *row);
 void KERNEL(winograd_in)(const nn_tile *tile);
 void KERNEL(winograd_out)(const nn_tile *tile);
+void OWN_KERNEL(winograd_words)(const nn_matrix *b, int16_t *words);
+void OWN_KERNEL(winograd_bytes)(const nn_byte_block *block);
 void KERNEL(gru_gates)(const nn_gates *gates);
 void KERNEL(activate)(const nn_activation *activation, const float *in, float *out, size_t count);
 void KERNEL(arithmetic)(nn_arithmetic kind, const float *a, size_t a_step, const float *b,

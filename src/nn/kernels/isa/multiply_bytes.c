@@ -3,55 +3,94 @@
 
 enum { ROWS = BYTE_ROWS, VECTORS = BYTE_VECTORS };
 
-INLINE void store_floats(const nn_product *p, size_t row, size_t column, int rows, int vectors,
-                         ivec sum[ROWS][VECTORS])
+/* How a tile's sums end. The usual ways are expanded in each tile; the others share one function.
+ */
+typedef enum { TO_FLOATS, TO_BYTES, TO_BYTES_WITH_RESIDUAL, ANY_WAY } ending;
+
+INLINE ending ending_of(const nn_product *p, size_t column, int vectors)
 {
-    const nn_matrix *b = p->b;
-    size_t stride = p->out_stride, last = b->columns - column - (size_t)(vectors - 1) * LANES;
-    float *out = (float *)p->out + row * stride + column;
-    const float *scales = b->scale + column, *biases = b->bias + column;
-    vec low, high;
-    clamp_limits(p->activation, &low, &high);
-    bool clamps = p->activation;
+    if (p->b->columns - column < (size_t)vectors * LANES || p->least || p->activation)
+        return ANY_WAY;
+    return !p->to_bytes ? TO_FLOATS : p->residual ? TO_BYTES_WITH_RESIDUAL : TO_BYTES;
+}
+
+INLINE void store(const nn_product *p, ending way, size_t row, size_t column, int rows, int vectors,
+                  ivec sum[ROWS][VECTORS])
+{
+    size_t stride = p->out_stride, at = row * stride + column;
+    void *out = p->out;
+    const uint8_t *residual = p->residual;
+    vec residual_scale = vec_set(p->residual_scale), value[ROWS][VECTORS];
     UNROLL
     for (int v = 0; v < vectors; v++) {
-        size_t at = (size_t)v * LANES;
-        vec scale = vec_load(scales + at), bias = vec_load(biases + at);
+        vec scale = vec_load(p->b->scale + column + (size_t)v * LANES);
+        vec bias = vec_load(p->b->bias + column + (size_t)v * LANES);
         UNROLL
-        for (int r = 0; r < rows; r++, at += stride) {
-            vec value = vec_fma(vec_from_int(sum[r][v]), scale, bias);
-            if (clamps)
-                value = vec_clamp(value, low, high);
-            vec_store_part(out + at, value, v == vectors - 1 ? last : LANES);
+        for (int r = 0; r < rows; r++)
+            value[r][v] = vec_fma(vec_from_int(sum[r][v]), scale, bias);
+    }
+    UNROLL
+    for (int r = 0; r < rows; r++, at += stride) {
+        UNROLL
+        for (int v = 0; v < vectors; v++) {
+            size_t place = at + (size_t)v * LANES;
+            if (way == TO_BYTES_WITH_RESIDUAL)
+                value[r][v] = vec_fma(vec_from_int(bytes_load(residual + place)), residual_scale,
+                                      value[r][v]);
+            if (way == TO_FLOATS)
+                vec_store((float *)out + place, value[r][v]);
+            else if (v % 2)
+                bytes_store_two((uint8_t *)out + place - LANES, vec_round(value[r][v - 1]),
+                                vec_round(value[r][v]));
+            else if (v == vectors - 1)
+                bytes_store((uint8_t *)out + place, vec_round(value[r][v]));
         }
     }
 }
 
-INLINE void store_bytes(const nn_product *p, size_t row, size_t column, int rows, int vectors,
-                        ivec sum[ROWS][VECTORS])
+static __attribute__((noinline)) void store_any_way(const nn_product *p, size_t row, size_t column,
+                                                    int rows, int vectors, const ivec *sum)
 {
-    const nn_matrix *b = p->b;
-    size_t stride = p->out_stride, last = b->columns - column - (size_t)(vectors - 1) * LANES;
-    uint8_t *out = p->out;
-    const uint8_t *residual = p->residual;
-    const float *scales = b->scale + column, *biases = b->bias + column;
-    vec residual_scale = vec_set(p->residual_scale), least = vec_set((float)p->least);
-    bool raised = p->least > 0;
-    UNROLL
-    for (int v = 0; v < vectors; v++) {
-        size_t count = v == vectors - 1 ? last : LANES, at = (size_t)v * LANES;
-        vec scale = vec_load(scales + at), bias = vec_load(biases + at);
-        at += row * stride + column;
-        UNROLL
-        for (int r = 0; r < rows; r++, at += stride) {
-            vec value = vec_fma(vec_from_int(sum[r][v]), scale, bias);
-            if (residual)
-                value = vec_fma(vec_from_int(bytes_load_part(residual + at, count)), residual_scale,
-                                value);
-            if (raised)
-                value = vec_max(value, least);
-            bytes_store_part(out + at, vec_round(value), count);
+    vec low, high;
+    clamp_limits(p->activation, &low, &high);
+    for (int v = 0; v < vectors; v++, column += LANES) {
+        size_t count = p->b->columns - column, at = row * p->out_stride + column;
+        vec scale = vec_load(p->b->scale + column), bias = vec_load(p->b->bias + column);
+        for (int r = 0; r < rows; r++, at += p->out_stride) {
+            vec value = vec_fma(vec_from_int(sum[r * VECTORS + v]), scale, bias);
+            if (!p->to_bytes) {
+                vec_store_part((float *)p->out + at, vec_clamp(value, low, high), count);
+                continue;
+            }
+            if (p->residual)
+                value =
+                    vec_fma(vec_from_int(bytes_load_part((const uint8_t *)p->residual + at, count)),
+                            vec_set(p->residual_scale), value);
+            value = vec_max(value, vec_set((float)p->least));
+            bytes_store_part((uint8_t *)p->out + at, vec_round(value), count);
         }
+    }
+}
+
+INLINE void finish(const nn_product *p, size_t row, size_t column, int rows, int vectors,
+                   ivec sum[ROWS][VECTORS])
+{
+    ending way = ending_of(p, column, vectors);
+    if (way == TO_BYTES) {
+        store(p, TO_BYTES, row, column, rows, vectors, sum);
+    } else if (way == TO_BYTES_WITH_RESIDUAL) {
+        store(p, TO_BYTES_WITH_RESIDUAL, row, column, rows, vectors, sum);
+    } else if (way == TO_FLOATS) {
+        store(p, TO_FLOATS, row, column, rows, vectors, sum);
+    } else {
+        ivec copy[ROWS * VECTORS]; /* so that the sums themselves need no address */
+        UNROLL
+        for (int r = 0; r < rows; r++) {
+            UNROLL
+            for (int v = 0; v < vectors; v++)
+                copy[r * VECTORS + v] = sum[r][v];
+        }
+        store_any_way(p, row, column, rows, vectors, copy);
     }
 }
 
@@ -84,10 +123,7 @@ INLINE void tile(const nn_product *p, size_t row, size_t column, int rows, int v
             }
         }
     }
-    if (p->to_bytes)
-        store_bytes(p, row, column, rows, vectors, sum);
-    else
-        store_floats(p, row, column, rows, vectors, sum);
+    finish(p, row, column, rows, vectors, sum);
 }
 
 EACH_TILE(DEFINE_TILE)

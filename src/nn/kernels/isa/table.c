@@ -14,6 +14,10 @@ const nn_kernels OWN_KERNEL(table) = {
     .depthwise = KERNEL(depthwise),
     .winograd_in = KERNEL(winograd_in),
     .winograd_out = KERNEL(winograd_out),
+#ifdef WORD_ROWS
+    .winograd_words = OWN_KERNEL(winograd_words),
+    .winograd_bytes = OWN_KERNEL(winograd_bytes),
+#endif
     .gru_gates = KERNEL(gru_gates),
     .activate = KERNEL(activate),
     .arithmetic = KERNEL(arithmetic),

@@ -32,6 +32,8 @@ void KERNEL(transpose)(const void *in, size_t in_stride, void *out, size_t out_s
 {
     if (size == 1)
         transpose(in, in_stride, out, out_stride, rows, columns, 1);
+    else if (size == 8)
+        transpose(in, in_stride, out, out_stride, rows, columns, 8);
     else
         transpose(in, in_stride, out, out_stride, rows, columns, 4);
 }

@@ -5,8 +5,14 @@
  *   vec_min, vec_max(a, b)    b if a is NaN
  *   vec_round(v)              to the nearest integer, ties to even, for sizes below 2^22
  *   bytes_load, bytes_store   LANES bytes; storing saturates
+ *   bytes_store_two           the same for two vectors, side by side
  *   bytes_spread(p)           four bytes, less BYTE_OFFSET, in every lane
  *   bytes_dot(sum, a, w)      adds each lane's four products of those with int8 weights
+ *
+ * Those that define WORD_ROWS also have, for twice as many int16 (wvec):
+ *
+ *   words_from_bytes(p)       loads and widens
+ *   words_dot(sum, a, w)      adds each lane's two products
  */
 #ifndef OCR_NN_KERNELS_ISA_VEC_H
 #define OCR_NN_KERNELS_ISA_VEC_H
@@ -28,6 +34,8 @@
 
 typedef float vec __attribute__((vector_size(4 * LANES)));
 typedef int32_t ivec __attribute__((vector_size(4 * LANES)));
+typedef uint32_t uvec __attribute__((vector_size(4 * LANES), may_alias));
+typedef int16_t wvec __attribute__((vector_size(4 * LANES), may_alias));
 
 INLINE vec vec_set(float value)
 {
@@ -75,6 +83,14 @@ INLINE int32_t four_bytes(const uint8_t *at)
     memcpy(&word, at, sizeof word);
     return word;
 }
+
+/* An x86 instruction that adds to `sum`. GCC reorders, copies and spills sums around intrinsics, so
+ * it gets assembly. The tests check that both forms give the same instructions. */
+#if defined(__clang__) || defined(NO_ASSEMBLY)
+#define ACCUMULATE(sum, intrinsic, ...) ((sum) = (ivec)(intrinsic))
+#else
+#define ACCUMULATE(sum, intrinsic, text, ...) __asm__(text : "+v"(sum) : __VA_ARGS__)
+#endif
 
 #if defined(USE_AVX512)
 #include "nn/kernels/isa/vec_avx512.h"

@@ -3,9 +3,14 @@
 
 #define FLOAT_ROWS 6
 #define FLOAT_VECTORS 2
+#ifdef USE_DOT
+#define BYTE_ROWS 6
+#else
 #define BYTE_ROWS 5
+#endif
 #define BYTE_VECTORS 2
 #define BYTE_OFFSET 0
+#define WORD_ROWS 6
 #define HAS_MASKS
 
 INLINE vec vec_fma(vec a, vec b, vec c)
@@ -55,15 +60,43 @@ INLINE void bytes_store(uint8_t *at, ivec v)
     _mm_storeu_si64(at, _mm_packus_epi16(words, words));
 }
 
+INLINE void bytes_store_two(uint8_t *at, ivec first, ivec second)
+{
+    __m256i words = _mm256_packs_epi32((__m256i)first, (__m256i)second);
+    ivec places = {0, 4, 1, 5};
+    __m256i bytes = _mm256_permutevar8x32_epi32(_mm256_packus_epi16(words, words), (__m256i)places);
+    _mm_storeu_si128((__m128i *)at, _mm256_castsi256_si128(bytes));
+}
+
 INLINE ivec bytes_spread(const uint8_t *at)
 {
     return ivec_set(four_bytes(at));
 }
 
-/* The addition is assembly, because GCC otherwise reorders the sums and spills them. */
+INLINE wvec words_from_bytes(const uint8_t *at)
+{
+    return (wvec)_mm256_cvtepu8_epi16(_mm_loadu_si128((const __m128i *)at));
+}
+
+INLINE ivec words_dot(ivec sum, ivec a, ivec w)
+{
+#ifdef USE_DOT
+    ACCUMULATE(sum, _mm256_dpwssd_avx_epi32((__m256i)sum, (__m256i)a, (__m256i)w),
+               "%{vex%} vpdpwssd %2, %1, %0", "v"(a), "v"(w));
+#else
+    __m256i products = _mm256_madd_epi16((__m256i)a, (__m256i)w);
+    ACCUMULATE(sum, _mm256_add_epi32((__m256i)sum, products), "vpaddd %1, %0, %0", "v"(products));
+#endif
+    return sum;
+}
+
 INLINE ivec bytes_dot(ivec sum, ivec a, ivec w)
 {
-    __m256i pairs = _mm256_maddubs_epi16((__m256i)a, (__m256i)w);
-    __asm__("vpaddd %1, %0, %0" : "+x"(sum) : "x"(_mm256_madd_epi16(pairs, _mm256_set1_epi16(1))));
+#ifdef USE_DOT
+    ACCUMULATE(sum, _mm256_dpbusd_avx_epi32((__m256i)sum, (__m256i)a, (__m256i)w),
+               "%{vex%} vpdpbusd %2, %1, %0", "v"(a), "v"(w));
     return sum;
+#else
+    return words_dot(sum, (ivec)_mm256_maddubs_epi16((__m256i)a, (__m256i)w), ivec_set(0x10001));
+#endif
 }

@@ -10,6 +10,7 @@
 #define BYTE_VECTORS 3
 #endif
 #define BYTE_OFFSET 0
+#define WORD_ROWS 12
 #define HAS_MASKS
 
 INLINE vec vec_fma(vec a, vec b, vec c)
@@ -53,19 +54,43 @@ INLINE void bytes_store(uint8_t *at, ivec v)
     _mm_storeu_si128((__m128i *)at, _mm512_cvtusepi32_epi8(positive));
 }
 
+INLINE void bytes_store_two(uint8_t *at, ivec first, ivec second)
+{
+    __m512i words = _mm512_packs_epi32((__m512i)first, (__m512i)second);
+    ivec places = {0, 4, 8, 12, 1, 5, 9, 13};
+    __m512i bytes = _mm512_permutexvar_epi32((__m512i)places, _mm512_packus_epi16(words, words));
+    _mm256_storeu_si256((__m256i *)at, _mm512_castsi512_si256(bytes));
+}
+
 INLINE ivec bytes_spread(const uint8_t *at)
 {
     return ivec_set(four_bytes(at));
 }
 
-/* Assembly, because GCC copies the sum to another register around the intrinsics. */
+INLINE wvec words_from_bytes(const uint8_t *at)
+{
+    return (wvec)_mm512_cvtepu8_epi16(_mm256_loadu_si256((const __m256i *)at));
+}
+
+INLINE ivec words_dot(ivec sum, ivec a, ivec w)
+{
+#ifdef USE_DOT
+    ACCUMULATE(sum, _mm512_dpwssd_epi32((__m512i)sum, (__m512i)a, (__m512i)w),
+               "vpdpwssd %2, %1, %0", "v"(a), "v"(w));
+#else
+    __m512i products = _mm512_madd_epi16((__m512i)a, (__m512i)w);
+    ACCUMULATE(sum, _mm512_add_epi32((__m512i)sum, products), "vpaddd %1, %0, %0", "v"(products));
+#endif
+    return sum;
+}
+
 INLINE ivec bytes_dot(ivec sum, ivec a, ivec w)
 {
 #ifdef USE_DOT
-    __asm__("vpdpbusd %2, %1, %0" : "+v"(sum) : "v"(a), "v"(w));
-#else
-    __m512i pairs = _mm512_maddubs_epi16((__m512i)a, (__m512i)w);
-    __asm__("vpaddd %1, %0, %0" : "+v"(sum) : "v"(_mm512_madd_epi16(pairs, _mm512_set1_epi16(1))));
-#endif
+    ACCUMULATE(sum, _mm512_dpbusd_epi32((__m512i)sum, (__m512i)a, (__m512i)w),
+               "vpdpbusd %2, %1, %0", "v"(a), "v"(w));
     return sum;
+#else
+    return words_dot(sum, (ivec)_mm512_maddubs_epi16((__m512i)a, (__m512i)w), ivec_set(0x10001));
+#endif
 }

@@ -44,6 +44,11 @@ INLINE void bytes_store(uint8_t *at, ivec v)
     memcpy(at, &bytes, sizeof bytes);
 }
 
+INLINE void bytes_store_two(uint8_t *at, ivec first, ivec second)
+{
+    vst1_u8(at, vqmovn_u16(vcombine_u16(vqmovun_s32(first), vqmovun_s32(second))));
+}
+
 INLINE ivec bytes_spread(const uint8_t *at)
 {
     return (ivec)veorq_u8((uint8x16_t)vdupq_n_s32(four_bytes(at)), vdupq_n_u8(128));

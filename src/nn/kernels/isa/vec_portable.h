@@ -39,6 +39,12 @@ INLINE void bytes_store(uint8_t *at, ivec v)
         at[i] = (uint8_t)saturated[i];
 }
 
+INLINE void bytes_store_two(uint8_t *at, ivec first, ivec second)
+{
+    bytes_store(at, first);
+    bytes_store(at + LANES, second);
+}
+
 INLINE ivec bytes_spread(const uint8_t *at)
 {
     return ivec_set(four_bytes(at));
@@ -46,11 +52,9 @@ INLINE ivec bytes_spread(const uint8_t *at)
 
 INLINE ivec bytes_dot(ivec sum, ivec a, ivec w)
 {
-    typedef int16_t words __attribute__((vector_size(sizeof(ivec))));
     typedef uint16_t uwords __attribute__((vector_size(sizeof(ivec))));
-    typedef uint32_t uvec __attribute__((vector_size(sizeof(ivec))));
-    words even = (words)((uwords)a & 255) * ((words)((uwords)w << 8) >> 8);
-    words odd = (words)((uwords)a >> 8) * ((words)w >> 8);
+    wvec even = (wvec)((uwords)a & 255) * ((wvec)((uwords)w << 8) >> 8);
+    wvec odd = (wvec)((uwords)a >> 8) * ((wvec)w >> 8);
     ivec pairs = (ivec)(even + odd);
     return sum + (pairs >> 16) + ((ivec)((uvec)pairs << 16) >> 16);
 }

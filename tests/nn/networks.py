@@ -1,0 +1,41 @@
+"""The trainer's networks with random weights, and PP-OCR's with their own."""
+
+import importlib.util
+import sys
+from pathlib import Path
+
+import numpy as np
+import onnx
+import torch
+
+sys.path.insert(0, str(Path(__file__).resolve().parents[2] / "models" / "train"))
+import export  # noqa: E402
+import nets  # noqa: E402
+
+
+def image(*shape):
+    return np.random.default_rng(shape).uniform(-1.5, 1.5, shape).astype(np.float32)
+
+
+def exported(name, int8):
+    """Calibrated on noise, so that every layer uses its range instead of fading to zero."""
+    torch.manual_seed(0)
+    torch.set_num_threads(1)
+    net = nets.NETS[name]()
+    taps = [module for module in net.modules() if isinstance(module, nets.Tap)]
+    for module in net.modules():
+        if isinstance(module, torch.nn.BatchNorm2d):
+            module.momentum = 1
+    for tap in taps:
+        tap.samples = []
+    with torch.no_grad():
+        net(torch.from_numpy(image(*((2, 3, 96, 96) if name == "detector" else (2, 1, 64, 96)))))
+        for tap in taps:
+            tap.limit.fill_(tap.samples[0])
+    return export.to_onnx(net.eval(), int8)
+
+
+def ppocr(part):
+    """`part` is det, rec or cls."""
+    package = Path(importlib.util.find_spec("rapidocr").origin).parent
+    return onnx.load(next((package / "models").glob(f"*_{part}_*.onnx")))
