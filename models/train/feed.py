@@ -27,7 +27,7 @@ def lines_per_batch(width: int, columns: int) -> int:
 
 def line_batches(columns: int, easy: int) -> Iterator[Batch]:
     """Crops [N, 64, W], the classes of their texts [N, longest], and the texts' lengths."""
-    waiting = defaultdict(list)
+    waiting: dict[int, list[tuple[np.ndarray, str]]] = defaultdict(list)
     for crop, text in lines.samples(easy):
         bucket = waiting[crop.shape[1]]
         bucket.append((crop, text))

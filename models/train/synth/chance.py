@@ -29,7 +29,8 @@ def pick(weights: dict[T, float]) -> T:
 def _field(grain: float) -> np.ndarray:
     coarse = max(1.0, grain / 2)
     size = (int(FIELD[0] / coarse), int(FIELD[1] / coarse))
-    field = np.random.default_rng(random.getrandbits(32)).standard_normal(size, np.float32)
+    generator = np.random.default_rng(random.getrandbits(32))
+    field: np.ndarray = generator.standard_normal(size, np.float32)
     if grain:
         field = cv2.resize(cv2.GaussianBlur(field, (0, 0), grain / coarse), FIELD[::-1])
     return field / field.std()
