@@ -32,6 +32,10 @@ $(foreach isa,$(NN_ISAS) $(NN_DOT_ISAS),$(eval $(call nn_isa_rule,$(isa))))
 $(BUILD)/src/nn/kernels/%/transpose.o $(BUILD)/src/nn/ops/matrix.o \
 	$(BUILD)/src/nn/passes/integers.o: FILE_FLAGS += $(if $(SANITIZE),,-O3)
 
+ifneq ($(findstring fuzzer,$(SANITIZE)),)
+OCR_CPPFLAGS += -DNN_MAX_ELEMENTS=32768
+endif
+
 # The engine alone, which needs no library and so also builds with a cross compiler.
 NN_ALONE := $(NN_OBJECTS) $(patsubst %.c,$(BUILD)/%.o,$(wildcard src/nn/*.c) \
 	src/base/error.c src/base/pool.c)
@@ -53,12 +57,13 @@ endif
 python-test: $(BUILD)/tests/unit/test_kernels
 
 nn-arm:
-	$(MAKE) BUILD=$(BUILD)-arm CC=$(NN_CROSS_CC) LDFLAGS=-static \
+	$(MAKE) BUILD=$(BUILD)-arm CC=$(NN_CROSS_CC) LDFLAGS=-static CFLAGS=-O1 \
+		OCR_CPPFLAGS='-D_GNU_SOURCE -Isrc -Itests' \
 		$(BUILD)-arm/onnx-check $(BUILD)-arm/tests/unit/test_kernels
 
 nn-emulated:
 	$(MAKE) BUILD=$(BUILD)-emulated NN_EMULATE=1 CFLAGS=-O1 \
-		$(BUILD)-emulated/onnx-check $(BUILD)-emulated/tests/unit/test_kernels
+		$(BUILD)-emulated/tests/unit/test_kernels
 
 ifdef NN_EMULATE
 NN_SIMDE := -mavx2 -mfma -Wno-psabi -include tests/nn/emulated/intrinsics.h

@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 import onnx
 import torch
+from onnx import numpy_helper
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[2] / "models" / "train"))
 import export  # noqa: E402
@@ -33,6 +34,30 @@ def exported(name, int8):
         for tap in taps:
             tap.limit.fill_(tap.samples[0])
     return export.to_onnx(net.eval(), int8)
+
+
+def with_exact_arithmetic(model):
+    """Moves scales to powers of two and biases to a coarse grid. Float sums are then exact, so two
+    engines round every activation alike, where otherwise one step's difference would spread."""
+    constants = {tensor.name: tensor for tensor in model.graph.initializer}
+
+    def change(name, function):
+        array = function(numpy_helper.to_array(constants[name])).astype(np.float32)
+        constants[name].CopyFrom(numpy_helper.from_array(np.asarray(array), name))
+
+    for node in model.graph.node:
+        if node.op_type == "DequantizeLinear":
+            change(node.input[1], lambda scale: 2 ** np.log2(scale).round())
+        elif node.op_type == "Conv":
+            change(node.input[2], lambda bias: (bias * 64).round() / 64)
+    return model
+
+
+def also_giving(model, *operators):
+    """Makes the results of these operators outputs too."""
+    inner = [node.output[0] for node in model.graph.node if node.op_type in operators]
+    model.graph.output.extend(onnx.ValueInfoProto(name=name) for name in inner)
+    return model
 
 
 def ppocr(part):

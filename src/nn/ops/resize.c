@@ -15,7 +15,7 @@ static const char *const roundings[] = {"round_prefer_floor", "round_prefer_ceil
 
 typedef struct {
     int64_t in, out;
-    float scale;
+    float scale, length; /* the output's, before it is rounded down */
     int mapping, rounding;
 } axis_map;
 
@@ -39,7 +39,7 @@ static float position_of(const axis_map *map, int64_t index)
     else if (map->out == 1 && (map->mapping == ALIGN_CORNERS || map->mapping == PYTORCH_HALF_PIXEL))
         at = 0;
     else if (map->mapping == ALIGN_CORNERS)
-        at = x * (float)(map->in - 1) / (float)(map->out - 1);
+        at = x * (float)(map->in - 1) / (map->length - 1);
     else if (map->mapping != TF_HALF_PIXEL)
         at -= 0.5F;
     return fminf(fmaxf(at, 0), (float)(map->in - 1));
@@ -85,7 +85,10 @@ static ocr_status read_maps(const nn_call *call, axis_map maps[NN_MAX_RANK])
     if (!given || nn_count(given) != (axes ? nn_count(axes) : (size_t)in->rank))
         return nn_invalid(call, "it needs a scale or a size for each axis");
     for (int i = 0; i < in->rank; i++)
-        maps[i] = (axis_map){in->dim[i], in->dim[i], 1,
+        maps[i] = (axis_map){in->dim[i],
+                             in->dim[i],
+                             1,
+                             (float)in->dim[i],
                              old ? ASYMMETRIC
                                  : nn_attr_choice(node, "coordinate_transformation_mode", mappings),
                              old ? FLOOR : nn_attr_choice(node, "nearest_mode", roundings)};
@@ -97,6 +100,7 @@ static ocr_status read_maps(const nn_call *call, axis_map maps[NN_MAX_RANK])
         float value = (float)nn_get_real(given, i), out = sizes ? value : value * (float)map->in;
         if (!(value >= 0 && out <= (float)NN_MAX_ELEMENTS) || (map->in == 0 && out >= 1))
             return nn_invalid(call, "a scale or size is out of range");
+        map->length = out;
         map->out = (int64_t)out;
         map->scale = sizes && map->in ? value / (float)map->in : value;
     }

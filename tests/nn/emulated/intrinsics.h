@@ -11,22 +11,34 @@
 
 #include <math.h>
 
+#undef _mm512_cvtepu8_epi16
 #undef _mm512_cvtepu8_epi32
 #undef _mm512_cvtps_epi32
 #undef _mm512_cvtusepi32_epi8
+#undef _mm512_madd_epi16
 #undef _mm512_mask_storeu_ps
 #undef _mm512_maskz_loadu_ps
 #undef _mm256_dpbusd_avx_epi32
 #undef _mm256_dpwssd_avx_epi32
+#define _mm512_cvtepu8_epi16 bytes_to_words
 #define _mm512_cvtepu8_epi32 widen_bytes
 #define _mm512_cvtps_epi32 round_floats
 #define _mm512_cvtusepi32_epi8 narrow_unsigned
+#define _mm512_madd_epi16 simde_mm512_madd_epi16 /* whose alias is faulty */
 #define _mm512_mask_storeu_ps store_masked
 #define _mm512_maskz_loadu_ps load_masked
 #define _mm256_dpbusd_avx_epi32 simde_mm256_dpbusd_epi32
 #define _mm256_dpwssd_avx_epi32 simde_mm256_dpwssd_epi32
 
 #define EACH_LANE for (int i = 0; i < 16; i++)
+
+SIMDE_FUNCTION_ATTRIBUTES simde__m512i bytes_to_words(simde__m256i a)
+{
+    simde__m512i_private r;
+    for (int i = 0; i < 32; i++)
+        r.i16[i] = simde__m256i_to_private(a).u8[i];
+    return simde__m512i_from_private(r);
+}
 
 SIMDE_FUNCTION_ATTRIBUTES simde__m512i widen_bytes(simde__m128i a)
 {

@@ -85,7 +85,7 @@ INLINE int32_t four_bytes(const uint8_t *at)
 }
 
 /* An x86 instruction that adds to `sum`. GCC reorders, copies and spills sums around intrinsics, so
- * it gets assembly. The tests check that both forms give the same instructions. */
+ * it gets assembly. */
 #if defined(__clang__) || defined(NO_ASSEMBLY)
 #define ACCUMULATE(sum, intrinsic, ...) ((sum) = (ivec)(intrinsic))
 #else

@@ -1,0 +1,61 @@
+"""Whole networks against ONNX Runtime."""
+
+import networks
+import pytest
+from cases import write_case
+from networks import also_giving, exported, image, with_exact_arithmetic
+
+LINES = [(1, 1, 64, 264), (3, 1, 64, 40), (1, 1, 64, 8)]
+TILES = [(1, 3, 128, 160), (2, 3, 32, 64)]
+
+
+def case(factory, model, shapes):
+    feeds = [{model.graph.input[0].name: image(*shape)} for shape in shapes]
+    return [write_case(factory.mktemp("network") / "case", model, *feeds)]
+
+
+@pytest.fixture(scope="module")
+def reference(tmp_path_factory):
+    model = also_giving(exported("reference", False), "AveragePool", "GRU", "Add")
+    return case(tmp_path_factory, model, [(2, 1, 64, 30)])
+
+
+@pytest.fixture(scope="module")
+def int8_detector(tmp_path_factory):
+    return case(tmp_path_factory, with_exact_arithmetic(exported("detector", True)), TILES)
+
+
+@pytest.fixture(scope="module", params=["recognizer", "careful"])
+def int8_recognizer(request, tmp_path_factory):
+    """Up to the first GRU, and whole."""
+    model = with_exact_arithmetic(exported(request.param, True))
+    whole = case(tmp_path_factory, model, LINES)
+    model.graph.output.pop()
+    return case(tmp_path_factory, also_giving(model, "Squeeze"), LINES), whole
+
+
+@pytest.fixture(scope="module", params=["det", "rec", "cls"])
+def ppocr(request, tmp_path_factory):
+    shape = {"det": (1, 3, 64, 96), "rec": (2, 3, 48, 72), "cls": (1, 3, 48, 192)}[request.param]
+    # Noise holds no text, so the scores before the last activation say more.
+    model = also_giving(networks.ppocr(request.param), "ConvTranspose", "MatMul")
+    return case(tmp_path_factory, model, [shape])
+
+
+def test_reference_recognizer(target, reference):
+    assert target.failures(reference) == {}
+
+
+def test_int8_detector(target, int8_detector):
+    assert target.failures(int8_detector) == {}
+
+
+def test_int8_recognizer(native, int8_recognizer):
+    convolutions, whole = int8_recognizer
+    assert native.failures(convolutions) == {}
+    # The engine rounds a GRU's state to bytes for its product, which ONNX Runtime does not.
+    assert native.failures(whole, "--spread", 0.005, "--threads", 3) == {}
+
+
+def test_ppocr(native, ppocr):
+    assert native.failures(ppocr, "--threads", 2) == {}
