@@ -22,6 +22,7 @@ from synth.tiles import SIDE
 from torch import Tensor
 
 WARM_UP_STEPS = 150
+SNAPSHOT_SECONDS = 480  # a run that is killed loses no more than this
 DECAY_SHARE = 0.7  # the rate falls to nothing over this last part of the time
 REFERENCE_CLASSES = torch.tensor(
     [0]
@@ -142,7 +143,7 @@ def main() -> None:
     for feed in run.feeds.values():
         feed.start()
     peak = args.rate or (1.5e-3 if run.cuda else 1e-4)
-    step, progress, reported = 0, 0.0, -1.0
+    step, progress, reported, saved = 0, 0.0, -1.0, 0.0
     while progress < 1:
         step += 1
         rate = peak * min(1, step / WARM_UP_STEPS, (1 - progress) / DECAY_SHARE + 0.01)
@@ -155,7 +156,10 @@ def main() -> None:
         if progress - reported > 0.04:
             run.report(seconds, step)
             reported = progress
-    run.save(args.out, min(step, 60 if run.cuda else 200))
+        if seconds - saved > SNAPSHOT_SECONDS and progress < 0.95:
+            run.save(args.out, 20)
+            saved = seconds
+    run.save(args.out, min(step, 60 if run.cuda else 80))
 
 
 if __name__ == "__main__":
