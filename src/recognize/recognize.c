@@ -3,6 +3,7 @@
 #include "base/failure.h"
 #include "base/util.h"
 #include "recognize/doubt.h"
+#include "recognize/scripts.h"
 
 #include <stdlib.h>
 
@@ -123,8 +124,11 @@ static void read_group(void *context, size_t index)
     if (status == OCR_OK && j->r->careful.file.bytes)
         status = read_doubts(j, readings, count, &err);
     for (size_t i = 0; i < count; i++) {
+        recognize_close_up(j->r->model, &readings[i]);
         if (status == OCR_OK)
             status = recognize_words(j->r->model, &readings[i], &j->lines[first + i], &err);
+        if (status == OCR_OK)
+            status = recognize_reorder(&j->lines[first + i], &err);
         free(readings[i].glyphs);
         free(readings[i].inked);
     }

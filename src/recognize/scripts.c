@@ -1,0 +1,90 @@
+#include "recognize/scripts.h"
+
+#include "base/utf8.h"
+#include "recognize/bidi.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* Hangul is left out: Korean has spaces. */
+static bool is_unspaced(const char *text)
+{
+    uint32_t c = *text ? ocr_utf8_next(&text) : 0;
+    return (c >= 0x2E80 && c < 0x3130) || (c >= 0x3190 && c < 0xA000) ||
+           (c >= 0xF900 && c < 0xFB00) || (c >= 0xFF00 && c < 0xFFA0) ||
+           (c >= 0x20000 && c < 0x40000);
+}
+
+void recognize_close_up(const model_recognizer *recognizer, recognize_reading *reading)
+{
+    recognize_glyph *glyphs = reading->glyphs;
+    for (size_t i = 0, count = 0, words_end = 0, all = reading->count; i < all; i++) {
+        if (words_end > 0 && is_unspaced(recognizer->alphabet[glyphs[i].class]) &&
+            is_unspaced(recognizer->alphabet[glyphs[words_end - 1].class]))
+            count = words_end;
+        glyphs[count++] = glyphs[i];
+        if (!recognize_is_space(recognizer, glyphs[i].class))
+            words_end = count;
+        reading->count = count;
+    }
+}
+
+/* `text` is in logical order; its character i stood in the word owners[from[i]]. */
+static bool rebuild(ocr_line *line, const uint32_t *text, const int *from, const int *owners,
+                    int count)
+{
+    ocr_word *words = calloc((size_t)count + 1, sizeof *words);
+    char *joined = calloc((size_t)count + 1, 4);
+    if (!words || !joined) {
+        free(words);
+        free(joined);
+        return false;
+    }
+    bool done = true;
+    size_t word_count = 0;
+    char *next = joined;
+    for (int i = 0; i < count; i++) {
+        if (text[i] == ' ')
+            continue;
+        if (word_count > 0)
+            *next++ = ' ';
+        const char *start = next;
+        ocr_word *word = &words[word_count++];
+        *word = line->words[owners[from[i]]];
+        for (; i < count && text[i] != ' '; i++)
+            next += ocr_utf8_put(text[i], next);
+        word->text = strdup(start);
+        done &= word->text != NULL;
+    }
+    ocr_line read = *line;
+    line->text = joined;
+    line->words = words;
+    line->word_count = word_count;
+    ocr_line_clear(&read);
+    return done;
+}
+
+ocr_status recognize_reorder(ocr_line *line, ocr_error *err)
+{
+    if (!line->text || !recognize_has_right_to_left(line->text))
+        return OCR_OK;
+    size_t count = ocr_utf8_length(line->text);
+    uint32_t *text = calloc(count, sizeof *text);
+    int *from = calloc(2 * count, sizeof *from);
+    ocr_status status = OCR_ERR_MEMORY;
+    if (text && from) {
+        int *owners = from + count, word = 0;
+        const char *next = line->text;
+        for (size_t i = 0; i < count; i++) {
+            text[i] = ocr_utf8_next(&next);
+            word += text[i] == ' ' && (size_t)word + 1 < line->word_count;
+            owners[i] = word;
+        }
+        status = recognize_logical_order(text, (int)count, from, err);
+        if (status == OCR_OK && !rebuild(line, text, from, owners, (int)count))
+            status = OCR_ERR_MEMORY;
+    }
+    free(text);
+    free(from);
+    return status == OCR_ERR_MEMORY ? ocr_no_memory(err) : status;
+}
