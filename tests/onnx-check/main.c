@@ -1,5 +1,6 @@
 /* onnx-check: runs ONNX test cases on the engine's tuned path. */
 #include "case.h"
+#include "peak.h"
 #include "timing.h"
 
 #include "nn/tensor.h"
@@ -18,6 +19,7 @@ static const char usage[] =
     "  --lines N      with --bench, time N copies of the input as one batch of runs\n"
     "  --threads N    check that N threads and a batch of runs give the same bits\n"
     "  --spread X     allow X of a tensor's largest magnitude, instead of 1e-4\n"
+    "  --peak         print the arithmetic peaks of one core, and nothing else\n"
     "OCR_ISA=portable|avx2|avx512|vnni|neon caps the instruction set.\n";
 
 typedef struct {
@@ -164,17 +166,19 @@ static size_t parse_count(const char *text)
 /* Returns an exit status, or -1 to go on. */
 static int parse_options(int argc, char **argv, options *o, size_t *threads)
 {
-    static const struct option known[] = {{"bench", required_argument, NULL, 'b'},
-                                          {"profile", no_argument, NULL, 'p'},
-                                          {"lines", required_argument, NULL, 'l'},
-                                          {"threads", required_argument, NULL, 't'},
-                                          {"spread", required_argument, NULL, 's'},
-                                          {"help", no_argument, NULL, 'h'},
-                                          {NULL, 0, NULL, 0}};
+    static const struct option known[] = {
+        {"bench", required_argument, NULL, 'b'},  {"profile", no_argument, NULL, 'p'},
+        {"lines", required_argument, NULL, 'l'},  {"threads", required_argument, NULL, 't'},
+        {"spread", required_argument, NULL, 's'}, {"peak", no_argument, NULL, 'k'},
+        {"help", no_argument, NULL, 'h'},         {NULL, 0, NULL, 0}};
     bool valid = true;
     for (int c; (c = getopt_long(argc, argv, "h", known, NULL)) != -1;) {
         if (c == 'h')
             return fputs(usage, stdout) < 0;
+        if (c == 'k') {
+            print_peaks();
+            return 0;
+        }
         if (c == 'b' || c == 'l' || c == 't')
             valid &= (*(c == 'b'   ? &o->runs
                         : c == 'l' ? &o->lines

@@ -57,7 +57,8 @@ bool nn_words_ready(const nn_convolution *conv)
         return false;
     if (words->data)
         return true;
-    if ((words->tiles += tiles) < TILES_TO_REPAY || atomic_exchange(&words->model->growing, true))
+    if (atomic_fetch_add(&words->tiles, tiles) + tiles < TILES_TO_REPAY ||
+        atomic_exchange(&words->model->growing, true))
         return false;
     size_t size = PLANES * conv->window.channels * conv->features * sizeof(int16_t);
     int16_t *data = words->data ? NULL : nn_arena_keep(&words->model->memory, size);
