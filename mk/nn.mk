@@ -24,13 +24,14 @@ LIB_OBJECTS += $(NN_OBJECTS)
 define nn_isa_rule
 $$(BUILD)/src/nn/kernels/$(1)/%.o: src/nn/kernels/isa/%.c
 	@mkdir -p $$(@D)
-	$$(COMPILE) -ffp-contract=off -DISA=$(1) $$(NN_FLAGS_$(1)) -c $$< -o $$@
+	$$(COMPILE) -ffp-contract=off -DISA=$(1) $$(NN_FLAGS_$(1)) \
+		$(if $(SANITIZE)$(NN_EMULATE),-DNN_COMPACT) -c $$< -o $$@
 endef
 $(foreach isa,$(NN_ISAS) $(NN_DOT_ISAS),$(eval $(call nn_isa_rule,$(isa))))
 
 # Loops that are left to the compiler's vectoriser.
 $(BUILD)/src/nn/kernels/%/transpose.o $(BUILD)/src/nn/ops/matrix.o \
-	$(BUILD)/src/nn/passes/integers.o: FILE_FLAGS += $(if $(SANITIZE),,-O3)
+	$(BUILD)/src/nn/ops/matrix_bytes.o $(BUILD)/src/nn/passes/integers.o: FILE_FLAGS += $(if $(SANITIZE),,-O3)
 
 ifneq ($(findstring fuzzer,$(SANITIZE)),)
 OCR_CPPFLAGS += -DNN_MAX_ELEMENTS=32768

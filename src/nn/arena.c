@@ -50,7 +50,7 @@ static nn_chunk *add_chunk(nn_arena *arena, size_t least)
         return NULL;
     nn_chunk *chunk = (nn_chunk *)(mapping + (-(uintptr_t)mapping & (HUGE_PAGE - 1)));
 #if defined(MADV_HUGEPAGE) && !defined(WITH_ASAN)
-    madvise(chunk, size, MADV_HUGEPAGE);
+    madvise(chunk, size, arena->sparse ? MADV_NOHUGEPAGE : MADV_HUGEPAGE);
 #endif
     *chunk = (nn_chunk){.first.size = NN_ALIGN, .mapping = mapping, .size = size};
     nn_chunk **link = &arena->chunks;
@@ -162,5 +162,5 @@ void nn_arena_free(nn_arena *arena)
         ASAN_UNPOISON_MEMORY_REGION(chunk, chunk->size);
         munmap(chunk->mapping, chunk->size + HUGE_PAGE);
     }
-    *arena = (nn_arena){0};
+    *arena = (nn_arena){.sparse = arena->sparse};
 }

@@ -3,6 +3,7 @@
 #ifndef OCR_NN_ARENA_H
 #define OCR_NN_ARENA_H
 
+#include <stdbool.h>
 #include <stddef.h>
 
 enum { NN_ALIGN = 64 };
@@ -11,7 +12,8 @@ typedef struct nn_chunk nn_chunk;
 typedef struct {
     nn_chunk *chunks;
     size_t size;
-} nn_arena; /* starts zeroed */
+    bool sparse; /* little of it will be touched, so clearing a huge page would not pay */
+} nn_arena;      /* starts zeroed */
 
 /* A block with one reference, aligned to NN_ALIGN and not cleared. NULL without memory. */
 void *nn_arena_take(nn_arena *arena, size_t size);

@@ -5,6 +5,9 @@
 #include <stdatomic.h>
 #include <stdio.h>
 #include <string.h>
+#if defined(__x86_64__)
+#include <xmmintrin.h>
+#endif
 
 /* Less work than this takes less time than waking a thread. */
 enum { WORTH_THREADS = 4 << 20 };
@@ -156,8 +159,18 @@ typedef struct {
 static void claim_tasks(void *context, size_t worker)
 {
     shared_loop *loop = context;
+#if defined(__x86_64__)
+    /* Dead channels of trained networks make denormals, which cost Intel's cores a hundred cycles.
+     */
+    enum { FLUSH_DENORMALS = 0x8040 };
+    unsigned mode = _mm_getcsr();
+    _mm_setcsr(mode | FLUSH_DENORMALS);
+#endif
     for (size_t i; (i = atomic_fetch_add(&loop->next, 1)) < loop->count;)
         loop->task(loop->context, i, loop->scratch + worker * loop->scratch_size);
+#if defined(__x86_64__)
+    _mm_setcsr(mode);
+#endif
 }
 
 ocr_status nn_parallel(nn_call *call, size_t count, size_t work, size_t scratch_size, nn_task task,

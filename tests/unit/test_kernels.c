@@ -90,12 +90,22 @@ static nn_activation any_activation(void)
     return (nn_activation){(nn_curve)pick(0, NN_GELU), 0.2F, 0.5F, plain ? 1 : 0.5F, plain ? 0 : 1};
 }
 
-/* From weights [column][tap][channel], with a segment for each of the kernel's rows. */
+/* From weights [column][tap][channel]. Bytes are also given in the layouts of Conv and MatMul. */
 static nn_matrix packed(nn_weights w)
 {
-    w.column_stride = w.taps * w.channels;
-    w.tap_stride = w.channels;
-    w.channel_stride = 1;
+    size_t depth = w.taps * w.channels, layout = w.weight_scale ? pick(0, 2) : 0;
+    size_t strides[][3] = {
+        {depth, w.channels, 1}, {depth, 1, w.taps}, {1, w.channels * w.columns, w.columns}};
+    w.column_stride = strides[layout][0];
+    w.tap_stride = strides[layout][1];
+    w.channel_stride = strides[layout][2];
+    if (layout) {
+        int8_t *moved = fenced(w.columns * depth);
+        for (size_t i = 0; i < w.columns * depth; i++)
+            moved[i / depth * w.column_stride + i % depth / w.channels * w.tap_stride +
+                  i % w.channels * w.channel_stride] = ((const int8_t *)w.data)[i];
+        w.data = moved;
+    }
     nn_matrix matrix;
     ocr_error err;
     if (nn_pack_matrix(&(nn_call){.kernels = k, .arena = &arena, .err = &err}, &w, &matrix))

@@ -167,6 +167,9 @@ struct nn_kernels {
      */
     void (*transpose)(const void *in, size_t in_stride, void *out, size_t out_stride, size_t rows,
                       size_t columns, size_t size);
+    /* Each lane of the vectors in `in` holds one column's bytes as [channel][tap]. They go to
+     * vectors `out_stride` bytes apart as [tap][channel]. The channels are a multiple of four. */
+    void (*regroup)(const void *in, size_t taps, size_t channels, void *out, size_t out_stride);
     void (*sample)(const float *plane, int width, int height, const float *grid, size_t count,
                    float *out);
 };

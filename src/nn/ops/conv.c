@@ -5,19 +5,11 @@
 /* With fewer channels, Winograd's transforms cost more than they save. */
 enum { WINOGRAD_CHANNELS = 16 };
 
-static bool all_ones(const nn_tensor *list)
-{
-    for (size_t i = 0; list && i < nn_count(list); i++)
-        if (nn_get_int(list, i) != 1)
-            return false;
-    return true;
-}
-
 static bool suits_winograd(const nn_node *node, const nn_tensor *w)
 {
     return w->rank == 4 && w->dim[2] == 3 && w->dim[3] == 3 && w->dim[0] >= WINOGRAD_CHANNELS &&
-           w->dim[1] >= WINOGRAD_CHANNELS && all_ones(nn_attr(node, "strides")) &&
-           all_ones(nn_attr(node, "dilations"));
+           w->dim[1] >= WINOGRAD_CHANNELS && nn_list_is_all(node, "strides", 1) &&
+           nn_list_is_all(node, "dilations", 1);
 }
 
 static nn_conv_method choose_method(const nn_node *node, const nn_tensor *w, size_t groups)
@@ -43,7 +35,7 @@ static nn_weights describe(const nn_call *call, size_t groups, size_t first, siz
     weights.channels = (size_t)w->dim[1];
     weights.bias = call->in[2] ? (const float *)call->in[2]->data + first : NULL;
     /* The taps of a kernel row usually lie side by side in the input. */
-    bool dense = groups == 1 && all_ones(nn_attr(call->node, "dilations"));
+    bool dense = groups == 1 && nn_list_is_all(call->node, "dilations", 1);
     weights.segments = dense ? nn_span(w, 2, w->rank - 1) : weights.taps;
     return weights;
 }

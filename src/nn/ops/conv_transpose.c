@@ -1,27 +1,12 @@
 /* ConvTranspose, one output row at a time: each input row that reaches it is multiplied by one row
  * of the kernel, and the products are added at their places. */
-#include "nn/ops/matrix.h"
+#include "nn/ops/conv_transpose.h"
 #include "nn/ops/ops.h"
-#include "nn/ops/window.h"
 
 #include <string.h>
 
-typedef struct {
-    nn_tensor shape;
-    size_t groups, features;
-    nn_matrix *matrix; /* [kernel row][group], with the columns [kernel column][feature] */
-    float *bias;
-} filter;
-
-typedef struct {
-    const nn_kernels *kernels;
-    const nn_fused *fused;
-    const filter *filter;
-    nn_window window;
-    const char *in;
-    float *out;
-    size_t in_row, product_row, out_row; /* in floats */
-} plan;
+typedef nn_spreading_filter filter;
+typedef nn_spreading plan;
 
 static ocr_status pack_row(nn_call *call, const filter *f, size_t row, size_t group, float *plain)
 {
@@ -58,7 +43,11 @@ static ocr_status pack(nn_call *call)
     float *plain = nn_temporary(call, nn_count(w), sizeof(float));
     if (!f || !plain)
         return ocr_no_memory(call->err);
-    *f = (filter){*w, groups, features, nn_lasting(call, rows * groups, sizeof(nn_matrix)),
+    *f = (filter){*w,
+                  groups,
+                  features,
+                  nn_taps_tile(call->node, w),
+                  nn_lasting(call, rows * groups, sizeof(nn_matrix)),
                   nn_lasting(call, features, sizeof(float))};
     if (!f->matrix || !f->bias)
         return ocr_no_memory(call->err);
@@ -66,9 +55,11 @@ static ocr_status pack(nn_call *call)
     all.bias = bias ? bias->data : NULL;
     for (size_t i = 0; i < features; i++)
         f->bias[i] = nn_column_bias(&all, i);
+    call->packed = f;
+    if (f->tiled)
+        return nn_tiled_pack(call, f);
     for (size_t i = 0; i < rows * groups; i++)
         NN_TRY(pack_row(call, f, i / groups, i % groups, plain));
-    call->packed = f;
     return OCR_OK;
 }
 
@@ -110,32 +101,30 @@ static void scatter(const plan *p, const float *products, size_t group, float *r
         }
 }
 
+const float *nn_spreading_input(const plan *p, size_t row, float *scratch)
+{
+    if (p->fused->input.scale == 0)
+        return (const float *)p->in + row * p->in_row;
+    p->kernels->dequantize((const uint8_t *)p->in + row * p->in_row, scratch, p->in_row,
+                           p->fused->input);
+    return scratch;
+}
+
 static void add_input_row(const plan *p, size_t index, size_t kernel_row, float *scratch,
                           float *row)
 {
-    const nn_extent *e = &p->window.axis[NN_WIDTH];
     const filter *f = p->filter;
     float *products = scratch + p->in_row;
-    const float *in = scratch;
-    if (p->fused->input.scale != 0)
-        p->kernels->dequantize((const uint8_t *)p->in + index * p->in_row, scratch, p->in_row,
-                               p->fused->input);
-    else
-        in = (const float *)p->in + index * p->in_row;
-    /* Where the taps tile the row, the products already lie as the row does. */
-    bool tiled = f->groups == 1 && e->kernel == e->stride && e->dilation == 1 && !e->before &&
-                 e->out == e->in * e->stride;
+    const float *in = nn_spreading_input(p, index, scratch);
     for (size_t group = 0; group < f->groups; group++) {
         const nn_matrix *matrix = &f->matrix[kernel_row * f->groups + group];
         p->kernels->multiply_floats(&(nn_product){.b = matrix,
                                                   .a = in + group * matrix->length,
-                                                  .rows = (size_t)e->in,
+                                                  .rows = (size_t)p->window.axis[NN_WIDTH].in,
                                                   .a_stride = p->window.channels * sizeof(float),
-                                                  .out = tiled ? row : products,
-                                                  .residual = tiled ? row : NULL,
+                                                  .out = products,
                                                   .out_stride = matrix->columns});
-        if (!tiled)
-            scatter(p, products, group, row);
+        scatter(p, products, group, row);
     }
 }
 
@@ -195,6 +184,8 @@ static ocr_status run(nn_call *call)
     p.in_row = (size_t)width->in * w->channels;
     p.product_row = (size_t)width->in * f->matrix->columns;
     p.out_row = (size_t)width->out * f->features;
+    if (f->tiled)
+        return nn_tiled_run(call, &p);
     return nn_parallel(call, nn_count(&out) / p.out_row, nn_count(&out) * w->channels,
                        (p.in_row + p.product_row + p.out_row) * sizeof(float), run_row, &p);
 }

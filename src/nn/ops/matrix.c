@@ -2,7 +2,6 @@
 
 #include <float.h>
 #include <math.h>
-#include <string.h>
 
 nn_weights nn_weights_of(const nn_fused *fused, const void *data, size_t first_column)
 {
@@ -32,17 +31,11 @@ float nn_column_weight(const nn_weights *w, size_t column, size_t tap, size_t ch
     return fabsf(weight) < FLT_MIN ? 0 : weight;
 }
 
-/* The padded width of the panel that starts at a column. */
-static size_t panel_width(const nn_matrix *m, size_t first, size_t lanes)
-{
-    return nn_round_up(OCR_MIN(m->columns - first, m->panel), lanes);
-}
-
 static void pack_floats(const nn_weights *w, const nn_matrix *m, size_t lanes)
 {
     float *out = m->data;
     for (size_t first = 0; first < m->columns; first += m->panel) {
-        size_t width = panel_width(m, first, lanes), real = OCR_MIN(width, m->columns - first);
+        size_t width = nn_panel_width(m, first, lanes), real = OCR_MIN(width, m->columns - first);
         for (size_t tap = 0; tap < w->taps; tap++)
             for (size_t channel = 0; channel < w->channels; channel++, out += width)
                 for (size_t i = 0; i < real; i++)
@@ -50,58 +43,6 @@ static void pack_floats(const nn_weights *w, const nn_matrix *m, size_t lanes)
     }
     for (size_t column = 0; column < m->columns; column++)
         m->bias[column] = nn_column_bias(w, column);
-}
-
-/* A column's weights in the order of the depth. The padding in `out` stays as it is. */
-static void gather_column(const nn_weights *w, size_t column, size_t length, int8_t *restrict out)
-{
-    size_t taps = w->taps / w->segments, channels = w->channels, stride = w->channel_stride;
-    const int8_t *in = (const int8_t *)w->data + column * w->column_stride;
-    for (size_t segment = 0; segment < w->segments; segment++)
-        for (size_t tap = 0; tap < taps; tap++, in += w->tap_stride) {
-            int8_t *run = out + segment * length + tap * channels;
-            for (size_t channel = 0; channel < channels; channel++)
-                run[channel] = in[channel * stride];
-        }
-}
-
-static void set_requantization(const nn_weights *w, const nn_matrix *m, size_t column)
-{
-    double scale = (double)w->input.scale * w->weight_scale[column];
-    double bias = nn_column_bias(w, column);
-    if (w->scale)
-        scale *= w->scale[column];
-    if (w->output.scale != 0) {
-        scale /= w->output.scale;
-        bias = (bias - (double)w->addend.zero * w->addend.scale) / w->output.scale + w->output.zero;
-    }
-    m->scale[column] = (float)scale;
-    m->bias[column] = (float)bias;
-}
-
-static ocr_status pack_bytes(nn_call *call, const nn_weights *w, nn_matrix *m, size_t padded)
-{
-    size_t depth = m->segments * m->length;
-    int8_t *line = nn_temporary(call, depth, 1);
-    m->start = nn_lasting(call, padded, sizeof *m->start);
-    m->scale = nn_lasting(call, padded, sizeof *m->scale);
-    if (!line || !m->start || !m->scale)
-        return ocr_no_memory(call->err);
-    memset(line, 0, depth);
-    for (size_t column = 0; column < m->columns; column++) {
-        gather_column(w, column, m->length, line);
-        size_t first = column - column % m->panel;
-        size_t width = panel_width(m, first, call->kernels->lanes);
-        int8_t *out = (int8_t *)m->data + first * depth + (column - first) * 4;
-        for (size_t k = 0; k < depth; k += 4)
-            memcpy(out + k * width, line + k, 4);
-        int32_t sum = 0;
-        for (size_t k = 0; k < depth; k++)
-            sum += line[k];
-        m->start[column] = (call->kernels->byte_offset - w->input.zero) * sum;
-        set_requantization(w, m, column);
-    }
-    return OCR_OK;
 }
 
 ocr_status nn_pack_matrix(nn_call *call, const nn_weights *w, nn_matrix *m)
@@ -120,7 +61,7 @@ ocr_status nn_pack_matrix(nn_call *call, const nn_weights *w, nn_matrix *m)
     if (!m->data || !m->bias)
         return ocr_no_memory(call->err);
     if (bytes)
-        return pack_bytes(call, w, m, padded);
+        return nn_pack_bytes(call, w, m);
     pack_floats(w, m, kernels->lanes);
     return OCR_OK;
 }

@@ -21,6 +21,14 @@ nn_weights nn_weights_of(const nn_fused *fused, const void *data, size_t first_c
 
 /* The matrix lives in nn_lasting memory. */
 ocr_status nn_pack_matrix(nn_call *call, const nn_weights *weights, nn_matrix *matrix);
+/* Its part for int8, once the matrix has its shape and cleared data and bias. */
+ocr_status nn_pack_bytes(nn_call *call, const nn_weights *weights, nn_matrix *matrix);
+
+/* The padded width of the panel that starts at a column. */
+static inline size_t nn_panel_width(const nn_matrix *m, size_t first, size_t lanes)
+{
+    return nn_round_up(OCR_MIN(m->columns - first, m->panel), lanes);
+}
 
 /* A column's bias with the scale and shift folded in. */
 float nn_column_bias(const nn_weights *weights, size_t column);

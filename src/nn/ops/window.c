@@ -27,6 +27,15 @@ ocr_status nn_check_window(nn_node *node, ocr_error *err)
     return nn_check_choice(node, "auto_pad", auto_pads, err);
 }
 
+bool nn_list_is_all(const nn_node *node, const char *name, int64_t value)
+{
+    const nn_tensor *list = nn_attr(node, name);
+    for (size_t i = 0; list && i < nn_count(list); i++)
+        if (nn_get_int(list, i) != value)
+            return false;
+    return true;
+}
+
 /* The lists end with the last spatial axis. */
 int64_t nn_window_attr(const nn_node *node, const char *name, const nn_window *window, int axis,
                        int64_t fallback)

@@ -46,4 +46,7 @@ void nn_window_copy(const nn_window *window, const void *image, size_t pixel_siz
                     const int64_t first[NN_SPATIAL], const int64_t size[NN_SPATIAL], int filler,
                     void *out);
 
+/* True also where the attribute is absent. */
+bool nn_list_is_all(const nn_node *node, const char *name, int64_t value);
+
 #endif

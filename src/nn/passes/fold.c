@@ -66,7 +66,7 @@ static ocr_status fold(nn_model *model, nn_node *node, nn_arena *arena, size_t *
 
 ocr_status nn_fold_constants(nn_model *model, nn_folding folding, ocr_error *err)
 {
-    nn_arena arena = {0};
+    nn_arena arena = {.sparse = true};
     ocr_status status = OCR_OK;
     size_t folded = 0;
     nn_graph_tidy(model);
@@ -105,7 +105,7 @@ static ocr_status pack(nn_model *model, nn_node *node, nn_arena *arena, ocr_erro
 
 ocr_status nn_pack_weights(nn_model *model, ocr_error *err)
 {
-    nn_arena arena = {0};
+    nn_arena arena = {.sparse = true};
     ocr_status status = OCR_OK;
     for (nn_node *node = model->first; node && status == OCR_OK; node = node->next)
         if (has_constant_weights(node))

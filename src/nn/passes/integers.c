@@ -41,15 +41,16 @@ static void dequantize_later(nn_model *model, nn_node *node)
     node->in[0] = bytes;
 }
 
-static bool within(const nn_tensor *tensor, int limit)
+/* Unsigned, because SSE2 has a maximum only for such bytes. */
+static bool within(const nn_tensor *tensor, uint8_t limit)
 {
-    const int8_t *data = tensor->data;
-    int8_t least = 0, most = 0;
+    const uint8_t *data = tensor->data;
+    uint8_t most = 0;
     for (size_t i = 0, count = nn_count(tensor); i < count; i++) {
-        least = (int8_t)OCR_MIN(least, data[i]);
-        most = (int8_t)OCR_MAX(most, data[i]);
+        uint8_t raised = (uint8_t)(data[i] + limit);
+        most = raised > most ? raised : most;
     }
-    return tensor->type == NN_I8 && least >= -limit && most <= limit;
+    return tensor->type == NN_I8 && most <= 2 * limit;
 }
 
 typedef struct {

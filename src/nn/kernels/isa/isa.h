@@ -37,6 +37,7 @@ void KERNEL(add_bytes)(const uint8_t *a, const uint8_t *b, uint8_t *out, size_t 
                        const nn_quant quant[3]);
 void KERNEL(transpose)(const void *in, size_t in_stride, void *out, size_t out_stride, size_t rows,
                        size_t columns, size_t size);
+void KERNEL(regroup)(const void *in, size_t taps, size_t channels, void *out, size_t out_stride);
 void KERNEL(sample)(const float *plane, int width, int height, const float *grid, size_t count,
                     float *out);
 

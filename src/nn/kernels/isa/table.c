@@ -27,5 +27,6 @@ const nn_kernels OWN_KERNEL(table) = {
     .dequantize = KERNEL(dequantize),
     .add_bytes = KERNEL(add_bytes),
     .transpose = KERNEL(transpose),
+    .regroup = KERNEL(regroup),
     .sample = KERNEL(sample),
 };

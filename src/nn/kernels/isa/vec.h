@@ -21,15 +21,26 @@
 #include <stdint.h>
 #include <string.h>
 
+/* With sanitizers or emulated intrinsics, the expanded tiles would take minutes to compile. */
+#ifdef NN_COMPACT
+#define INLINE static inline
+#define UNROLL
+#else
 #define INLINE static inline __attribute__((always_inline))
 #define UNROLL _Pragma("GCC unroll 16")
+#endif
 
+/* ZIP lists the lanes of two vectors in turn, from lane i on. */
+#define ZIP_2(i) (i), (i) + LANES, (i) + 1, (i) + 1 + LANES
 #if defined(USE_AVX512)
 #define LANES 16
+#define ZIP(i) ZIP_2(i), ZIP_2((i) + 2), ZIP_2((i) + 4), ZIP_2((i) + 6)
 #elif defined(USE_AVX2)
 #define LANES 8
+#define ZIP(i) ZIP_2(i), ZIP_2((i) + 2)
 #else
 #define LANES 4
+#define ZIP(i) ZIP_2(i)
 #endif
 
 typedef float vec __attribute__((vector_size(4 * LANES)));
@@ -61,7 +72,7 @@ INLINE ivec ivec_load(const void *at)
     return v;
 }
 
-INLINE void vec_store(float *at, vec v)
+INLINE void vec_store(void *at, vec v)
 {
     memcpy(at, &v, sizeof v);
 }
@@ -75,6 +86,17 @@ INLINE vec vec_from_int(ivec v)
 INLINE vec vec_select(ivec mask, vec yes, vec no)
 {
     return (vec)((mask & (ivec)yes) | (~mask & (ivec)no));
+}
+
+INLINE void ivec_zip(ivec a, ivec b, ivec halves[2])
+{
+#ifdef __clang__
+    halves[0] = __builtin_shufflevector(a, b, ZIP(0));
+    halves[1] = __builtin_shufflevector(a, b, ZIP(LANES / 2));
+#else
+    halves[0] = __builtin_shuffle(a, b, (ivec){ZIP(0)});
+    halves[1] = __builtin_shuffle(a, b, (ivec){ZIP(LANES / 2)});
+#endif
 }
 
 INLINE int32_t four_bytes(const uint8_t *at)
