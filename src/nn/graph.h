@@ -63,6 +63,7 @@ struct nn_node {
     nn_order order; /* of the data that it reads; for a Transpose, the permutation */
     nn_fused fused;
     const void *packed; /* the weights, where they are constant */
+    size_t weight_size; /* in bytes, before they were packed */
     nn_node *previous, *next;
 };
 

@@ -5,6 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum { CACHED_BYTES = 1 << 20 };
+
 struct nn_session {
     const nn_model *model;
     nn_arena arena;
@@ -151,21 +153,30 @@ static ocr_status step(const batch *b, const nn_node *node, size_t first, size_t
     return OCR_OK;
 }
 
-/* Each run goes on alone, with its data in cache, up to the next node that they compute together.
- */
+/* Where a node's input is small beside its weights, the runs wait for each other, so that the
+ * weights come into the cache once for all of them. */
+static bool worth_waiting(const batch *b, const nn_node *node)
+{
+    if (!node->packed || node->in[0]->constant)
+        return false;
+    size_t size = nn_bytes(&b->frames->values[node->in[0]->slot].tensor);
+    return size <= 4 * node->weight_size && size * b->count <= CACHED_BYTES;
+}
+
+/* Between such nodes and those that they compute together, each run goes on alone, with its data in
+ * cache. The first run finds where they stop. */
 static ocr_status run_nodes(const batch *b)
 {
-    for (const nn_node *from = b->session->model->first; from;) {
-        const nn_node *joint = from;
-        while (joint && !joint->op->run_many)
-            joint = joint->next;
-        for (size_t i = 0; i < b->count; i++)
-            for (const nn_node *node = from; node != joint; node = node->next)
+    for (const nn_node *from = b->session->model->first, *end; from; from = end) {
+        bool together = from->op->run_many;
+        end = from;
+        do {
+            NN_TRY(step(b, end, 0, together ? b->count : 1));
+            end = end->next;
+        } while (end && !together && !end->op->run_many && !worth_waiting(b, end));
+        for (size_t i = 1; i < b->count && !together; i++)
+            for (const nn_node *node = from; node != end; node = node->next)
                 NN_TRY(step(b, node, i, 1));
-        if (!joint)
-            break;
-        NN_TRY(step(b, joint, 0, b->count));
-        from = joint->next;
     }
     return OCR_OK;
 }

@@ -6,7 +6,7 @@ from cases import write_case
 from networks import also_giving, exported, image, with_exact_arithmetic
 
 LINES = [(1, 1, 64, 264), (3, 1, 64, 40), (1, 1, 64, 8)]
-TILES = [(1, 3, 128, 160), (2, 3, 32, 64)]
+TILES = [(1, 3, 160, 192), (2, 3, 32, 64)]
 
 
 def case(factory, model, shapes):
@@ -47,7 +47,7 @@ def test_reference_recognizer(target, reference):
 
 
 def test_int8_detector(target, int8_detector):
-    assert target.failures(int8_detector) == {}
+    assert target.failures(int8_detector, *([] if target.launcher else ["--threads", 3])) == {}
 
 
 def test_int8_recognizer(native, int8_recognizer):

@@ -138,6 +138,7 @@ struct nn_kernels {
     size_t lanes;                       /* floats in a vector */
     size_t float_vectors, byte_vectors; /* the widest panels */
     int byte_offset;                    /* what multiply_bytes takes off each byte of a */
+    bool has_byte_dot;                  /* one instruction adds four products of bytes */
 
     void (*multiply_floats)(const nn_product *product);
     void (*multiply_bytes)(const nn_product *product);
@@ -153,7 +154,7 @@ struct nn_kernels {
     void (*activate)(const nn_activation *activation, const float *in, float *out, size_t count);
     void (*arithmetic)(nn_arithmetic kind, const float *a, size_t a_step, const float *b,
                        size_t b_step, float *out, size_t count);
-    void (*softmax)(const float *in, float *out, size_t count, bool logarithm);
+    void (*softmax)(const float *in, float *out, size_t count, bool logarithm); /* count > 0 */
     float (*sum)(const float *in, size_t count);
 
     void (*quantize)(const float *in, uint8_t *out, size_t count, nn_quant quant);

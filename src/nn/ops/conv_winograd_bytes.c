@@ -5,12 +5,15 @@
 
 #include <string.h>
 
-enum {
-    PLANES = 36,
-    BLOCK = 24,
-    LEAST_TILES = 5,    /* with fewer, reading the larger weights costs more than it saves */
-    TILES_TO_REPAY = 32 /* save about as much time as making the weights takes */
-};
+enum { PLANES = 36, BLOCK = 24, CACHED_WEIGHTS = 96 * 96 /* channels times features */ };
+
+/* Measured on Ice Lake. A byte dot product leaves the method a fifth to gain rather than a half. */
+typedef struct {
+    size_t least_tiles;    /* with fewer, reading the larger weights costs more than it saves */
+    size_t least_if_large; /* the same beyond CACHED_WEIGHTS */
+    size_t tiles_to_repay; /* save about as much time as making the weights takes */
+} thresholds;
+static const thresholds with_dot = {16, SIZE_MAX, 256}, without_dot = {5, 12, 48};
 
 struct nn_words {
     nn_model *model;
@@ -52,12 +55,14 @@ bool nn_words_ready(const nn_convolution *conv)
 {
     nn_words *words = conv->filter->words;
     size_t tiles = plan_of(conv).tiles;
-    if (!words || tiles < LEAST_TILES || conv->window.axis[NN_HEIGHT].out < 3 ||
-        conv->window.axis[NN_WIDTH].out < 3)
+    const thresholds *t = conv->kernels->has_byte_dot ? &with_dot : &without_dot;
+    bool large = conv->window.channels * conv->features > CACHED_WEIGHTS;
+    if (!words || tiles < (large ? t->least_if_large : t->least_tiles) ||
+        conv->window.axis[NN_HEIGHT].out < 3 || conv->window.axis[NN_WIDTH].out < 3)
         return false;
     if (words->data)
         return true;
-    if (atomic_fetch_add(&words->tiles, tiles) + tiles < TILES_TO_REPAY ||
+    if (atomic_fetch_add(&words->tiles, tiles) + tiles < t->tiles_to_repay ||
         atomic_exchange(&words->model->growing, true))
         return false;
     size_t size = PLANES * conv->window.channels * conv->features * sizeof(int16_t);

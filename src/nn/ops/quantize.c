@@ -11,7 +11,7 @@ static bool simple_quant(const nn_tensor *scale, const nn_tensor *zero, nn_quant
         (zero && (zero->type != NN_U8 || nn_count(zero) != 1)))
         return false;
     *quant = (nn_quant){(float)nn_get_real(scale, 0), zero ? (int)nn_get_int(zero, 0) : 0};
-    return isnormal(quant->scale) && quant->scale > 0;
+    return quant->scale > 1e-30F && quant->scale < 1e30F; /* which leaves the kernels room */
 }
 
 bool nn_quant_of(const nn_node *node, nn_quant *quant)

@@ -98,8 +98,10 @@ static ocr_status pack(nn_model *model, nn_node *node, nn_arena *arena, ocr_erro
     NN_TRY(node->op->pack(&call));
     node->packed = call.packed;
     for (int i = 0; i < NN_LEAST_INPUTS; i++)
-        if (node->op->weights >> i & 1)
+        if (node->op->weights >> i & 1 && node->in[i]) {
+            node->weight_size += nn_bytes(&node->in[i]->tensor);
             node->in[i] = NULL;
+        }
     return OCR_OK;
 }
 

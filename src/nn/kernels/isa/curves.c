@@ -5,11 +5,11 @@
 
 #define LOG2_E 1.44269504f
 
-/* 2^x, held between 2^-100 and 2^100 so that no denormal follows. The polynomials are least-squares
- * fits on [-0.5, 0.5], with relative errors of 3e-7 and, if `rough`, 2e-4. */
+/* 2^x, held between 2^-60 and 2^60 so that the product of two is a normal number. The polynomials
+ * are least-squares fits on [-0.5, 0.5], with relative errors of 3e-7 and, if `rough`, 2e-4. */
 INLINE vec power_of_two(vec x, bool rough)
 {
-    x = vec_clamp(x, vec_set(-100), vec_set(100));
+    x = vec_clamp(x, vec_set(-60), vec_set(60));
     ivec whole = vec_round(x);
     vec f = x - vec_from_int(whole), p;
     if (rough) {
@@ -24,14 +24,9 @@ INLINE vec power_of_two(vec x, bool rough)
     return (vec)((ivec)vec_fma(p, f, vec_set(1)) + whole * (1 << 23));
 }
 
-INLINE vec sigmoid(vec x, bool rough)
+INLINE vec sigmoid(vec x)
 {
-    return 1 / (1 + power_of_two(x * -LOG2_E, rough));
-}
-
-INLINE vec hyperbolic_tangent(vec x, bool rough)
-{
-    return 2 / (1 + power_of_two(x * (-2 * LOG2_E), rough)) - 1;
+    return 1 / (1 + power_of_two(x * -LOG2_E, false));
 }
 
 /* 1 - erf(x) for x >= 0: formula 7.1.28 of Abramowitz and Stegun. */
@@ -63,11 +58,11 @@ INLINE vec curve_of(nn_curve curve, vec x, vec alpha, vec beta)
     case NN_HARD_SWISH:
         return x * vec_clamp(vec_fma(x, alpha, beta), zero, vec_set(1));
     case NN_SIGMOID:
-        return sigmoid(x, false);
+        return sigmoid(x);
     case NN_SWISH:
-        return x * sigmoid(x, false);
+        return x * sigmoid(x);
     case NN_TANH:
-        return hyperbolic_tangent(x, false);
+        return 2 * sigmoid(2 * x) - 1;
     case NN_ERF:
         return (vec)((ivec)(1 - erf_complement(size)) | ((ivec)x & INT32_MIN));
     case NN_GELU:
@@ -117,38 +112,45 @@ INLINE vec load_filled(const float *in, size_t count, float filler)
     return vec_select(ivec_load(lane) < (int32_t)count, vec_load_few(in, count), vec_set(filler));
 }
 
-/* The sum or the largest of the lanes. */
-INLINE float across(vec v, bool largest)
+/* The sum or the largest of the lanes, in every lane. */
+INLINE vec across(vec v, bool largest)
 {
-    float lanes[LANES];
-    vec_store(lanes, v);
     UNROLL
-    for (int half = LANES / 2; half > 0; half /= 2) {
-        UNROLL
-        for (int i = 0; i < half; i++)
-            lanes[i] = largest ? OCR_MAX(lanes[i], lanes[i + half]) : lanes[i] + lanes[i + half];
+    for (int round = 0; round < __builtin_ctz(LANES); round++) {
+        ivec halves[2];
+        ivec_zip((ivec)v, (ivec)v, halves);
+        v = largest ? vec_max((vec)halves[0], (vec)halves[1]) : (vec)halves[0] + (vec)halves[1];
     }
-    return lanes[0];
+    return v;
+}
+
+INLINE void softmax(const float *in, float *out, size_t count, bool logarithm)
+{
+    size_t whole = (count - 1) / LANES * LANES, rest = count - whole;
+    vec last = load_filled(in + whole, rest, -INFINITY), most = last;
+    for (size_t i = 0; i < whole; i += LANES)
+        most = vec_max(vec_load(in + i), most);
+    most = across(most, true);
+    vec last_power = power_of_two((last - most) * LOG2_E, false), sum = last_power;
+    for (size_t i = 0; i < whole; i += LANES) {
+        vec power = power_of_two((vec_load(in + i) - most) * LOG2_E, false);
+        sum += power;
+        if (!logarithm)
+            vec_store(out + i, power);
+    }
+    float total = across(sum, false)[0], factor = logarithm ? logf(total) : 1 / total;
+    for (size_t i = 0; i < whole; i += LANES)
+        vec_store(out + i,
+                  logarithm ? vec_load(in + i) - most - factor : vec_load(out + i) * factor);
+    vec_store_part(out + whole, logarithm ? last - most - factor : last_power * factor, rest);
 }
 
 void KERNEL(softmax)(const float *in, float *out, size_t count, bool logarithm)
 {
-    vec most = vec_set(-INFINITY), sum = {0};
-    for (size_t i = 0; i < count; i += LANES)
-        most = vec_max(load_filled(in + i, count - i, -INFINITY), most);
-    most = vec_set(across(most, true));
-    for (size_t i = 0; i < count; i += LANES) {
-        vec e = power_of_two((load_filled(in + i, count - i, -INFINITY) - most) * LOG2_E, false);
-        sum += e;
-        if (!logarithm)
-            vec_store_part(out + i, e, count - i);
-    }
-    float total = across(sum, false), factor = logarithm ? logf(total) : 1 / total;
-    for (size_t i = 0; i < count; i += LANES) {
-        vec y = logarithm ? vec_load_part(in + i, count - i) - most - factor
-                          : vec_load_part(out + i, count - i) * factor;
-        vec_store_part(out + i, y, count - i);
-    }
+    if (logarithm)
+        softmax(in, out, count, true);
+    else
+        softmax(in, out, count, false);
 }
 
 float KERNEL(sum)(const float *in, size_t count)
@@ -156,27 +158,45 @@ float KERNEL(sum)(const float *in, size_t count)
     vec sum = {0};
     for (size_t i = 0; i < count; i += LANES)
         sum += vec_load_part(in + i, count - i);
-    return across(sum, false);
+    return across(sum, false)[0];
 }
 
+/* The candidate before its tanh waits in `copy`. */
+INLINE void reset_gate(const nn_gates *g, size_t i, size_t count, bool rough)
+{
+    const float *x = g->x + g->size + i, *h = g->h + g->size + i;
+    vec recurrent = vec_load_part(h + g->size, count);
+    if (!g->reset_applied)
+        recurrent /=
+            1 + power_of_two((vec_load_part(x, count) + vec_load_part(h, count)) * -LOG2_E, rough);
+    vec_store_part(g->copy + i, vec_load_part(x + g->size, count) + recurrent, count);
+}
+
+/* With z = 1 / (1 + u) and the candidate (1 - c) / (1 + c), the new state takes one division. */
+INLINE void update_gate(const nn_gates *g, size_t i, size_t count, bool rough)
+{
+    vec sum = vec_load_part(g->x + i, count) + vec_load_part(g->h + i, count);
+    vec u = power_of_two(sum * -LOG2_E, rough);
+    vec c = power_of_two(vec_load_part(g->copy + i, count) * (-2 * LOG2_E), rough);
+    vec above = vec_fma(vec_load_part(g->state + i, count), 1 + c, vec_fma(-u, c, u));
+    vec state = above / vec_fma(u, 1 + c, 1 + c);
+    vec_store_part(g->state + i, state, count);
+    vec_store_part(g->copy + i, state, count);
+    if (rough)
+        bytes_store_part(g->bytes + i, vec_round(state * (float)NN_STATE_STEPS) + 128, count);
+}
+
+/* Two short loops keep more vectors in flight than one long chain of dependent steps. */
 INLINE void gates_of(const nn_gates *g, bool rough)
 {
-    size_t size = g->size;
-    for (size_t i = 0; i < size; i += LANES) {
-        size_t count = size - i;
-        const float *x = g->x + i, *h = g->h + i;
-        vec update = sigmoid(vec_load_part(x, count) + vec_load_part(h, count), rough);
-        vec reset = vec_set(1);
-        if (!g->reset_applied)
-            reset = sigmoid(vec_load_part(x + size, count) + vec_load_part(h + size, count), rough);
-        vec fresh = hyperbolic_tangent(
-            vec_fma(reset, vec_load_part(h + 2 * size, count), vec_load_part(x + 2 * size, count)),
-            rough);
-        vec state = vec_fma(update, vec_load_part(g->state + i, count) - fresh, fresh);
-        vec_store_part(g->state + i, state, count);
-        vec_store_part(g->copy + i, state, count);
-        if (rough)
-            bytes_store_part(g->bytes + i, vec_round(state * (float)NN_STATE_STEPS) + 128, count);
+    size_t rest = g->size % LANES, whole = g->size - rest;
+    for (size_t i = 0; i < whole; i += LANES)
+        reset_gate(g, i, LANES, rough);
+    for (size_t i = 0; i < whole; i += LANES)
+        update_gate(g, i, LANES, rough);
+    if (rest) {
+        reset_gate(g, whole, rest, rough);
+        update_gate(g, whole, rest, rough);
     }
 }
 

@@ -45,12 +45,29 @@ void KERNEL(arithmetic)(nn_arithmetic kind, const float *a, size_t a_step, const
     }
 }
 
+/* With a fused multiply-add, one correction rounds as a division does (Markstein's method). */
+INLINE ivec to_steps(vec x, float scale, float reciprocal)
+{
+    x = vec_clamp(x, vec_set(-256 * scale), vec_set(256 * scale));
+#ifdef UNFUSED
+    (void)reciprocal;
+    return vec_round(x / scale);
+#else
+    vec near = x * reciprocal;
+    return vec_round(vec_fma(vec_fma(near, vec_set(-scale), x), vec_set(reciprocal), near));
+#endif
+}
+
 void KERNEL(quantize)(const float *in, uint8_t *out, size_t count, nn_quant quant)
 {
-    for (size_t i = 0; i < count; i += LANES) {
-        vec steps = vec_load_part(in + i, count - i) / quant.scale;
-        steps = vec_clamp(steps, vec_set(-256), vec_set(256));
-        bytes_store_part(out + i, vec_round(steps) + quant.zero, count - i);
+    float scale = quant.scale, reciprocal = 1 / scale;
+    size_t i = 0;
+    for (; i + 2 * LANES <= count; i += 2 * LANES)
+        bytes_store_two(out + i, to_steps(vec_load(in + i), scale, reciprocal) + quant.zero,
+                        to_steps(vec_load(in + i + LANES), scale, reciprocal) + quant.zero);
+    for (; i < count; i += LANES) {
+        ivec steps = to_steps(vec_load_part(in + i, count - i), scale, reciprocal);
+        bytes_store_part(out + i, steps + quant.zero, count - i);
     }
 }
 

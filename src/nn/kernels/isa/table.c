@@ -9,6 +9,9 @@ const nn_kernels OWN_KERNEL(table) = {
     .float_vectors = FLOAT_VECTORS,
     .byte_vectors = BYTE_VECTORS,
     .byte_offset = BYTE_OFFSET,
+#ifdef USE_DOT
+    .has_byte_dot = true,
+#endif
     .multiply_floats = KERNEL(multiply_floats),
     .multiply_bytes = OWN_KERNEL(multiply_bytes),
     .depthwise = KERNEL(depthwise),

@@ -99,6 +99,14 @@ INLINE void ivec_zip(ivec a, ivec b, ivec halves[2])
 #endif
 }
 
+enum { CACHE_LINE = 64 };
+
+/* The address need not be valid. */
+INLINE void prefetch(const void *base, size_t offset)
+{
+    __builtin_prefetch((const void *)((uintptr_t)base + offset)); // NOLINT(performance-*)
+}
+
 INLINE int32_t four_bytes(const uint8_t *at)
 {
     int32_t word;

@@ -4,6 +4,7 @@
 #define BYTE_ROWS 4
 #define BYTE_VECTORS 2
 #define BYTE_OFFSET 0
+#define UNFUSED
 
 INLINE vec vec_fma(vec a, vec b, vec c)
 {

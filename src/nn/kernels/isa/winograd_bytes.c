@@ -110,6 +110,8 @@ INLINE void multiply(const int16_t *a, size_t channels, const ivec *w, int rows,
     const int16_t *end = a + channels;
     do {
         ivec left = w[0], right = w[1];
+        for (size_t at = 0; at < 2 * sizeof *w; at += CACHE_LINE) /* the next plane's */
+            prefetch(w + channels, at);
         UNROLL
         for (int r = 0; r < rows; r++) {
             ivec value = bytes_spread((const uint8_t *)(a + (size_t)r * channels));
