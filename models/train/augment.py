@@ -1,5 +1,7 @@
 """Turns rendered bytes into network input, with changes that are cheap on the training device."""
 
+import functools
+
 import torch
 import torch.nn.functional as F
 from nets import CROP_LIMIT
@@ -12,15 +14,24 @@ def _draw(x: Tensor, probability: float = 1) -> Tensor:
     return value * (value < 1)
 
 
+@functools.cache
+def _stretch(points: int, size: int, device: torch.device) -> Tensor:
+    """Linear interpolation as a matrix, which is several times as fast on a CPU."""
+    return F.interpolate(torch.eye(points, device=device)[None], size, None, "linear", True)[0]
+
+
 def _smooth(x: Tensor, channels: int, rows: int, columns: int) -> Tensor:
     coarse = torch.randn(len(x), channels, rows, columns, device=x.device)
-    return F.interpolate(coarse, x.shape[2:], mode="bilinear", align_corners=True)
+    return _stretch(rows, x.shape[2], x.device).T @ (
+        coarse @ _stretch(columns, x.shape[3], x.device)
+    )
 
 
 def standardize(x: Tensor) -> Tensor:
     """As the pipeline does it, on values from 0 to 255."""
-    deviation, mean = torch.std_mean(x, (1, 2, 3), correction=0, keepdim=True)
-    return ((x - mean) / (deviation + 1)).clamp(-CROP_LIMIT, CROP_LIMIT)
+    x = x - x.mean((1, 2, 3), keepdim=True)
+    deviation = x.square().mean((1, 2, 3), keepdim=True).sqrt()
+    return (x / (deviation + 1)).clamp(-CROP_LIMIT, CROP_LIMIT)
 
 
 def crops(batch: Tensor) -> Tensor:

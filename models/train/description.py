@@ -9,12 +9,14 @@ CROP_MARGIN = 1.3  # the crop's height over the line's
 CROP_STRETCH = 0.72  # narrower than life: letters lose little, and the work falls in step
 
 
-def describe(reference: bool) -> dict[str, Any]:
+def describe(reference: bool, careful: bool) -> dict[str, Any]:
     networks: dict[str, Any] = (
         {"file": "reference.onnx", "axes": "TNC"}
         if reference
-        else {"file": "recognizer.onnx", "careful": "careful.onnx", "doubt": 0.8, "axes": "NTC"}
+        else {"file": "recognizer.onnx", "axes": "NTC"}
     )
+    if careful:
+        networks |= {"careful": "careful.onnx", "doubt": 0.8}
     return {
         "version": 1,
         "name": "reference graph" if reference else "built-in Latin",

@@ -11,7 +11,7 @@ import weights
 from alphabet import CLASSES
 from description import describe
 from graph import Graph
-from nets import CROP_LIMIT, DETECTOR_MAPS, Block, Detector, Recognizer, Reference
+from nets import CROP_LIMIT, DETECTOR_MAPS, NETS, Block, Detector, Recognizer, Reference
 from torch import nn
 
 
@@ -82,11 +82,14 @@ def main() -> None:
     parser.add_argument("--reference", action="store_true", help="read with the reference graph")
     args = parser.parse_args()
     args.out.mkdir(parents=True, exist_ok=True)
-    for name in ["detector", *(["reference"] if args.reference else ["recognizer", "careful"])]:
-        trained = (args.weights / f"{name}.npz").exists()
-        net = weights.load(name, args.weights if trained else weights.COMMITTED)
+    folders = {name: weights.find(name, args.weights) for name in NETS}
+    careful = folders["careful"] is not None and not args.reference
+    for name in ["detector", "reference" if args.reference else "recognizer"] + careful * [
+        "careful"
+    ]:
+        net = weights.load(name, folders[name] or args.weights)
         onnx.save(to_onnx(net, not args.float), args.out / f"{name}.onnx")
-    text = json.dumps(describe(args.reference), ensure_ascii=False, indent=2)
+    text = json.dumps(describe(args.reference, careful), ensure_ascii=False, indent=2)
     (args.out / "model.json").write_text(text + "\n", encoding="utf-8")
 
 

@@ -11,6 +11,10 @@ from torch import Tensor
 def reading(scores: Tensor, labels: Tensor, lengths: Tensor) -> Tensor:
     """CTC, for each character. `scores` is [N, frames, classes]."""
     frames = torch.full_like(lengths, scores.shape[1])
+    if not scores.is_cuda:  # the work grows with the classes, and a batch uses few of them
+        used, places = F.pad(labels, (1, 0)).unique(return_inverse=True)
+        others = scores.index_fill(2, used, -1e4).logsumexp(2, keepdim=True)
+        scores, labels = torch.cat([scores[..., used], others], 2), places[:, 1:]
     total = F.ctc_loss(scores.transpose(0, 1), labels, frames, lengths, 0, "sum", True)
     return total / (int(lengths.sum()) + len(lengths))
 

@@ -53,7 +53,7 @@ class Run:
     def __init__(self, args: argparse.Namespace) -> None:
         device = torch.device(args.device)
         self.cuda = device.type == "cuda"
-        self.columns, self.tiles = (72_000, 32) if self.cuda else (6000, 4)
+        self.columns, self.tiles = (72_000, 32) if self.cuda else (8000, 4)
         # The careful recogniser goes first, since the small one learns from its output.
         self.readers = [n for n in ("careful", "recognizer", "reference") if n in args.nets]
         self.feeds: dict[str, Feed] = {}
@@ -136,6 +136,7 @@ def main() -> None:
     random.seed(args.seed)
     torch.manual_seed(args.seed)
     torch.set_num_threads(args.threads)
+    torch.set_flush_denormal(True)
     torch.set_float32_matmul_precision("high" if args.device != "cpu" else "highest")
     run = Run(args)
     if run.cuda and not args.no_graphs:
