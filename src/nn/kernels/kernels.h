@@ -98,7 +98,7 @@ typedef struct {
 
 /* The same method on int8, for whole blocks of tiles. The channels and the columns are multiples of
  * twice the lanes. With more channels than this, 64 times a sum could overflow. */
-enum { NN_WORD_CHANNELS = 224, NN_WORD_TILES = 6 };
+enum { NN_WORD_CHANNELS = 224, NN_WORD_TILES = 4 /* that go together */ };
 
 typedef struct {
     const uint8_t *rows[6]; /* of six input pixels */

@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-enum { PLANES = 36, BLOCK = 24, CACHED_WEIGHTS = 96 * 96 /* channels times features */ };
+enum { PLANES = 36, BLOCK = 36, CACHED_WEIGHTS = 96 * 96 /* channels times features */ };
 
 /* Measured on Ice Lake. A byte dot product leaves the method a fifth to gain rather than a half. */
 typedef struct {
@@ -132,7 +132,7 @@ ocr_status nn_conv_winograd_bytes(nn_call *call, const nn_convolution *conv)
         return ocr_no_memory(call->err);
     p.blank = memset(blank, conv->fused->input.zero, 6 * channels);
     p.words = conv->filter->words->data;
-    p.block = nn_round_up(nn_ceil_div(p.tiles, nn_ceil_div(p.tiles, BLOCK)), NN_WORD_TILES);
+    p.block = nn_round_up(nn_ceil_div(p.tiles, nn_ceil_div(p.tiles, BLOCK)), BLOCK / 3);
     p.scratch = nn_byte_block_scratch(p.block, channels);
     return nn_parallel(call, nn_ceil_div(p.tiles, p.block),
                        p.tiles * PLANES * channels * conv->features,

@@ -77,9 +77,15 @@ INLINE void spread(const wvec d[6], wvec t[6])
     t[5] = d[5] - d[3] - wide_odd * 2;
 }
 
-static void transform_in(const nn_byte_tile *tile, size_t channels, int16_t *planes, size_t stride)
+/* The transformed pixels lie as [plane][channel / WORDS][tile], a vector for each. */
+typedef struct {
+    size_t channels, tiles, stride; /* the tiles are padded */
+} layout;
+
+static void transform_in(const nn_byte_tile *tile, layout l, wvec *planes)
 {
-    for (size_t c = 0; c < channels; c += WORDS) {
+    size_t channels = l.channels;
+    for (size_t c = 0; c < channels; c += WORDS, planes += l.tiles) {
         wvec rows[6][6], line[6], result[6];
         for (size_t y = 0; y < 6; y++) {
             const uint8_t *in = tile->rows[y] + c;
@@ -95,31 +101,35 @@ static void transform_in(const nn_byte_tile *tile, size_t channels, int16_t *pla
             spread(line, result);
             UNROLL
             for (size_t y = 0; y < 6; y++)
-                *(wvec *)(planes + (y * 6 + x) * stride + c) = result[y];
+                planes[(y * 6 + x) * l.stride] = result[y];
         }
     }
 }
 
 /* One plane of `rows` tiles times one panel. The sums lie as [tile][plane][column]. */
-INLINE void multiply(const int16_t *a, size_t channels, const ivec *w, int rows, ivec *out)
+INLINE void multiply(const wvec *a, layout l, const ivec *w, int rows, ivec *out)
 {
     ivec sum[WORD_ROWS][2];
     UNROLL
     for (int r = 0; r < rows; r++)
         sum[r][0] = sum[r][1] = (ivec){0};
-    const int16_t *end = a + channels;
+    const ivec *end = w + l.channels;
     do {
-        ivec left = w[0], right = w[1];
-        for (size_t at = 0; at < 2 * sizeof *w; at += CACHE_LINE) /* the next plane's */
-            prefetch(w + channels, at);
-        UNROLL
-        for (int r = 0; r < rows; r++) {
-            ivec value = bytes_spread((const uint8_t *)(a + (size_t)r * channels));
-            sum[r][0] = words_dot(sum[r][0], value, left);
-            sum[r][1] = words_dot(sum[r][1], value, right);
+        for (size_t pair = 0; pair < LANES; pair++, w += 2) {
+            /* What the next plane needs. */
+            prefetch(a + l.stride, pair * sizeof *a);
+            for (size_t at = 0; at < 2 * sizeof *w; at += CACHE_LINE)
+                prefetch(w + l.channels, at);
+            ivec left = w[0], right = w[1];
+            UNROLL
+            for (int r = 0; r < rows; r++) {
+                ivec value = bytes_spread((const uint8_t *)(a + r) + 4 * pair);
+                sum[r][0] = words_dot(sum[r][0], value, left);
+                sum[r][1] = words_dot(sum[r][1], value, right);
+            }
         }
-        w += 2;
-    } while ((a += 2) < end);
+        a += l.tiles;
+    } while (w < end);
     UNROLL
     for (int r = 0; r < rows; r++, out += 2 * PLANES) {
         out[0] = sum[r][0];
@@ -127,15 +137,16 @@ INLINE void multiply(const int16_t *a, size_t channels, const ivec *w, int rows,
     }
 }
 
-/* Rounds `count` up to half of WORD_ROWS, which divides NN_WORD_TILES. */
-static __attribute__((noinline)) void multiply_plane(const int16_t *a, size_t channels,
-                                                     const ivec *w, size_t count, ivec *out)
+static __attribute__((noinline)) void multiply_plane(const wvec *a, const layout *l, const ivec *w,
+                                                     ivec *out)
 {
     size_t i = 0;
-    for (; i + WORD_ROWS / 2 < count; i += WORD_ROWS)
-        multiply(a + i * channels, channels, w, WORD_ROWS, out + i * 2 * PLANES);
-    if (i < count)
-        multiply(a + i * channels, channels, w, WORD_ROWS / 2, out + i * 2 * PLANES);
+    for (; i + WORD_ROWS <= l->tiles; i += WORD_ROWS)
+        multiply(a + i, *l, w, WORD_ROWS, out + i * 2 * PLANES);
+    if (i < l->tiles && l->tiles - i > WORD_ROWS / 3)
+        multiply(a + i, *l, w, 2 * WORD_ROWS / 3, out + i * 2 * PLANES);
+    else if (i < l->tiles)
+        multiply(a + i, *l, w, WORD_ROWS / 3, out + i * 2 * PLANES);
 }
 
 INLINE void gather(const uvec *m, size_t step, uvec y[4])
@@ -206,17 +217,19 @@ static void write_tile(const nn_byte_block *block, const nn_byte_tile *tile, siz
 void OWN_KERNEL(winograd_bytes)(const nn_byte_block *block)
 {
     const nn_matrix *b = block->product.b;
-    size_t channels = b->length / 3, count = block->count;
+    size_t count = block->count;
+    layout l = {b->length / 3, nn_round_up(count, WORD_ROWS / 3), 0};
     /* Planes an even number of cache lines apart would compete for few places in the cache. */
-    size_t stride = (nn_ceil_div(nn_round_up(count, WORD_ROWS / 2) * channels, 32) | 1) * 32;
-    int16_t *planes = block->scratch;
-    ivec *sums = (ivec *)(planes + PLANES * stride);
+    size_t lines = nn_ceil_div(l.tiles * l.channels * sizeof(int16_t), CACHE_LINE) | 1;
+    l.stride = lines * CACHE_LINE / sizeof(wvec);
+    wvec *planes = block->scratch;
+    ivec *sums = (ivec *)(planes + PLANES * l.stride);
     for (size_t i = 0; i < count; i++)
-        transform_in(&block->tiles[i], channels, planes + i * channels, stride);
+        transform_in(&block->tiles[i], l, planes + i);
     const ivec *w = (const ivec *)block->words;
     for (size_t column = 0; column < b->columns; column += PANEL) {
-        for (size_t plane = 0; plane < PLANES; plane++, w += channels)
-            multiply_plane(planes + plane * stride, channels, w, count, sums + 2 * plane);
+        for (size_t plane = 0; plane < PLANES; plane++, w += l.channels)
+            multiply_plane(planes + plane * l.stride, &l, w, sums + 2 * plane);
         for (size_t i = 0; i < count; i++)
             write_tile(block, &block->tiles[i], column, (uvec *)sums + i * 2 * PLANES);
     }
