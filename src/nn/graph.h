@@ -43,7 +43,7 @@ typedef struct {
     const float *scale, *shift;   /* by output channel; both or neither */
     nn_quant addend;              /* the residual of a Conv, or input 1 of an Add, is uint8 */
     nn_activation activation;
-    int pool[2];     /* a max-pool's height and width, equal to its strides; or 0 */
+    int pool[2];     /* a max-pool's height and width, 1 or 2 and equal to its strides; or 0 */
     nn_quant output; /* the output is uint8 */
     bool planar;     /* a channels-last operator writes channels first */
 } nn_fused;

@@ -54,8 +54,10 @@ def winograd(g):
 def conv_and_pool(g):
     inputs, outputs = g.pick(1, 3, 16, 24), g.pick(8, 16, 37)
     x = g.input(g.normal(g.between(1, 2), inputs, g.between(4, 21), g.between(4, 140)))
-    y = g.Conv(x, g.normal(outputs, inputs, 3, 3, scale=0.2), g.normal(outputs), pads=[1] * 4)
-    size = g.pick([2, 2], [2, 1], [1, 2], [4, 1], [3, 3])
+    side = g.pick(1, 3, 3, 3)
+    w = g.normal(outputs, inputs, side, side, scale=0.2)
+    y = g.Conv(x, w, g.normal(outputs), pads=[side // 2] * 4)
+    size = g.pick([2, 2], [2, 2], [2, 1], [1, 2], [4, 1], [3, 3])
     g.MaxPool(g.Relu(y) if g.pick(0, 1) else activation(g, y), kernel_shape=size, strides=size)
 
 
@@ -236,7 +238,7 @@ def int8_gru(g):
 FAMILIES = {
     conv: 40,
     winograd: 12,
-    conv_and_pool: 20,
+    conv_and_pool: 40,
     depthwise: 16,
     conv_transpose: 30,
     upsampling_conv_transpose: 16,

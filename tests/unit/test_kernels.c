@@ -256,6 +256,13 @@ static void depthwise(void)
             sum += in[at / channels * step + i * channels + c] * w[i * padded + c];
         expect(out[at], activated(&activation, sum), 1e-5);
     }
+    k->max_pool(&(nn_depthwise){in, pixels, channels, step, taps, offsets, .out = out});
+    for (size_t at = 0; at < pixels * channels; at++) {
+        double most = -INFINITY;
+        for (size_t i = 0; i < taps; i++)
+            most = fmax(most, in[at / channels * step + i * channels + at % channels]);
+        expect(out[at], most, 0);
+    }
 }
 
 /* Both transforms against their matrices. */

@@ -143,6 +143,7 @@ struct nn_kernels {
     void (*multiply_floats)(const nn_product *product);
     void (*multiply_bytes)(const nn_product *product);
     void (*depthwise)(const nn_depthwise *row);
+    void (*max_pool)(const nn_depthwise *row); /* without weights, bias and activation */
     void (*winograd_in)(const nn_tile *tile);
     void (*winograd_out)(const nn_tile *tile);
     /* Both NULL where 16-bit products are too slow to gain anything. */

@@ -92,6 +92,29 @@ static ocr_status pack(nn_call *call)
     return pack_filter(call, filter);
 }
 
+void nn_conv_pool(const nn_convolution *conv, const float *band, size_t row_stride, size_t width,
+                  float *out)
+{
+    size_t rows = (size_t)conv->fused->pool[0], columns = (size_t)conv->fused->pool[1], offsets[4];
+    for (size_t i = 0; i < rows * columns; i++)
+        offsets[i] = (i / columns * row_stride + i % columns * conv->features) * sizeof(float);
+    conv->kernels->max_pool(&(nn_depthwise){band, width / columns, conv->features,
+                                            columns * conv->features, rows * columns, offsets,
+                                            .out = out});
+}
+
+/* Drops the pixels that the pool does not read, and gives `out` the pooled size. */
+static ocr_status shrink_for_pool(const nn_call *call, nn_window *window, nn_tensor *out)
+{
+    for (int i = 0; i < 2; i++) {
+        int size = call->node->fused.pool[i];
+        if (!(out->dim[1 + i] /= size))
+            return nn_invalid(call, "its result is smaller than the pool behind it");
+        window->axis[NN_HEIGHT + i].out = out->dim[1 + i] * size;
+    }
+    return OCR_OK;
+}
+
 static ocr_status run(nn_call *call)
 {
     const nn_filter *filter = call->packed;
@@ -113,6 +136,8 @@ static ocr_status run(nn_call *call)
         nn_window_output(&conv.window, fused->output.scale != 0 ? NN_U8 : NN_F32, conv.features);
     if (residual && (!nn_same_shape(residual, &out) || residual->type != out.type))
         return nn_invalid(call, "the tensor added to its result has another shape or type");
+    if (fused->pool[0])
+        NN_TRY(shrink_for_pool(call, &conv.window, &out));
     NN_TRY(nn_output(call, 0, &out));
     conv.out = out.data;
     if (!nn_count(&out))

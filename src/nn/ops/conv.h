@@ -29,6 +29,10 @@ typedef struct {
     void *out;
 } nn_convolution;
 
+/* The fused max-pool on a band of the result that is as high as the pool. Strides are in floats. */
+void nn_conv_pool(const nn_convolution *conv, const float *band, size_t row_stride, size_t width,
+                  float *out);
+
 ocr_status nn_conv_direct(nn_call *call, const nn_convolution *conv); /* also depthwise */
 
 ocr_status nn_winograd_pack(nn_call *call, const nn_weights *weights, nn_filter *filter);

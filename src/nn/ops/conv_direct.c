@@ -11,20 +11,21 @@ typedef struct {
     int64_t box[NN_SPATIAL];  /* the input pixels around one, or the whole image if not copied */
     bool copies;
     size_t bands, strips;
+    size_t unpooled_size; /* the bytes at the start of the scratch that wait for a fused pool */
     size_t *offsets;
 } plan;
 
-static void run_row(const plan *p, const char *in, size_t pixel, size_t count)
+static void run_row(const plan *p, const char *in, size_t count, char *out, const void *residual)
 {
     const nn_convolution *conv = &p->conv;
     const nn_filter *filter = conv->filter;
-    size_t channels = conv->window.channels, at = pixel * conv->features * p->out_size;
+    size_t channels = conv->window.channels;
     size_t step = (size_t)conv->window.axis[NN_WIDTH].stride * channels;
     if (filter->method == NN_CONV_DEPTHWISE) {
-        conv->kernels->depthwise(&(nn_depthwise){
-            (const float *)in, count, channels, step,
-            nn_span(&filter->shape, 2, filter->shape.rank), p->offsets, filter->weights,
-            filter->bias, &conv->fused->activation, (float *)((char *)conv->out + at)});
+        conv->kernels->depthwise(&(nn_depthwise){(const float *)in, count, channels, step,
+                                                 nn_span(&filter->shape, 2, filter->shape.rank),
+                                                 p->offsets, filter->weights, filter->bias,
+                                                 &conv->fused->activation, (float *)out});
         return;
     }
     nn_product product = nn_product_of(conv->fused);
@@ -32,12 +33,28 @@ static void run_row(const plan *p, const char *in, size_t pixel, size_t count)
     product.a_stride = step * p->in_size;
     product.offsets = p->offsets;
     product.out_stride = conv->features;
-    product.residual = conv->residual ? (const char *)conv->residual + at : NULL;
+    product.residual = residual;
     for (size_t group = 0; group < filter->groups; group++) {
         product.b = &filter->matrix[group];
         product.a = in + group * (channels / filter->groups) * p->in_size;
-        product.out = (char *)conv->out + at + group * product.b->columns * p->out_size;
+        product.out = out + group * product.b->columns * p->out_size;
         nn_multiply(conv->kernels, &product);
+    }
+}
+
+/* The rows that make one row of the pool, a few pixels at a time. */
+static void run_pooled(const plan *p, const char *in, size_t in_row, size_t count, float *band,
+                       float *out)
+{
+    const nn_convolution *conv = &p->conv;
+    size_t step = (size_t)conv->window.axis[NN_WIDTH].stride * conv->window.channels * p->in_size;
+    size_t band_row = WIDTH_STEP * conv->features;
+    for (size_t x = 0; x < count; x += WIDTH_STEP) {
+        size_t width = OCR_MIN(count - x, WIDTH_STEP);
+        for (size_t y = 0; y < (size_t)conv->fused->pool[0]; y++)
+            run_row(p, in + y * in_row + x * step, width, (char *)(band + y * band_row), NULL);
+        nn_conv_pool(conv, band, band_row, width,
+                     out + x / (size_t)conv->fused->pool[1] * conv->features);
     }
 }
 
@@ -57,14 +74,24 @@ static void run_patch(const void *context, size_t index, void *scratch)
     int64_t first[] = {z * depth->stride - depth->before, y * height->stride - height->before,
                        x * width->stride - width->before};
     if (p->copies) {
-        nn_window_copy(w, in, pixel_size, first, p->box, p->conv.fused->input.zero, scratch);
-        in = scratch;
+        char *copy = (char *)scratch + p->unpooled_size;
+        nn_window_copy(w, in, pixel_size, first, p->box, p->conv.fused->input.zero, copy);
+        in = copy;
     } else {
         in += (size_t)((first[0] * height->in + first[1]) * width->in + first[2]) * pixel_size;
     }
-    for (int64_t row = 0; row < rows; row++)
-        run_row(p, in + (size_t)(row * height->stride * p->box[NN_WIDTH]) * pixel_size,
-                (size_t)((plane * height->out + y + row) * width->out + x), (size_t)columns);
+    size_t in_row = (size_t)(height->stride * p->box[NN_WIDTH]) * pixel_size;
+    int down = OCR_MAX(p->conv.fused->pool[0], 1), across = OCR_MAX(p->conv.fused->pool[1], 1);
+    for (int64_t row = 0; row < rows; row += down, in += (size_t)down * in_row) {
+        int64_t pixel = ((plane * height->out + y + row) / down * width->out + x) / across;
+        size_t at = (size_t)pixel * p->conv.features * p->out_size;
+        char *out = (char *)p->conv.out + at;
+        if (p->unpooled_size)
+            run_pooled(p, in, in_row, (size_t)columns, scratch, (float *)out);
+        else
+            run_row(p, in, (size_t)columns, out,
+                    p->conv.residual ? (const char *)p->conv.residual + at : NULL);
+    }
 }
 
 /* A pointwise convolution sees all pixels as one row. */
@@ -93,7 +120,7 @@ static void choose_patch(plan *p)
 {
     const nn_window *w = &p->conv.window;
     const nn_extent *height = &w->axis[NN_HEIGHT], *width = &w->axis[NN_WIDTH];
-    p->rows = share(height->out, PATCH_ROWS, 1);
+    p->rows = share(height->out, PATCH_ROWS, p->unpooled_size ? 2 : 1);
     size_t column_size = w->channels * p->in_size * (size_t)width->stride;
     p->columns = share(width->out, PATCH_BYTES / column_size / (size_t)nn_reach(height, p->rows),
                        WIDTH_STEP);
@@ -131,7 +158,9 @@ ocr_status nn_conv_direct(nn_call *call, const nn_convolution *conv)
               .in_size = nn_type_size(call->in[0]->type),
               .out_size = nn_type_size(out->type)};
     const nn_window *w = &p.conv.window;
-    flatten_if_pointwise(&p.conv.window);
+    p.unpooled_size = (size_t)conv->fused->pool[0] * WIDTH_STEP * conv->features * sizeof(float);
+    if (!p.unpooled_size)
+        flatten_if_pointwise(&p.conv.window);
     choose_patch(&p);
     nn_tensor patch = {
         call->in[0]->type, 4, {p.box[0], p.box[1], p.box[2], (int64_t)w->channels}, 0};
@@ -142,5 +171,6 @@ ocr_status nn_conv_direct(nn_call *call, const nn_convolution *conv)
     find_offsets(&p, segments);
     size_t patches = w->batch * (size_t)w->axis[NN_DEPTH].out * p.bands * p.strips;
     size_t work = nn_count(out) * nn_span(&filter->shape, 1, filter->shape.rank);
-    return nn_parallel(call, patches, work, p.copies ? nn_bytes(&patch) + 4 : 0, run_patch, &p);
+    return nn_parallel(call, patches, work, p.unpooled_size + (p.copies ? nn_bytes(&patch) + 4 : 0),
+                       run_patch, &p);
 }

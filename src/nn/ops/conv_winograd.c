@@ -94,16 +94,29 @@ static void read_tile(const plan *p, place at, float *planes, float *padded)
     p->conv->kernels->winograd_in(&tile);
 }
 
-static void write_tile(const plan *p, place at, float *planes)
+static void pool_tile(const nn_convolution *conv, place at, const nn_tile *tile)
+{
+    int64_t height = conv->window.axis[NN_HEIGHT].out, width = conv->window.axis[NN_WIDTH].out;
+    const int *pool = conv->fused->pool;
+    for (int64_t y = 0; y < (int64_t)tile->height; y += pool[0]) {
+        int64_t pixel = ((at.image * height + at.y + y) / pool[0] * width + at.x) / pool[1];
+        nn_conv_pool(conv, tile->image + (size_t)y * tile->row_stride, tile->row_stride,
+                     tile->width, (float *)conv->out + (size_t)pixel * conv->features);
+    }
+}
+
+/* `unpooled` has room for a tile. */
+static void write_tile(const plan *p, place at, float *planes, float *unpooled)
 {
     const nn_convolution *conv = p->conv;
     const nn_activation *activation = &conv->fused->activation;
     int64_t height = conv->window.axis[NN_HEIGHT].out, width = conv->window.axis[NN_WIDTH].out;
     size_t first = (size_t)((at.image * height + at.y) * width + at.x) * conv->features;
     bool clamps = activation->curve == NN_CLAMP && nn_is_plain(activation);
-    nn_tile tile = {.image = (float *)conv->out + first,
+    bool pools = conv->fused->pool[0];
+    nn_tile tile = {.image = pools ? unpooled : (float *)conv->out + first,
                     .channels = conv->features,
-                    .row_stride = (size_t)width * conv->features,
+                    .row_stride = (size_t)(pools ? 4 : width) * conv->features,
                     .planes = planes,
                     .plane_stride = p->out_stride,
                     .height = (size_t)OCR_MIN(height - at.y, 4),
@@ -117,6 +130,8 @@ static void write_tile(const plan *p, place at, float *planes)
         float *row = tile.image + y * tile.row_stride;
         conv->kernels->activate(activation, row, row, tile.width * tile.channels);
     }
+    if (pools)
+        pool_tile(conv, at, &tile);
 }
 
 static void run_block(const void *context, size_t index, void *scratch)
@@ -138,7 +153,7 @@ static void run_block(const void *context, size_t index, void *scratch)
                                                         .out_stride = p->out_width});
     }
     for (size_t i = 0; i < count; i++)
-        write_tile(p, place_of(p, first + i), out + i * p->out_width);
+        write_tile(p, place_of(p, first + i), out + i * p->out_width, padded);
 }
 
 ocr_status nn_conv_winograd(nn_call *call, const nn_convolution *conv)
@@ -152,7 +167,8 @@ ocr_status nn_conv_winograd(nn_call *call, const nn_convolution *conv)
     p.tiles = w->batch * p.down * p.across;
     p.in_stride = plane_stride(BLOCK * p.in_width);
     p.out_stride = plane_stride(BLOCK * p.out_width);
-    size_t scratch = PLANES * (p.in_stride + p.out_stride + w->channels) * sizeof(float);
+    size_t scratch = PLANES * (p.in_stride + p.out_stride + OCR_MAX(w->channels, conv->features)) *
+                     sizeof(float);
     return nn_parallel(call, nn_ceil_div(p.tiles, BLOCK),
                        p.tiles * PLANES * w->channels * conv->features, scratch, run_block, &p);
 }

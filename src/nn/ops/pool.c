@@ -5,6 +5,8 @@
 #include <math.h>
 #include <string.h>
 
+enum { MOST_TAPS = 25 };
+
 typedef struct {
     const nn_kernels *kernels;
     nn_window window;
@@ -61,6 +63,29 @@ static void pool_pixel(const plan *p, const float *image, const taps t[NN_SPATIA
     p->kernels->arithmetic(NN_DIV, out, 1, &divisor, 0, out, channels);
 }
 
+/* The maxima from x on, as far as the windows lie whole in their rows. Returns their number. */
+static int64_t max_of_run(const plan *p, const float *image, const taps t[NN_SPATIAL], int64_t x,
+                          float *out)
+{
+    const nn_extent *e = p->window.axis, *width = &e[NN_WIDTH];
+    int64_t count = t[NN_HEIGHT].count * width->kernel;
+    if (p->kind != NN_MAX || t[NN_DEPTH].count != 1 || t[NN_WIDTH].count != width->kernel ||
+        count < 1 || count > MOST_TAPS)
+        return 0;
+    size_t offsets[MOST_TAPS], channels = p->window.channels;
+    for (int64_t i = 0; i < count; i++) {
+        int64_t row = t[0].first * e[1].in + t[1].first + i / width->kernel * e[1].dilation;
+        int64_t pixel = row * width->in + t[2].first + i % width->kernel * width->dilation;
+        offsets[i] = (size_t)pixel * channels * sizeof(float);
+    }
+    int64_t pixels = (width->in - t[NN_WIDTH].first - nn_reach(width, 1)) / width->stride + 1;
+    pixels = OCR_MIN(pixels, width->out - x);
+    p->kernels->max_pool(&(nn_depthwise){image, (size_t)pixels, channels,
+                                         (size_t)width->stride * channels, (size_t)count, offsets,
+                                         .out = out});
+    return pixels;
+}
+
 static void pool_row(const void *context, size_t index, void *scratch)
 {
     (void)scratch;
@@ -73,9 +98,11 @@ static void pool_row(const void *context, size_t index, void *scratch)
     float *out = p->out + index * (size_t)e[NN_WIDTH].out * channels;
     taps t[NN_SPATIAL] = {taps_at(&e[NN_DEPTH], plane % e[NN_DEPTH].out),
                           taps_at(&e[NN_HEIGHT], (int64_t)index % e[NN_HEIGHT].out)};
-    for (int64_t x = 0; x < e[NN_WIDTH].out; x++, out += channels) {
+    for (int64_t x = 0, done; x < e[NN_WIDTH].out; x += OCR_MAX(done, 1)) {
         t[NN_WIDTH] = taps_at(&e[NN_WIDTH], x);
-        pool_pixel(p, image, t, out);
+        done = max_of_run(p, image, t, x, out + (size_t)x * channels);
+        if (!done)
+            pool_pixel(p, image, t, out + (size_t)x * channels);
     }
 }
 

@@ -1,5 +1,5 @@
 /* A convolution or product takes over, in this order: scales and shifts by channel, the addition of
- * a residual, an activation, and the rounding to bytes. */
+ * a residual, an activation, and a max-pool or the rounding to bytes. */
 #include "nn/ops/window.h"
 #include "nn/passes/passes.h"
 
@@ -105,7 +105,7 @@ static int64_t list_value(const nn_node *node, const char *name, size_t index, i
 static bool keeps_image_size(const nn_node *conv)
 {
     const nn_tensor *w = nn_constant(conv->in[1]);
-    if (conv->op != &nn_op_conv || !w || w->rank < 3)
+    if (conv->op != &nn_op_conv || !w || w->rank < 3 || conv->fused.pool[0])
         return false;
     nn_auto_pad mode = nn_auto_pad_of(conv);
     for (size_t i = 0, axes = (size_t)w->rank - 2; i < axes; i++) {
@@ -156,6 +156,23 @@ static void take_activation(const host *h)
     absorb(h, user);
 }
 
+static void take_pool(const host *h)
+{
+    nn_node *conv = h->node, *pool = followed_by(conv, &nn_op_max_pool);
+    const nn_tensor *kernel = pool ? nn_attr(pool, "kernel_shape") : NULL;
+    if (!kernel || nn_count(kernel) != 2 || conv->op != &nn_op_conv || h->rank != 4 ||
+        conv->in[NN_RESIDUAL] || nn_auto_pad_of(pool) != NN_PAD_GIVEN ||
+        !nn_list_is_all(pool, "pads", 0) || !nn_list_is_all(pool, "dilations", 1) ||
+        nn_attr_int(pool, "ceil_mode", 0))
+        return;
+    for (size_t i = 0; i < 2; i++)
+        if (nn_get_int(kernel, i) > 2 || list_value(pool, "strides", i, 1) != nn_get_int(kernel, i))
+            return;
+    for (size_t i = 0; i < 2; i++)
+        conv->fused.pool[i] = (int)nn_get_int(kernel, i);
+    absorb(h, pool);
+}
+
 static bool is_relu(const nn_activation *a)
 {
     return a->curve == NN_CLAMP && nn_is_plain(a) && a->alpha == 0 && a->beta == INFINITY;
@@ -196,6 +213,7 @@ static void fuse_into(const host *h)
         is_residual(h, other_addend(add, node)))
         take_residual(h, add, other_addend(add, node));
     take_activation(h);
+    take_pool(h);
 }
 
 void nn_fuse(nn_model *model)

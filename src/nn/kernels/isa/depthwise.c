@@ -44,3 +44,24 @@ void KERNEL(depthwise)(const nn_depthwise *row)
             all_channels(row, OCR_MIN(x, row->pixels - PIXELS), PIXELS);
     finish_activation(row->activation, row->out, row->pixels, row->channels, row->channels);
 }
+
+INLINE void largest_of(nn_depthwise d, size_t taps)
+{
+    for (size_t x = 0; x < d.pixels; x++, d.in += d.step, d.out += d.channels)
+        for (size_t channel = 0; channel < d.channels; channel += LANES) {
+            const float *in = d.in + channel;
+            size_t count = d.channels - channel;
+            vec most = vec_load_part(in + d.offsets[0] / sizeof(float), count);
+            for (size_t tap = 1; tap < taps; tap++)
+                most = vec_max(most, vec_load_part(in + d.offsets[tap] / sizeof(float), count));
+            vec_store_part(d.out + channel, most, count);
+        }
+}
+
+void KERNEL(max_pool)(const nn_depthwise *row)
+{
+    if (row->taps == 4)
+        largest_of(*row, 4);
+    else
+        largest_of(*row, row->taps);
+}

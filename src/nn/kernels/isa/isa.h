@@ -21,6 +21,7 @@
 void KERNEL(multiply_floats)(const nn_product *product);
 void OWN_KERNEL(multiply_bytes)(const nn_product *product);
 void KERNEL(depthwise)(const nn_depthwise *row);
+void KERNEL(max_pool)(const nn_depthwise *row);
 void KERNEL(winograd_in)(const nn_tile *tile);
 void KERNEL(winograd_out)(const nn_tile *tile);
 void OWN_KERNEL(winograd_words)(const nn_matrix *b, int16_t *words);

@@ -15,6 +15,7 @@ const nn_kernels OWN_KERNEL(table) = {
     .multiply_floats = KERNEL(multiply_floats),
     .multiply_bytes = OWN_KERNEL(multiply_bytes),
     .depthwise = KERNEL(depthwise),
+    .max_pool = KERNEL(max_pool),
     .winograd_in = KERNEL(winograd_in),
     .winograd_out = KERNEL(winograd_out),
 #ifdef WORD_ROWS
