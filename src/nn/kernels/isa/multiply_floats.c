@@ -31,6 +31,11 @@ INLINE void tile(const nn_product *p, size_t row, size_t column, int rows, int v
     const nn_matrix *b = p->b;
     size_t length = b->length, stride = p->a_stride / sizeof(float);
     const float *w = (const float *)b->data + column * b->segments * length;
+    /* While the first tiles pass over a panel, each fetches its share of what lies behind it: the
+     * next panel, or the next matrix. With narrower vectors this costs more than it gains. */
+    size_t ahead = b->segments * length * sizeof(vec) *
+                   (size_t)(vectors + (int)(row / (size_t)rows % (size_t)vectors));
+    const float *panel = w;
     vec sum[ROWS][VECTORS];
     UNROLL
     for (int v = 0; v < vectors; v++) {
@@ -41,7 +46,9 @@ INLINE void tile(const nn_product *p, size_t row, size_t column, int rows, int v
     for (size_t segment = 0; segment < b->segments; segment++) {
         const float *a = (const float *)p->a + row * stride;
         a += p->offsets ? p->offsets[segment] / sizeof(float) : 0;
-        for (const float *end = a + length; a < end; a++) {
+        for (const float *end = a + length; a < end; a++, ahead += sizeof(vec)) {
+            if (sizeof(vec) == CACHE_LINE)
+                prefetch_far(panel, ahead);
             vec weight[VECTORS];
             UNROLL
             for (int v = 0; v < vectors; v++, w += LANES)

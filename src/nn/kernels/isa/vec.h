@@ -101,11 +101,10 @@ INLINE void ivec_zip(ivec a, ivec b, ivec halves[2])
 
 enum { CACHE_LINE = 64 };
 
-/* The address need not be valid. */
-INLINE void prefetch(const void *base, size_t offset)
-{
-    __builtin_prefetch((const void *)((uintptr_t)base + offset)); // NOLINT(performance-*)
-}
+/* Into the first- and the second-level cache. The address need not be valid. */
+#define PAST(base, offset) ((const void *)((uintptr_t)(base) + (offset))) // NOLINT(performance-*)
+#define prefetch(base, offset) __builtin_prefetch(PAST(base, offset))
+#define prefetch_far(base, offset) __builtin_prefetch(PAST(base, offset), 0, 2)
 
 INLINE int32_t four_bytes(const uint8_t *at)
 {
