@@ -86,6 +86,8 @@ struct nn_model {
     nn_port *input, *output;
     nn_property *property;
     size_t inputs, outputs, properties;
+    const nn_node *pixels; /* makes the input's bytes with the channels last, or NULL */
+    nn_quant pixel_quant;
     size_t slots;       /* values that a run holds */
     int widest;         /* the most inputs or outputs of a node */
     bool out_of_memory; /* a pass skipped a step for lack of memory */

@@ -14,6 +14,20 @@ static void number_slots(nn_model *model)
                 node->out[i]->slot = model->slots++;
 }
 
+/* The graph must start with QuantizeLinear and Transpose, and need nothing else of the input. */
+static void find_pixels(nn_model *model)
+{
+    static const nn_order channels_last = {4, {0, 2, 3, 1}};
+    const nn_node *quantize = model->inputs == 1 ? nn_sole_user(model->input->value) : NULL;
+    if (!quantize || quantize != model->first || quantize->op != &nn_op_quantize ||
+        !nn_quant_of(quantize, &model->pixel_quant) || model->input->declared.type != NN_F32)
+        return;
+    const nn_node *turn = nn_sole_user(quantize->out[0]);
+    if (turn && turn == quantize->next && turn->op == &nn_op_transpose &&
+        memcmp(&turn->order, &channels_last, sizeof channels_last) == 0)
+        model->pixels = turn;
+}
+
 static ocr_status compile(nn_model *model, ocr_error *err)
 {
     NN_TRY(nn_fold_constants(model, NN_KEEP_INT8_WEIGHTS, err));
@@ -26,6 +40,7 @@ static ocr_status compile(nn_model *model, ocr_error *err)
         return ocr_no_memory(err);
     NN_TRY(nn_pack_weights(model, err));
     number_slots(model);
+    find_pixels(model);
     return OCR_OK;
 }
 
@@ -82,6 +97,13 @@ nn_tensor nn_model_input(const nn_model *model, size_t index)
 nn_tensor nn_model_output(const nn_model *model, size_t index)
 {
     return declared(&model->output[index]);
+}
+
+bool nn_model_takes_pixels(const nn_model *model, float *scale, int *zero)
+{
+    *scale = model->pixel_quant.scale;
+    *zero = model->pixel_quant.zero;
+    return model->pixels != NULL;
 }
 
 const char *nn_model_metadata(const nn_model *model, const char *key, size_t *length)

@@ -56,6 +56,10 @@ size_t nn_model_output_count(const nn_model *model);
 /* The declared type and shape, with -1 for a free dimension and no data. */
 nn_tensor nn_model_input(const nn_model *model, size_t index);
 nn_tensor nn_model_output(const nn_model *model, size_t index);
+/* Whether the one input is an image that the graph rounds to bytes at once. A run may then give it
+ * as those bytes instead, uint8 [N, height, width, channels], where real = (byte - zero) * scale.
+ */
+bool nn_model_takes_pixels(const nn_model *model, float *scale, int *zero);
 /* A metadata_props value, not terminated, or NULL. */
 const char *nn_model_metadata(const nn_model *model, const char *key, size_t *length);
 

@@ -23,6 +23,7 @@ typedef struct {
 typedef struct {
     nn_session *session;
     size_t count;
+    bool pixels; /* the inputs stand for the result of model->pixels */
     frame *frames;
     nn_call *calls;
 } batch;
@@ -55,20 +56,21 @@ static void *take_cleared(nn_arena *arena, size_t count, size_t size)
     return memory ? memset(memory, 0, count * size) : NULL;
 }
 
-static ocr_status bind_inputs(const nn_model *model, const nn_tensor *inputs, const frame *f,
+static ocr_status bind_inputs(const batch *b, const nn_tensor *inputs, const frame *f,
                               ocr_error *err)
 {
+    const nn_model *model = b->session->model;
     for (size_t i = 0; i < model->inputs; i++) {
         const nn_port *port = &model->input[i];
         if (!nn_shape_valid(&inputs[i]))
             return ocr_fail(err, OCR_ERR_LIMIT, "input '%s' is too large", port->value->name);
-        if (inputs[i].type != port->declared.type ||
-            (port->declared.rank >= 0 && inputs[i].rank != port->declared.rank))
+        nn_type type = b->pixels ? NN_U8 : port->declared.type;
+        int rank = b->pixels ? 4 : port->declared.rank;
+        if (inputs[i].type != type || (rank >= 0 && inputs[i].rank != rank))
             return ocr_fail(err, OCR_ERR_UNSUPPORTED,
                             "input '%s' takes element type %d and %d axes, not type %d and %d axes",
-                            port->value->name, port->declared.type, port->declared.rank,
-                            inputs[i].type, inputs[i].rank);
-        f->values[port->value->slot].tensor = inputs[i];
+                            port->value->name, type, rank, inputs[i].type, inputs[i].rank);
+        f->values[(b->pixels ? model->pixels->out[0] : port->value)->slot].tensor = inputs[i];
     }
     return OCR_OK;
 }
@@ -97,7 +99,7 @@ static ocr_status start(batch *b, ocr_pool *pool, const nn_tensor *inputs, ocr_e
                                 .arena = arena,
                                 .pool = pool,
                                 .err = err};
-        NN_TRY(bind_inputs(model, inputs + i * model->inputs, &b->frames[i], err));
+        NN_TRY(bind_inputs(b, inputs + i * model->inputs, &b->frames[i], err));
     }
     return OCR_OK;
 }
@@ -167,7 +169,9 @@ static bool worth_waiting(const batch *b, const nn_node *node)
  * cache. The first run finds where they stop. */
 static ocr_status run_nodes(const batch *b)
 {
-    for (const nn_node *from = b->session->model->first, *end; from; from = end) {
+    const nn_model *model = b->session->model;
+    for (const nn_node *from = b->pixels ? model->pixels->next : model->first, *end; from;
+         from = end) {
         bool together = from->op->run_many;
         end = from;
         do {
@@ -203,7 +207,9 @@ ocr_status nn_run_many(nn_session *session, ocr_pool *pool, size_t count, const 
 {
     if (count == 0)
         return OCR_OK;
-    batch b = {.session = session, .count = count};
+    batch b = {.session = session,
+               .count = count,
+               .pixels = session->model->pixels && inputs->type == NN_U8};
     NN_TRY(start(&b, pool, inputs, err));
     NN_TRY(run_nodes(&b));
     for (size_t i = 0; i < count; i++)

@@ -1,8 +1,9 @@
 """Whole networks against ONNX Runtime."""
 
 import networks
+import numpy as np
 import pytest
-from cases import write_case
+from cases import oracle, write_case
 from networks import also_giving, exported, image, with_exact_arithmetic
 
 LINES = [(1, 1, 64, 264), (3, 1, 64, 40), (1, 1, 64, 8)]
@@ -48,6 +49,14 @@ def test_reference_recognizer(target, reference):
 
 def test_int8_detector(target, int8_detector):
     assert target.failures(int8_detector, *([] if target.launcher else ["--threads", 3])) == {}
+
+
+def test_int8_detector_takes_its_pixels_as_bytes(best, tmp_path):
+    model = with_exact_arithmetic(exported("detector", True))
+    pixels = np.random.default_rng(0).integers(0, 256, (2, 32, 64, 3), np.uint8)
+    expected = oracle(model, {"image": (pixels.transpose(0, 3, 1, 2) - np.float32(128)) / 64})
+    folder = write_case(tmp_path / "case", model, {"image": pixels}, expected=expected)
+    assert best.failures([folder], "--threads", 2) == {}
 
 
 def test_int8_recognizer(native, int8_recognizer):

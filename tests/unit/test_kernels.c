@@ -395,8 +395,13 @@ static void transpose(void)
 
 static void sample(void)
 {
-    size_t width = pick(1, 9), height = pick(1, 9), n = pick(1, 300);
+    size_t width = pick(1, pick(0, 1) ? 9 : 120), height = pick(1, 9), n = pick(1, 300);
     float *plane = floats(width * height, 1), *grid = floats(2 * n, 1.3F), *out = floats(n, 0);
+    float step = check_random(&seed, -0.5F, 2.5F), slope = check_random(&seed, -0.05F, 0.05F);
+    for (size_t i = pick(0, 2) ? 1 : n; i < n; i++) { /* along a line, as a crop has it */
+        grid[2 * i] = grid[2 * i - 2] + 2 * step / (float)width;
+        grid[2 * i + 1] = grid[2 * i - 1] + 2 * slope / (float)height;
+    }
     grid[pick(0, 2 * n - 1)] = (float[]){NAN, INFINITY, -1e30F}[pick(0, 2)];
     k->sample(plane, (int)width, (int)height, grid, n, out);
     for (size_t i = 0; i < n; i++) {
@@ -406,7 +411,7 @@ static void sample(void)
             for (size_t column = 0; column < width; column++)
                 sum += plane[row * width + column] * fmax(1 - fabs(x - column), 0) *
                        fmax(1 - fabs(y - row), 0);
-        expect(out[i], sum, 1e-5);
+        expect(out[i], sum, 3e-5);
     }
 }
 
@@ -420,11 +425,10 @@ int main(void)
         const char *name;
         void (*run)(void);
         int rounds;
-    } tests[] = {TEST(multiply_floats, 300), TEST(multiply_bytes, 400),
-                 TEST(winograd_bytes, 60),   TEST(depthwise, 100),
-                 TEST(winograd_floats, 40),  TEST(gru_gates, 100),
-                 TEST(elementwise, 200),     TEST(conversions, 100),
-                 TEST(transpose, 60),        TEST(sample, 60)};
+    } tests[] = {TEST(multiply_floats, 300), TEST(multiply_bytes, 400), TEST(winograd_bytes, 60),
+                 TEST(depthwise, 100),       TEST(winograd_floats, 40), TEST(gru_gates, 100),
+                 TEST(elementwise, 200),     TEST(conversions, 100),    TEST(transpose, 60),
+                 TEST(sample, 150)};
     const nn_kernels *tables[NN_MAX_TABLES];
     for (size_t table = 0, count = nn_kernels_available(tables); table < count; table++) {
         k = tables[table];

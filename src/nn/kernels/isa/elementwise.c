@@ -79,15 +79,26 @@ void KERNEL(dequantize)(const uint8_t *in, float *out, size_t count, nn_quant qu
     }
 }
 
+INLINE ivec weighted_sum(ivec a, ivec b, vec a_scale, vec b_scale, vec shift)
+{
+    return vec_round(vec_fma(vec_from_int(b), b_scale, vec_fma(vec_from_int(a), a_scale, shift)));
+}
+
 void KERNEL(add_bytes)(const uint8_t *a, const uint8_t *b, uint8_t *out, size_t count,
                        const nn_quant quant[3])
 {
-    float a_scale = quant[0].scale / quant[2].scale, b_scale = quant[1].scale / quant[2].scale;
-    vec shift = vec_set((float)quant[2].zero - (float)quant[0].zero * a_scale -
-                        (float)quant[1].zero * b_scale);
-    for (size_t i = 0; i < count; i += LANES) {
-        vec sum = vec_fma(vec_from_int(bytes_load_part(a + i, count - i)), vec_set(a_scale), shift);
-        sum = vec_fma(vec_from_int(bytes_load_part(b + i, count - i)), vec_set(b_scale), sum);
-        bytes_store_part(out + i, vec_round(sum), count - i);
+    vec a_scale = vec_set(quant[0].scale / quant[2].scale);
+    vec b_scale = vec_set(quant[1].scale / quant[2].scale);
+    vec shift =
+        (float)quant[2].zero - (float)quant[0].zero * a_scale - (float)quant[1].zero * b_scale;
+    size_t i = 0;
+    for (; i + 2 * LANES <= count; i += 2 * LANES)
+        bytes_store_two(out + i,
+                        weighted_sum(bytes_load(a + i), bytes_load(b + i), a_scale, b_scale, shift),
+                        weighted_sum(bytes_load(a + i + LANES), bytes_load(b + i + LANES), a_scale,
+                                     b_scale, shift));
+    for (; i < count; i += LANES) {
+        ivec left = bytes_load_part(a + i, count - i), right = bytes_load_part(b + i, count - i);
+        bytes_store_part(out + i, weighted_sum(left, right, a_scale, b_scale, shift), count - i);
     }
 }

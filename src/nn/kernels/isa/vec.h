@@ -9,6 +9,11 @@
  *   bytes_spread(p)           four bytes, less BYTE_OFFSET, in every lane
  *   bytes_dot(sum, a, w)      adds each lane's four products of those with int8 weights
  *
+ * Those that define HAS_PICK also have:
+ *
+ *   vec_pick(a, b, places)    lanes from the two vectors side by side
+ *   any_lane(mask)            whether a comparison holds anywhere
+ *
  * Those that define WORD_ROWS also have, for twice as many int16 (wvec):
  *
  *   words_from_bytes(p)       loads and widens
@@ -17,6 +22,7 @@
 #ifndef OCR_NN_KERNELS_ISA_VEC_H
 #define OCR_NN_KERNELS_ISA_VEC_H
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 #include <string.h>

@@ -12,6 +12,7 @@
 #define BYTE_OFFSET 0
 #define WORD_ROWS 6
 #define HAS_MASKS
+#define HAS_PICK
 
 INLINE vec vec_fma(vec a, vec b, vec c)
 {
@@ -46,6 +47,18 @@ INLINE vec vec_load_few(const float *at, size_t count)
 INLINE void vec_store_few(float *at, vec v, size_t count)
 {
     _mm256_maskstore_ps(at, first_lanes(count), v);
+}
+
+INLINE vec vec_pick(vec a, vec b, ivec places)
+{
+    return _mm256_blendv_ps(_mm256_permutevar8x32_ps(a, (__m256i)places),
+                            _mm256_permutevar8x32_ps(b, (__m256i)places),
+                            (vec)((uvec)places << 28));
+}
+
+INLINE bool any_lane(ivec mask)
+{
+    return _mm256_movemask_ps((vec)mask);
 }
 
 INLINE ivec bytes_load(const uint8_t *at)

@@ -12,6 +12,7 @@
 #define BYTE_OFFSET 0
 #define WORD_ROWS 12
 #define HAS_MASKS
+#define HAS_PICK
 
 INLINE vec vec_fma(vec a, vec b, vec c)
 {
@@ -41,6 +42,16 @@ INLINE vec vec_load_few(const float *at, size_t count)
 INLINE void vec_store_few(float *at, vec v, size_t count)
 {
     _mm512_mask_storeu_ps(at, (__mmask16)((1U << count) - 1), v);
+}
+
+INLINE vec vec_pick(vec a, vec b, ivec places)
+{
+    return _mm512_permutex2var_ps(a, (__m512i)places, b);
+}
+
+INLINE bool any_lane(ivec mask)
+{
+    return _mm512_movepi32_mask((__m512i)mask);
 }
 
 INLINE ivec bytes_load(const uint8_t *at)
