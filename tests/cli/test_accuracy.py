@@ -1,0 +1,149 @@
+"""What the built-in models must read: the images of test-images/, and pages spoilt on purpose."""
+
+import io
+import json
+from pathlib import Path
+
+import numpy as np
+import pytest
+from PIL import Image, ImageDraw, ImageFilter, ImageOps
+
+CASES = sorted((Path(__file__).resolve().parents[2] / "test-images" / "cases").glob("*.png"))
+SERIF = "/usr/share/fonts/truetype/dejavu/DejaVuSerif.ttf"
+PAGE = """The harbour lights were lit at seven, and
+the last ferry left with 12 people on board.
+Tickets cost $4.50 (children travel free)."""
+SENTENCES = [
+    "Le garçon naïf a déjà mangé tout le gâteau à Noël.",
+    "Zwölf große Bäume stehen über der Straße.",
+    "¿Cuántos años tenía el niño cuando llegó aquí?",
+    "A informação não está disponível para você.",
+    "På øen spiser vi æbler, och även smörgås.",
+    "Każdy człowiek może wziąć tę książkę i pójść.",
+    "Příští měsíc můžeme přečíst další důležitý článek.",
+    "Az első műsor után gyönyörű idő következett.",
+    "După câteva săptămâni a început să învețe.",
+    "Djevojčica će doći kući između šest i sedam.",
+    "İstanbul şehrinde yağmur sabaha karşı başladı.",
+]
+
+
+@pytest.fixture(scope="module")
+def read(ocr):
+    """read(image, *flags) -> its JSON record."""
+
+    def run(image, *flags):
+        image.save(data := io.BytesIO(), "PNG", compress_level=1)
+        return json.loads(ocr("--json", *flags, "-", input=data.getvalue()).stdout)
+
+    return run
+
+
+def rows(text):
+    return [line.rstrip() for line in text.splitlines() if line.strip()]
+
+
+def noisy(image, deviation):
+    noise = np.random.default_rng(1).normal(0, deviation, np.shape(image))
+    return Image.fromarray(np.uint8(np.clip(np.asarray(image) * 0.7 + 40 + noise, 0, 255)))
+
+
+@pytest.mark.parametrize("image", CASES, ids=lambda path: path.stem)
+def test_cases_are_read_exactly(ocr, image):
+    flags = image.with_suffix(".args")
+    text = ocr(*(flags.read_text().split() if flags.exists() else []), image).stdout
+    assert rows(text) == rows(image.with_suffix(".gt.txt").read_text("utf-8"))
+
+
+def test_accented_languages_need_no_option(read, render):
+    assert rows(read(render("\n".join(SENTENCES), font=SERIF))["text"]) == SENTENCES
+
+
+SPOILT = {
+    "dark mode": ImageOps.invert,
+    "equal brightness": lambda page: ImageOps.colorize(page, (255, 0, 0), (0, 130, 0)),
+    "faint": lambda page: page.point(lambda value: 200 + value // 6),
+    "blurred": lambda page: page.filter(ImageFilter.GaussianBlur(1.8)),
+    "noisy": lambda page: noisy(page, 25),
+    "10 px": lambda page: page.reduce(3),
+    "200 px": lambda page: ImageOps.scale(page, 6),
+    "fax": lambda page: page.reduce((1, 2)).convert("1", dither=0).resize(page.size, 0),
+    "corner of a large sheet": lambda page: ImageOps.expand(page, (0, 0, 3000, 4000), 255),
+}
+
+
+@pytest.mark.parametrize("how", SPOILT)
+def test_spoilt_pages(read, render, how):
+    assert rows(read(SPOILT[how](render(PAGE)))["text"]) == rows(PAGE)
+
+
+@pytest.mark.parametrize("angle", [0, 90, 180, 270, 3, -20, 43, 100, 200])
+def test_turned_pages(read, render, angle):
+    record = read(render(PAGE).rotate(angle, Image.BICUBIC, expand=True, fillcolor=255))
+    assert rows(record["text"]) == rows(PAGE)
+    assert record["rotation"] == round(angle / 90) * 90
+
+
+@pytest.mark.parametrize("angle", [90, 270])
+def test_a_vertical_label_leaves_the_page_upright(read, render, angle):
+    page = ImageOps.expand(render(PAGE), (100, 60), 255)
+    page.paste(render("Visitors per day", margin=0).rotate(angle, expand=True), (20, 20))
+    record = read(page)
+    assert sorted(rows(record["text"])) == sorted([*rows(PAGE), "Visitors per day"])
+    assert record["rotation"] == 0
+
+
+def test_a_line_that_crosses_tiles_comes_out_whole(read, render):
+    line = " ".join(SENTENCES[:2] + rows(PAGE) * 4)
+    assert [found["text"] for found in read(render(line, size=14))["lines"]] == [line]
+
+
+def test_a_curved_line(read, render):
+    flat = np.asarray(render(rows(PAGE)[0], margin=80))
+    drops = 70 * np.linspace(-1, 1, flat.shape[1]) ** 2
+    bent = np.stack([np.roll(c, round(d)) for c, d in zip(flat.T, drops, strict=True)], 1)
+    assert rows(read(Image.fromarray(bent))["text"]) == rows(PAGE)[:1]
+
+
+def test_word_boxes_sit_on_the_ink(read, render):
+    page, places = Image.new("L", (500, 100), 255), []
+    for word, left in ("Harbour", 20), ("lights", 168), ("burn", 275):
+        ink = render(word, margin=0)
+        page.paste(ink, (left, 30))
+        places += [left, left + ink.width]
+    words = read(page)["lines"][0]["words"]
+    assert [edge for word in words for edge in word["box"][::2]] == pytest.approx(places, abs=3)
+    assert all(22 <= word["box"][1] <= 31 and 53 <= word["box"][3] <= 68 for word in words)
+
+
+def test_confidence_falls_with_legibility(read, render):
+    word = render("Kx7q-93RZ")
+    clear, smeared = (
+        read(word.filter(ImageFilter.GaussianBlur(radius)), "--line")["lines"][0]["confidence"]
+        for radius in (0, 4)
+    )
+    assert clear > 0.95 and smeared < clear - 0.02
+
+
+def ruled():
+    page = Image.new("L", (600, 400), 255)
+    for at in range(20, 600, 40):
+        ImageDraw.Draw(page).line([(0, at), (600, at)], 0, 2)
+        ImageDraw.Draw(page).line([(2 * at, 0), (2 * at, 400)], 0, 2)
+    return page
+
+
+BLANK = {
+    "white": lambda: Image.new("L", (800, 600), 255),
+    "one pixel": lambda: Image.new("L", (1, 1)),
+    "noise": lambda: noisy(Image.new("L", (600, 400), 128), 60),
+    "gradient": lambda: Image.radial_gradient("L"),
+    "fractal": lambda: Image.effect_mandelbrot((600, 500), (-2, -1.2, 1, 1.2), 60),
+    "empty table": ruled,
+}
+
+
+@pytest.mark.parametrize("kind", BLANK)
+def test_pictures_without_text_give_none(read, kind):
+    record = read(BLANK[kind]())
+    assert (record["text"], record["lines"], record["rotation"]) == ("", [], 0)

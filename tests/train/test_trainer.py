@@ -1,0 +1,93 @@
+import itertools
+import os
+import random
+import subprocess
+from pathlib import Path
+
+import augment
+import export
+import gru
+import numpy as np
+import onnxruntime
+import pytest
+import torch
+import weights
+from alphabet import ALPHABET, readable
+from synth import lines, tiles
+
+ROOT = Path(__file__).resolve().parents[2]
+BUILT_IN = ["detector", "recognizer", "careful"]
+
+
+def test_lines_fit_their_labels():
+    random.seed(1)
+    for crop, text in itertools.islice(lines.samples(), 200):
+        assert crop.dtype == np.uint8 and crop.shape[0] == 64 and crop.shape[1] in lines.WIDTHS
+        assert readable(text) and len(text) <= crop.shape[1] // 4
+
+
+def test_a_band_marks_the_middle_height_and_direction_of_its_line():
+    top_and_bottom = [[[x, 80], [x, 128]] for x in range(40, 281, 60)]
+    band, size, turn = np.moveaxis(tiles.target([np.float32(top_and_bottom)]), 2, 0)
+    rows, columns = np.nonzero(band > 127)
+    assert (columns.min(), columns.max()) == (20, 139)
+    assert rows.mean() == pytest.approx(51.5, abs=0.5)
+    assert np.ptp(rows) + 1 == pytest.approx(24 * tiles.BAND, abs=1)
+    assert tiles.LEAST_HEIGHT * 2 ** (size[52, 80] / tiles.HEIGHT_STEPS) == pytest.approx(48, 0.02)
+    assert turn[52, 80] == 0
+
+
+def test_a_few_steps_resume_from_the_committed_weights_and_still_read(trainer, tmp_path):
+    nets = ["--nets", "detector", "recognizer"]
+    trainer("train", "--minutes", 5, "--steps", 3, "--seed", 1, "--out", tmp_path, *nets)
+    for name in nets[1:]:
+        before, after = (weights.load(name, at).head.weight for at in (weights.COMMITTED, tmp_path))
+        assert 0 < (before - after).abs().max() < 0.01
+    trainer("export", "--weights", tmp_path, tmp_path / "model")
+    ocr, image = os.environ.get("OCR", ROOT / "build/ocr"), ROOT / "test-images/cases/shadow.png"
+    read = subprocess.check_output([ocr, "--model", tmp_path / "model", image], text=True)
+    assert read.split() == image.with_suffix(".gt.txt").read_text().split()
+
+
+@pytest.mark.parametrize("name", BUILT_IN)
+def test_the_graphs_compute_what_the_networks_do(name):
+    random.seed(2)
+    torch.manual_seed(2)
+    if name == "detector":
+        x = augment.tiles(torch.from_numpy(next(tiles.samples())[0].copy())[None])
+    else:
+        crop = next(crop for crop, text in lines.samples(easy=99) if len(text) > 4)
+        x = augment.standardize(torch.from_numpy(crop)[None, None].float())
+    net = weights.load(name, weights.COMMITTED).eval()
+    exact = export.to_onnx(net, int8=False).SerializeToString()
+    (found,) = onnxruntime.InferenceSession(exact).run(None, {"image": x.numpy()})
+    np.testing.assert_allclose(found, net(x).detach(), atol=2e-3)
+
+
+def test_the_built_in_models_are_exported_from_the_committed_weights(trainer, tmp_path):
+    trainer("export", tmp_path)
+    built_in = ROOT / "models" / "builtin"
+    assert (tmp_path / "model.json").read_bytes() == (built_in / "model.json").read_bytes()
+    x = np.random.default_rng(3).standard_normal((1, 3, 64, 96), np.float32)
+    for name in BUILT_IN:
+        image = {"image": x if name == "detector" else x[:, :1]}
+        new, old = (
+            onnxruntime.InferenceSession(at / f"{name}.onnx").run(None, image)[0]
+            for at in (tmp_path, built_in)
+        )
+        assert np.abs(new - old).mean() < 0.05
+
+
+def test_the_alphabet_spells_the_promised_languages():
+    letters = "àâæçéèêëîïôœùûÿäößáíñóúãõìòåøðþąćęłńśźżčďěňřšťůýžĺľŕőűășțđğış"
+    assert set(letters + letters.upper() + "İ") <= set(ALPHABET)
+    assert len(set(ALPHABET)) == len(ALPHABET)
+
+
+def test_the_quick_gru_has_the_values_and_gradients_of_pytorchs():
+    torch.manual_seed(4)
+    layer, x = torch.nn.GRU(5, 7, bidirectional=True), torch.randn(9, 3, 5, requires_grad=True)
+    towards, inputs = torch.randn(9, 3, 14), [x, *layer.parameters()]
+    ours, theirs = gru.run(layer, x), layer(x)[0]
+    torch.testing.assert_close(ours, theirs)
+    torch.testing.assert_close(*(torch.autograd.grad(y, inputs, towards) for y in (ours, theirs)))
