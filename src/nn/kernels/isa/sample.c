@@ -69,8 +69,7 @@ INLINE ivec locate(vec coordinate, int size, vec *weight)
     vec half = vec_set((float)size / 2);
     vec at =
         vec_clamp(vec_fma(coordinate, half, half - 0.5f), (vec){0}, vec_set((float)(size - 1)));
-    ivec first = __builtin_convertvector(at, ivec), last = ivec_set(OCR_MAX(size - 2, 0));
-    first = (first & (first < last)) | (last & (first >= last));
+    ivec first = __builtin_convertvector(vec_min(at, vec_set((float)OCR_MAX(size - 2, 0))), ivec);
     *weight = at - vec_from_int(first);
     return first;
 }
@@ -104,6 +103,8 @@ INLINE void sample_batch(const float *plane, int width, int height, bool turned,
             top = blend_row(plane, at + i, weight);
             bottom = blend_row(below, at + i, weight);
         }
+        /* A line is cut in pieces, row by row, and the next piece would wait for its memory. */
+        prefetch(out + count, i * sizeof *out);
         vec_store_part(out + i, vec_fma(bottom - top, down[i / LANES], top), count - i);
     }
 }
