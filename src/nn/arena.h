@@ -17,8 +17,8 @@ typedef struct {
 
 /* A block with one reference, aligned to NN_ALIGN and not cleared. NULL without memory. */
 void *nn_arena_take(nn_arena *arena, size_t size);
-void nn_arena_share(void *block);   /* adds a reference; accepts NULL */
-void nn_arena_release(void *block); /* drops one; accepts NULL */
+void nn_arena_share(void *data);   /* adds a reference to a block; accepts NULL */
+void nn_arena_release(void *data); /* drops one; accepts NULL */
 
 /* Cleared memory that stays until the arena is freed. An arena serves either this or `take`. */
 void *nn_arena_keep(nn_arena *arena, size_t size);

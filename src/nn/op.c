@@ -124,12 +124,11 @@ void *nn_lasting(nn_call *call, size_t count, size_t size)
     return memory ? memset(memory, 0, count * size) : NULL;
 }
 
-static ocr_status execute_one(nn_call *call)
+static ocr_status execute_one(const nn_op *op, nn_call *call)
 {
-    const nn_op *op = call->node->op;
     if (op->pack && !call->packed)
         NN_TRY(op->pack(call));
-    return op->run ? op->run(call) : op->run_many(call, 1);
+    return op->run_many ? op->run_many(call, 1) : op->run(call);
 }
 
 ocr_status nn_execute(nn_call *calls, size_t count)
@@ -142,7 +141,7 @@ ocr_status nn_execute(nn_call *calls, size_t count)
         status = node->op->run_many(calls, count);
     else
         for (size_t i = 0; i < count && status == OCR_OK; i++)
-            status = execute_one(&calls[i]);
+            status = execute_one(node->op, &calls[i]);
     for (size_t i = 0; i < count; i++)
         nn_release_temporaries(&calls[i]);
     return status;

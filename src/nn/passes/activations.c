@@ -93,7 +93,7 @@ static bool merge_gate(nn_node *node, int side)
 {
     nn_value *x = node->in[side];
     const nn_node *gate = private_activation(node->in[!side]);
-    if (!gate)
+    if (!x || !gate)
         return false;
     nn_activation a = gate->fused.activation;
     if (gate->in[0] != x || a.shift != 0 || (a.curve != NN_SIGMOID && a.curve != NN_HARD_SIGMOID))

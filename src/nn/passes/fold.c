@@ -35,9 +35,9 @@ static bool can_fold(const nn_node *node, nn_folding folding)
     for (int i = 0; i < node->inputs; i++)
         if (node->in[i] && !node->in[i]->constant)
             return false;
+    const nn_tensor *weights = node->op == &nn_op_dequantize ? nn_constant(node->in[0]) : NULL;
     return node->op != &nn_op_identity &&
-           (folding == NN_FOLD_ALL || node->op != &nn_op_dequantize ||
-            node->in[0]->tensor.type != NN_I8);
+           (folding == NN_FOLD_ALL || !weights || weights->type != NN_I8);
 }
 
 static ocr_status fold(nn_model *model, nn_node *node, nn_arena *arena, size_t *folded,

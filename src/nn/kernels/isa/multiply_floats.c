@@ -33,9 +33,8 @@ INLINE void tile(const nn_product *p, size_t row, size_t column, int rows, int v
     const float *w = (const float *)b->data + column * b->segments * length;
     /* While the first tiles pass over a panel, each fetches its share of what lies behind it: the
      * next panel, or the next matrix. With narrower vectors this costs more than it gains. */
-    size_t ahead = b->segments * length * sizeof(vec) *
-                   (size_t)(vectors + (int)(row / (size_t)rows % (size_t)vectors));
-    const float *panel = w;
+    size_t share = (size_t)vectors + row / (size_t)rows % (size_t)vectors;
+    size_t ahead = b->segments * length * (column * sizeof *w + share * sizeof(vec));
     vec sum[ROWS][VECTORS];
     UNROLL
     for (int v = 0; v < vectors; v++) {
@@ -48,7 +47,7 @@ INLINE void tile(const nn_product *p, size_t row, size_t column, int rows, int v
         a += p->offsets ? p->offsets[segment] / sizeof(float) : 0;
         for (const float *end = a + length; a < end; a++, ahead += sizeof(vec)) {
             if (sizeof(vec) == CACHE_LINE)
-                prefetch_far(panel, ahead);
+                prefetch_far(b->data, ahead);
             vec weight[VECTORS];
             UNROLL
             for (int v = 0; v < vectors; v++, w += LANES)

@@ -42,26 +42,31 @@ INLINE vec blend_row(const float *plane, const int32_t *at, vec weight)
 }
 
 #ifdef HAS_PICK
-/* Along a line of text, a vector's places mostly lie close together in one row. Then two loads and
- * a shuffle do instead of a load for each. */
-INLINE bool are_close(const int32_t *at, size_t room)
+INLINE vec blend_close(const float *first, ivec places, vec weight)
 {
-    uvec places = (uvec)(ivec_load(at) - at[0]);
-    return (size_t)at[0] + 2 * LANES < room && !any_lane((ivec)(places >= 2 * LANES));
-}
-
-INLINE vec blend_close(const float *plane, const int32_t *at, vec weight)
-{
-    ivec places = ivec_load(at) - at[0];
-    const float *first = plane + at[0];
     vec left = vec_pick(vec_load(first), vec_load(first + LANES), places);
     vec right = vec_pick(vec_load(first + 1), vec_load(first + LANES + 1), places);
     return vec_fma(right - left, weight, left);
 }
-#else
-#define are_close(at, room) ((void)(room), false)
-#define blend_close blend_row
 #endif
+
+/* Along a line of text, a vector's places mostly lie close together in one row. Then two loads and
+ * a shuffle do instead of a load for each. `end` is that of the plane. */
+INLINE void blend_rows(const float *const rows[2], const float *end, const int32_t *at, vec weight,
+                       vec blends[2])
+{
+#ifdef HAS_PICK
+    ivec places = ivec_load(at) - at[0];
+    if (end - (rows[1] + at[0]) > 2 * LANES && !any_lane((ivec)((uvec)places >= 2 * LANES))) {
+        blends[0] = blend_close(rows[0] + at[0], places, weight);
+        blends[1] = blend_close(rows[1] + at[0], places, weight);
+        return;
+    }
+#endif
+    (void)end;
+    blends[0] = blend_row(rows[0], at, weight);
+    blends[1] = blend_row(rows[1], at, weight);
+}
 
 /* The first of the two pixels around a coordinate, and the weight of the second. */
 INLINE ivec locate(vec coordinate, int size, vec *weight)
@@ -92,20 +97,13 @@ INLINE void sample_batch(const float *plane, int width, int height, bool turned,
                      locate(turned ? y : x, width, &across[i / LANES]);
         memcpy(at + i, &index, sizeof index);
     }
-    const float *below = plane + (height > 1 ? width : 0);
-    size_t room = (size_t)width * (size_t)OCR_MAX(height - 1, 1); /* from `below` on */
+    const float *rows[] = {plane, plane + (height > 1 ? width : 0)};
     for (size_t i = 0; i < count; i += LANES) {
-        vec weight = across[i / LANES], top, bottom;
-        if (are_close(at + i, room)) {
-            top = blend_close(plane, at + i, weight);
-            bottom = blend_close(below, at + i, weight);
-        } else {
-            top = blend_row(plane, at + i, weight);
-            bottom = blend_row(below, at + i, weight);
-        }
+        vec y[2];
+        blend_rows(rows, plane + (size_t)width * (size_t)height, at + i, across[i / LANES], y);
         /* A line is cut in pieces, row by row, and the next piece would wait for its memory. */
         prefetch(out + count, i * sizeof *out);
-        vec_store_part(out + i, vec_fma(bottom - top, down[i / LANES], top), count - i);
+        vec_store_part(out + i, vec_fma(y[1] - y[0], down[i / LANES], y[0]), count - i);
     }
 }
 
