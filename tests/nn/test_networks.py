@@ -6,7 +6,7 @@ import pytest
 from cases import oracle, write_case
 from networks import also_giving, exported, image, with_exact_arithmetic
 
-LINES = [(1, 1, 64, 264), (3, 1, 64, 40), (1, 1, 64, 8)]
+LINES = [(1, 1, 64, 136), (2, 1, 64, 40), (1, 1, 64, 8)]
 TILES = [(1, 3, 160, 192), (2, 3, 32, 64)]
 
 

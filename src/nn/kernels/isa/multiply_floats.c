@@ -26,7 +26,7 @@ INLINE void store(const nn_product *p, size_t row, size_t column, int rows, int 
     }
 }
 
-INLINE void tile(const nn_product *p, size_t row, size_t column, int rows, int vectors)
+TILE void tile(const nn_product *p, size_t row, size_t column, int rows, int vectors)
 {
     const nn_matrix *b = p->b;
     size_t length = b->length, stride = p->a_stride / sizeof(float);

@@ -30,9 +30,11 @@
 /* With sanitizers or emulated intrinsics, the expanded tiles would take minutes to compile. */
 #ifdef NN_COMPACT
 #define INLINE static inline
+#define TILE static __attribute__((noinline))
 #define UNROLL
 #else
 #define INLINE static inline __attribute__((always_inline))
+#define TILE INLINE
 #define UNROLL _Pragma("GCC unroll 16")
 #endif
 
