@@ -6,6 +6,7 @@
 #include "image/colour.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 enum { BAND_MAPS = 6 };
 static const float LEAST_LOGIT = -3;
@@ -51,6 +52,50 @@ static void fill_input(const job *j, ocr_box box, float *out)
             for (int x = left - box.left + inside; x < width; x++)
                 out[x] = ground;
         }
+    }
+}
+
+/* Whether the network would only round its input back to the image's own red, green and blue. */
+static bool takes_rgb_bytes(const job *j)
+{
+    float scale;
+    int zero;
+    bool same = nn_model_takes_pixels(j->network->model, &scale, &zero) &&
+                j->detector->pixels.channels == 3;
+    for (int c = 0; same && c < 3; c++) {
+        model_channel mix = model_channel_of(&j->detector->pixels, c);
+        same = fabsf(mix.weights[c] / scale - 1) < 1e-3f &&
+               fabsf(mix.bias / scale + (float)zero) < 0.1f;
+    }
+    return same;
+}
+
+static uint8_t *fill_ground(const job *j, uint8_t *out, int count)
+{
+    for (; count > 0; count--, out += 3)
+        memcpy(out, j->ground.value, 3);
+    return out;
+}
+
+static void fill_bytes(const job *j, ocr_box box, uint8_t *restrict out)
+{
+    int left = OCR_MAX(box.left, 0), right = OCR_MIN(box.right, j->image->width);
+    for (int y = box.top; y < box.bottom; y++) {
+        if (y < 0 || y >= j->image->height || right <= left) {
+            out = fill_ground(j, out, box.right - box.left);
+            continue;
+        }
+        const uint8_t *restrict in = ocr_pixel(j->image, left, y);
+        size_t count = (size_t)(right - left);
+        out = fill_ground(j, out, left - box.left);
+        if (j->image->channels == 3) {
+            memcpy(out, in, 3 * count);
+        } else { /* four bytes at a time; the next pixel overwrites the last of them */
+            for (size_t x = 0; x + 1 < count; x++)
+                memcpy(out + 3 * x, &(uint32_t){in[x] * 0x01010101U}, 4);
+            memset(out + 3 * (count - 1), in[count - 1], 3);
+        }
+        out = fill_ground(j, out + 3 * count, box.right - right);
     }
 }
 
@@ -114,7 +159,12 @@ static void run_tile(void *context, size_t index)
     nn_tensor output;
     if (status == OCR_OK) {
         input.data = lease->input;
-        fill_input(j, tile->seen, lease->input);
+        if (takes_rgb_bytes(j)) {
+            input = (nn_tensor){NN_U8, 4, {1, input.dim[2], input.dim[3], 3}, input.data};
+            fill_bytes(j, tile->seen, input.data);
+        } else {
+            fill_input(j, tile->seen, input.data);
+        }
         status = model_network_run(j->network, lease, j->pool, 1, &input, &output, &err);
     }
     if (status == OCR_OK)
