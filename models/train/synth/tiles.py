@@ -136,6 +136,10 @@ def dirt(image: np.ndarray) -> None:
             > 0.3
         )
         np.rot90(marks, random.randrange(4))[:, :reach][edge] = 255
+    if chance(0.25):  # the grey frame of a box
+        frame, (x, y) = np.zeros_like(marks), (random.randrange(side) for _ in range(2))
+        cv2.rectangle(frame, (x, y), (x - side // 2, y + side // 3), (255,), random.randint(2, 10))
+        marks |= frame & scenery.halftone(side, side)
     if chance(0.1):
         cv2.circle(
             marks, (random.randrange(40), random.randrange(side)), random.randint(4, 12), (255,), -1
