@@ -13,10 +13,10 @@ def describe(reference: bool, careful: bool) -> dict[str, Any]:
     networks: dict[str, Any] = (
         {"file": "reference.onnx", "axes": "TNC"}
         if reference
-        else {"file": "recognizer.onnx", "axes": "NTC"}
+        else {"file": "recognizer.onnx", "axes": "NTC", "doubt": 0.8}
     )
     if careful:
-        networks |= {"careful": "careful.onnx", "doubt": 0.8}
+        networks["careful"] = "careful.onnx"
     return {
         "version": 1,
         "name": "reference graph" if reference else "built-in Latin",
@@ -24,8 +24,8 @@ def describe(reference: bool, careful: bool) -> dict[str, Any]:
             "file": "detector.onnx",
             "map": "bands",
             "pixels": {"channels": "rgb", "mean": 128 / 255, "std": 64 / 255},
-            "threshold": 0.45,
-            "box_threshold": 0.55,
+            "threshold": 0.35,
+            "box_threshold": 0.5,
         },
         "recognizer": networks
         | {

@@ -100,11 +100,13 @@ static bool add_blob(job *j, const blob *b, float threshold)
     if (s.score < j->detector->box_threshold || (float)s.count < LEAST_AREA * s.height * s.height)
         return true;
     float angle = atan2f(s.axis.y, s.axis.x) / 2, thickest;
-    ocr_strip strip;
-    if (!detect_fit(&strip, j->samples, s.count, (ocr_point){cosf(angle), sinf(angle)}, s.height,
+    ocr_point axis = {cosf(angle), sinf(angle)};
+ocr_strip strip;
+ if (!detect_fit(&strip, j->samples, s.count, axis, s.height,
                     &thickest))
         return false;
-    if (thickest > 2.2f * BAND * s.height + 1 && threshold < MOST_THRESHOLD)
+    bool column = fabsf(ocr_dot(strip.direction, axis)) < 0.5f;
+    if ((column || thickest > 2.2f * BAND * s.height + 1) && threshold < MOST_THRESHOLD)
         return split(j, b, (1 + 2 * threshold) / 3);
     strip.score = s.score;
     strip.forward = ocr_dot(s.forward, strip.direction) / (float)s.count / DETECT_UNIT;
@@ -130,8 +132,8 @@ static bool add_blobs(job *j, const float *chance, ocr_box box, float threshold)
 bool detect_bands_lines(const model_detector *detector, const detect_maps *maps, ocr_strips *lines)
 {
     job j = {.detector = detector, .maps = maps, .lines = lines};
-    bool done =
-        add_blobs(&j, maps->chance, (ocr_box){0, 0, maps->width, maps->height}, detector->threshold);
-    free(j.samples);
+    bool done = add_blobs(&j, maps->chance, (ocr_box){0, 0, maps->width, maps->height},
+                          detector->threshold);
+ free(j.samples);
     return done;
 }

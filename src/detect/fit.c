@@ -14,7 +14,8 @@ typedef struct {
 } bin;
 
 /* The samples' centre, and their own axis where they are long enough to have one. */
-static ocr_point find_axis(const detect_sample *samples, size_t count, float height, ocr_point *axis)
+static ocr_point find_axis(const detect_sample *samples, size_t count, float height,
+                           ocr_point *axis)
 {
     double n = 0, x = 0, y = 0, xx = 0, xy = 0, yy = 0;
     for (size_t i = 0; i < count; i++) {

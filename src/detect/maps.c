@@ -128,7 +128,8 @@ static ocr_status keep_output(const job *j, const detect_tile *tile, const nn_te
         output->dim[1] != planes || output->dim[2] != height || output->dim[3] != width)
         return ocr_fail(err, OCR_ERR_CORRUPT,
                         "the detector must give %d float32 map%s at %s size for its kind of map",
-                        planes, planes > 1 ? "s" : "", step > 1 ? "half its input's" : "its input's");
+                        planes, planes > 1 ? "s" : "",
+                        step > 1 ? "half its input's" : "its input's");
     size_t count = (size_t)((tile->kept.right - tile->kept.left) / step);
     for (int y = tile->kept.top; y < tile->kept.bottom; y += step) {
         const float *in = (const float *)output->data + (y - tile->seen.top) / step * width +

@@ -93,7 +93,8 @@ static ocr_strip fit_ink(const ocr_image *ink)
                 left = OCR_MIN(left, x), right = OCR_MAX(right, x + 1);
     /* A rule or a lone dash is no measure of the type's size. */
     float ascent = OCR_MAX((float)(baseline - top), 4), slope = fall / (float)ink->width;
-    ocr_point centre = {(float)(left + right) / 2, (float)(baseline - ink->height) - CENTRE * ascent};
+    ocr_point centre = {(float)(left + right) / 2,
+                        (float)(baseline - ink->height) - CENTRE * ascent};
     centre.y += slope * (centre.x - (float)ink->width / 2);
     float size = hypotf(1, slope);
     ocr_strip strip = ocr_strip_straight(centre, (ocr_point){1 / size, slope / size},

@@ -38,7 +38,8 @@ static bounds bounds_of(const ocr_strip *strip, size_t index)
     for (int i = 0; i <= 2; i++) {
         ocr_section s = ocr_strip_section(strip, strip->length * (float)i / 2);
         ocr_point half = {fabsf(s.down.x) / 2, fabsf(s.down.y) / 2};
-        b.low = (ocr_point){fminf(b.low.x, s.middle.x - half.x), fminf(b.low.y, s.middle.y - half.y)};
+        b.low =
+            (ocr_point){fminf(b.low.x, s.middle.x - half.x), fminf(b.low.y, s.middle.y - half.y)};
         b.high =
             (ocr_point){fmaxf(b.high.x, s.middle.x + half.x), fmaxf(b.high.y, s.middle.y + half.y)};
     }
@@ -61,7 +62,8 @@ static float overlap_in_group(const void *context, size_t kept, size_t candidate
 {
     const group *g = context;
     const bounds *a = &g->boxes[kept], *b = &g->boxes[candidate];
-    if (a->high.y < b->low.y || b->high.y < a->low.y || a->high.x < b->low.x || b->high.x < a->low.x)
+    if (a->high.y < b->low.y || b->high.y < a->low.y || a->high.x < b->low.x ||
+        b->high.x < a->low.x)
         return 0;
     return detect_overlap(&g->strips[a->index], &g->strips[b->index], g->measure);
 }

@@ -96,7 +96,8 @@ static bool cover(const cells *map, ocr_box box, int width, int height, detect_t
 {
     int across = parts_for(box.right - box.left, width);
     int down = parts_for(box.bottom - box.top, height);
-    detect_tile *grown = reallocarray(*tiles, *count + (size_t)across * (size_t)down, sizeof *grown);
+    detect_tile *grown =
+        reallocarray(*tiles, *count + (size_t)across * (size_t)down, sizeof *grown);
     if (!grown)
         return false;
     *tiles = grown;

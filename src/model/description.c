@@ -284,6 +284,5 @@ model_recognizer model_default_recognizer(void)
                               .height = 64,
                               .margin = 1.2f,
                               .stretch = 1,
-                              .min_confidence = 0.5f,
-                              .doubt = 0.9f};
+                              .min_confidence = 0.5f};
 }

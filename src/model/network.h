@@ -31,7 +31,8 @@ ocr_status model_network_take(model_network *network, size_t floats, model_lease
                               ocr_error *err);
 void model_network_give(model_network *network, model_lease *lease); /* accepts NULL */
 
-/* Runs `count` inputs, and gives the first output for each. They live until the lease's next run. */
+/* Runs `count` inputs, and gives the first output for each. They live until the lease's next run.
+ */
 ocr_status model_network_run(const model_network *network, model_lease *lease, ocr_pool *pool,
                              size_t count, const nn_tensor *inputs, nn_tensor *outputs,
                              ocr_error *err);

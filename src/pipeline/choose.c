@@ -8,6 +8,8 @@
 
 static const float RIVALS = 0.5f; /* the overlap from which two strips show the same text */
 
+static const float CLUTTER_MERIT = 8, CLUTTER_BELOW = 1.25f;
+
 float pipeline_merit(const ocr_line *line)
 {
     float merit = 0;
@@ -18,13 +20,20 @@ float pipeline_merit(const ocr_line *line)
     return merit;
 }
 
-ocr_status pipeline_choose(page_job *job, float min_confidence, ocr_error *err)
+/* Leaves, bricks and specks read as a few characters that neither network is quite sure of. */
+static bool is_clutter(const ocr_line *line, const ocr_strip *strip)
+{
+    return pipeline_merit(line) < CLUTTER_MERIT && line->confidence + strip->score / 2 < CLUTTER_BELOW;
+}
+
+ocr_status pipeline_choose(page_job *job, float min_confidence, bool sift, ocr_error *err)
 {
     size_t count = 0;
     for (size_t i = 0; i < job->strips.count; i++) {
         ocr_line line = job->lines[i];
         job->lines[i] = (ocr_line){0};
-        if (line.word_count == 0 || line.confidence < min_confidence) {
+        if (line.word_count == 0 || line.confidence < min_confidence ||
+ (sift && is_clutter(&line, &job->strips.items[i]))) {
             ocr_line_clear(&line);
             continue;
         }

@@ -21,8 +21,9 @@ ocr_status pipeline_find(page_job *job, ocr_error *err);
 /* Turns the strips the right way up, fills job->lines, and sets the page's rotation and skew. */
 ocr_status pipeline_read_upright(page_job *job, ocr_error *err);
 
-/* Moves to the page the lines that read best where several overlap, and are sure enough. */
-ocr_status pipeline_choose(page_job *job, float min_confidence, ocr_error *err);
+/* Moves to the page the lines that read best where several overlap, and are sure enough. With
+ * `sift`, short lines must be surer than long ones. */
+ocr_status pipeline_choose(page_job *job, float min_confidence, bool sift, ocr_error *err);
 
 /* How much text a line surely holds: about one for each certain character. */
 float pipeline_merit(const ocr_line *line);

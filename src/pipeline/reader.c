@@ -15,7 +15,7 @@ struct ocr_reader {
     recognizer recognizer;
     ocr_pool *pool;
     float min_confidence;
-    bool single_line;
+    bool sift, single_line;
     ocr_box region;
 };
 
@@ -84,7 +84,8 @@ ocr_status ocr_reader_open(ocr_reader **out, const ocr_reader_options *options, 
         return ocr_no_memory(err);
     *reader = (ocr_reader){.pool = pool,
                            .min_confidence = options->min_confidence,
-                           .single_line = options->single_line,
+                           .sift = options->min_confidence < 0 && !options->single_line,
+.single_line = options->single_line,
                            .region = options->region};
     ocr_status status = open_models(reader, options, err);
     if (status)
@@ -178,7 +179,7 @@ static ocr_status run_stages(const ocr_reader *reader, page_job *job, ocr_error 
         return status;
     status = (reader->single_line ? read_only_line : pipeline_read_upright)(job, err);
     if (status == OCR_OK)
-        status = pipeline_choose(job, reader->min_confidence, err);
+        status = pipeline_choose(job, reader->min_confidence, reader->sift, err);
     end_stage(job->page, OCR_STAGE_RECOGNIZE, &clock);
     if (job->page->line_count == 0) {
         job->page->rotation = 0;
@@ -211,7 +212,8 @@ ocr_status ocr_reader_read(ocr_reader *reader, ocr_page *page)
         free(v.image.pixels);
     while (status && page->line_count > 0)
         ocr_line_clear(&page->lines[--page->line_count]);
-    for (ocr_line *line = page->lines; page->lines && line < page->lines + page->line_count; line++) {
+    for (ocr_line *line = page->lines; page->lines && line < page->lines + page->line_count;
+         line++) {
         move_to_page(&v, &line->quad);
         for (size_t i = 0; i < line->word_count; i++)
             move_to_page(&v, &line->words[i].quad);

@@ -52,12 +52,23 @@ static ocr_strip reversed(ocr_strip strip)
     return strip;
 }
 
+/* Whether nearly all of much text runs one way, as on a page and unlike in a street. */
+static bool is_ordered(const ocr_strips *strips, ocr_point direction)
+{
+    float along = 0, all = 0;
+    for (const ocr_strip *s = strips->items; s < strips->items + strips->count; s++) {
+        all += pieces_of(s);
+        along += fabsf(ocr_dot(s->direction, direction)) > 0.997f ? pieces_of(s) : 0;
+    }
+    return along > 40 && along > 0.7f * all;
+}
+
 /* Points the strips along the page's direction. Those that may run another way are added in that
  * way too, and the better reading will win. */
 static bool align(ocr_strips *strips, ocr_point direction)
 {
-    bool done = true;
-    for (size_t i = 0, count = strips->count; done && i < count; i++) {
+    bool done = true, ordered = is_ordered(strips, direction);
+ for (size_t i = 0, count = strips->count; done && i < count; i++) {
         ocr_strip *s = &strips->items[i];
         if (ocr_dot(s->direction, direction) < 0)
             ocr_strip_reverse(s);
@@ -66,8 +77,13 @@ static bool align(ocr_strips *strips, ocr_point direction)
         if (across && pieces_of(s) < SHORT) {
             ocr_point centre = ocr_strip_section(s, s->length / 2).middle;
             float height = ocr_strip_height(s);
-            *s = ocr_strip_straight(centre, direction, 0.7f * height, fmaxf(height, 1.3f * s->length));
+            *s = ocr_strip_straight(centre, direction, 0.7f * height,
+                                    fmaxf(height, 1.3f * s->length));
             s->score = other.score;
+        } else if (!across && pieces_of(s) < 2.5f && ordered) {
+            ocr_strip level = ocr_strip_straight(ocr_strip_section(s, s->length / 2).middle, direction, s->length, ocr_strip_height(s));
+            level.score = s->score;
+            *s = level;
         } else if (across || (s->forward < -0.3f && pieces_of(s) > 2 * SHORT)) {
             done = ocr_strips_add(strips, &other);
         }
@@ -113,7 +129,8 @@ static size_t pick_sample(const ocr_strips *strips, ocr_point direction, size_t 
     return count;
 }
 
-/* The merit of a sample of lines as they were read, and, unless that is clearly right, backwards. */
+/* The merit of a sample of lines as they were read, and, unless that is clearly right, backwards.
+ */
 static ocr_status weigh_both_ways(const page_job *job, ocr_point direction, float merits[2],
                                   ocr_error *err)
 {
@@ -145,7 +162,8 @@ static int quarter_of(ocr_point direction)
 {
     int best = 0;
     for (int i = 1; i < 4; i++) /* 45 degrees, and a little more, is still upright */
-        if (ocr_dot(direction, QUARTERS[i]) > ocr_dot(direction, QUARTERS[best]) + (best ? 0 : 0.03f))
+        if (ocr_dot(direction, QUARTERS[i]) >
+            ocr_dot(direction, QUARTERS[best]) + (best ? 0 : 0.03f))
             best = i;
     return best;
 }

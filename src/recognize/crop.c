@@ -16,7 +16,7 @@ static recognize_frame centred(const model_recognizer *recognizer, const ocr_str
                                float middle, float step, float columns)
 {
     int width = OCR_MAX(LEAST_WIDTH, (int)ceilf(columns / MULTIPLE) * MULTIPLE);
-    return (recognize_frame){strip, middle - step * (float)width / 2, step, width,
+    return (recognize_frame){strip, middle - step * (float)width / 2, step, recognizer->margin, width,
                              OCR_MAX(width, recognizer->min_width)};
 }
 
@@ -29,11 +29,11 @@ recognize_frame recognize_frame_of(const model_recognizer *recognizer, const ocr
 }
 
 recognize_frame recognize_frame_part(const model_recognizer *recognizer,
-                                     const recognize_frame *whole, int first, int end)
+                                     const recognize_frame *whole, int first, int end, float stretch)
 {
     float columns = (float)(end - first);
     float middle = whole->from + whole->step * ((float)first + columns / 2);
-    recognize_frame part = centred(recognizer, whole->strip, middle, whole->step, columns);
+    recognize_frame part = centred(recognizer, whole->strip, middle, whole->step, columns * stretch);
     /* Stretched, since a wider margin would show the neighbouring words. */
     part.step *= columns / (float)part.width;
     part.from = whole->from + whole->step * (float)first;
@@ -68,14 +68,16 @@ static void choose_colours(source *s, const model_recognizer *recognizer,
         for (int j = 0; j < 6; j++) {
             float down = ((float)j + (float)(i % 4) / 4) / 6 - 0.5f;
             ocr_point p = ocr_step(cut.middle, cut.down, down);
-            if (p.x >= 0 && p.y >= 0 && p.x < (float)s->image->width && p.y < (float)s->image->height)
+            if (p.x >= 0 && p.y >= 0 && p.x < (float)s->image->width &&
+                p.y < (float)s->image->height)
                 colours[count++] = ocr_colour_at(s->image, (int)p.x, (int)p.y);
         }
     }
     s->ground = ocr_colour_median(colours, count);
     for (int c = 0; c < recognizer->pixels.channels; c++)
         s->mixes[c] = model_channel_of(&recognizer->pixels, c);
-    if (recognizer->pixels.standardize && recognizer->pixels.channels == 1 && s->image->channels > 1)
+    if (recognizer->pixels.standardize && recognizer->pixels.channels == 1 &&
+        s->image->channels > 1)
         ocr_colour_contrast(colours, count, s->mixes->weights);
 }
 
@@ -134,7 +136,8 @@ static bool place_plane(source *s, ocr_point *tops, ocr_point *downs, int count,
     float k = (float)s->shrink;
     s->box = (ocr_box){(int)floorf(low.x / k - 0.5f), (int)floorf(low.y / k - 0.5f),
                        (int)ceilf(high.x / k + 0.5f), (int)ceilf(high.y / k + 0.5f)};
-    size_t width = (size_t)(s->box.right - s->box.left), height = (size_t)(s->box.bottom - s->box.top);
+    size_t width = (size_t)(s->box.right - s->box.left),
+           height = (size_t)(s->box.bottom - s->box.top);
     size_t floats = width * (height + (size_t)s->shrink);
     if (floats > s->capacity) {
         free(s->plane);
@@ -157,7 +160,7 @@ static bool crop_chunk(source *s, const model_recognizer *recognizer, const nn_k
 {
     ocr_point tops[CHUNK] = {{0}}, downs[CHUNK] = {{0}}, grid[CHUNK];
     int count = OCR_MIN(CHUNK, frame->width - first), rows = recognizer->height;
-    float row_step = recognizer->margin / (float)rows;
+    float row_step = frame->margin / (float)rows;
     for (int i = 0; i < count; i++) {
         float along = frame->from + frame->step * ((float)(first + i) + 0.5f);
         ocr_section cut = ocr_strip_section(frame->strip, along);
@@ -181,7 +184,8 @@ static bool crop_chunk(source *s, const model_recognizer *recognizer, const nn_k
 bool recognize_crop(const model_recognizer *recognizer, const nn_kernels *kernels,
                     const ocr_image *image, const recognize_frame *frame, float *out)
 {
-    float row_step = ocr_strip_height(frame->strip) * recognizer->margin / (float)recognizer->height;
+    float row_step =
+        ocr_strip_height(frame->strip) * frame->margin / (float)recognizer->height;
     source s = {.image = image, .shrink = OCR_MAX(1, (int)(row_step + 0.5f))};
     choose_colours(&s, recognizer, frame);
     bool done = true;

@@ -76,12 +76,14 @@ size_t recognize_decode(const recognize_scores *scores, recognize_glyph *glyphs)
             last->chance = OCR_MAX(last->chance, chance);
         } else {
             /* A glyph's weight may be spread over two frames. */
-            for (size_t near = t ? t - 1 : t + 1; near <= t + 1 && near < scores->frames; near += 2) {
+            for (size_t near = t ? t - 1 : t + 1; near <= t + 1 && near < scores->frames;
+                 near += 2) {
                 if (chance > SURE)
                     break;
                 frame other = frame_at(scores, near);
                 if (other.best == 0)
-                    chance += OCR_MIN(chance_of(&other, f.best), OCR_MIN(chance_of(&f, 0), 1 - chance));
+                    chance +=
+                        OCR_MIN(chance_of(&other, f.best), OCR_MIN(chance_of(&f, 0), 1 - chance));
             }
             glyphs[count] = (recognize_glyph){f.best, (float)t + 0.5f, chance, 1};
             weigh_gap(scores, blank_from, t, last, &glyphs[count]);

@@ -7,6 +7,7 @@
 
 /* In glyphs: the least context on either side of a doubt. */
 enum { CONTEXT = 4 };
+static const float USUAL_PITCH = 0.32f; /* of characters, over the crop's height */
 
 static bool is_doubted(const model_recognizer *recognizer, const recognize_glyph *glyph)
 {
@@ -14,8 +15,8 @@ static bool is_doubted(const model_recognizer *recognizer, const recognize_glyph
 }
 
 /* The column at which to cut beside the space at glyph `space`, on its left (0) or right (1). */
-static int cut_at(const model_recognizer *recognizer, const recognize_reading *reading, size_t space,
-                  int side)
+static int cut_at(const model_recognizer *recognizer, const recognize_reading *reading,
+                  size_t space, int side)
 {
     const recognize_glyph *glyphs = reading->glyphs;
     float gap[2], margin = 0.25f * (float)recognizer->height * recognizer->stretch;
@@ -26,18 +27,17 @@ static int cut_at(const model_recognizer *recognizer, const recognize_reading *r
 }
 
 bool recognize_next_doubt(const model_recognizer *recognizer, const recognize_reading *reading,
-                          size_t from, recognize_span *span)
+                          size_t from, recognize_look look, recognize_span *span)
 {
     const recognize_glyph *glyphs = reading->glyphs;
     size_t count = reading->count, doubt = from;
     while (doubt < count && !is_doubted(recognizer, &glyphs[doubt]))
         doubt++;
-    /* A line in which nothing was read is doubted as a whole. */
-    if (doubt >= count && (count > 0 || from > 0))
+    if (doubt >= count)
         return false;
     size_t first = doubt, end = doubt;
-    while (first > from && (doubt - first < CONTEXT ||
-                            !recognize_is_space(recognizer, glyphs[first - 1].class)))
+    while (first > from &&
+           (doubt - first < CONTEXT || !recognize_is_space(recognizer, glyphs[first - 1].class)))
         first--;
     /* Doubts that lie near each other share a span. */
     for (size_t ahead = doubt; ahead < count && ahead <= doubt + 3 * (size_t)CONTEXT; ahead++)
@@ -47,9 +47,29 @@ bool recognize_next_doubt(const model_recognizer *recognizer, const recognize_re
         end++;
     int left = first ? cut_at(recognizer, reading, first - 1, 1) : 0;
     int right = end < count ? cut_at(recognizer, reading, end, 0) : reading->frame.width;
+    /* Condensed type is widened and wide type narrowed, toward what the network knows best. */
+    float pitch = (float)OCR_MAX(right - left, 1) / ((float)(end - first) + 0.5f) / (float)recognizer->height;
+    float evening = OCR_CLAMP(powf(USUAL_PITCH / pitch, 0.7f), 0.7f, 1.6f);
     *span = (recognize_span){
-        first, end, recognize_frame_part(recognizer, &reading->frame, left, OCR_MAX(right, left + 1))};
+        first, end,
+        recognize_frame_part(recognizer, &reading->frame, left, OCR_MAX(right, left + 1), look.stretch * evening)};
+    span->frame.margin *= look.margin;
     return true;
+}
+
+static float log_chance(const recognize_glyph *glyphs, size_t count)
+{
+    float sum = 0;
+    for (size_t i = 0; i < count; i++)
+        sum += logf(glyphs[i].chance * sqrtf(glyphs[i].gap) + 1e-6f) + 0.0f;
+    return sum;
+}
+
+bool recognize_is_surer(const recognize_reading *reading, const recognize_span *span,
+                        const recognize_reading *again)
+{
+    return again->count > 0 && log_chance(again->glyphs, again->count) >
+           log_chance(reading->glyphs + span->first, span->end - span->first);
 }
 
 bool recognize_splice(recognize_reading *reading, const recognize_span *span,

@@ -1,5 +1,6 @@
-/* The parts of a reading that the careful network reads again. It costs several times as much, so
- * it sees only the doubted words and a little of what is around them. */
+/* The parts of a reading that are read again: the doubted words, and a little of what is around
+ * them. Many mistakes depend on how the letters fall on the network's steps, so a second look at
+ * another size is often sure where the first was not. */
 #ifndef OCR_RECOGNIZE_DOUBT_H
 #define OCR_RECOGNIZE_DOUBT_H
 
@@ -11,9 +12,18 @@ typedef struct {
     recognize_frame frame;
 } recognize_span;
 
+/* How a span is drawn, as factors on the model's own stretch and margin. */
+typedef struct {
+    float stretch, margin;
+} recognize_look;
+
 /* The first doubted span that begins at glyph `from` or later. False if there is none. */
 bool recognize_next_doubt(const model_recognizer *recognizer, const recognize_reading *reading,
-                          size_t from, recognize_span *span);
+                          size_t from, recognize_look look, recognize_span *span);
+
+/* Whether `again`, which read the span's frame, is surer than the span's own glyphs. */
+bool recognize_is_surer(const recognize_reading *reading, const recognize_span *span,
+                        const recognize_reading *again);
 
 /* Puts the glyphs of `again`, which read the span's frame, in the span's place. Spans further to
  * the left stay valid. False without memory. */

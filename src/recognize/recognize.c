@@ -34,7 +34,8 @@ static ocr_status decode(const recognizer *r, const nn_tensor *output, recognize
         return ocr_no_memory(err);
     reading->count = recognize_decode(&scores, reading->glyphs);
     for (size_t i = 0; i < reading->count; i++) {
-        float column = reading->glyphs[i].place * (float)reading->frame.stride / (float)scores.frames;
+        float column =
+            reading->glyphs[i].place * (float)reading->frame.stride / (float)scores.frames;
         reading->glyphs[i].place = OCR_MIN(column, (float)reading->frame.width);
     }
     return OCR_OK;
@@ -42,9 +43,9 @@ static ocr_status decode(const recognizer *r, const nn_tensor *output, recognize
 
 /* Reads the frames of at most GROUP_LINES readings. */
 static ocr_status read_with(const job *j, model_network *network, recognize_reading *readings,
-                            size_t count, ocr_error *err)
+                            size_t count, bool find_ink, ocr_error *err)
 {
-    const model_recognizer *model = j->r->model;
+ const model_recognizer *model = j->r->model;
     size_t floats = 0;
     for (size_t i = 0; i < count; i++)
         floats += recognize_frame_floats(model, &readings[i].frame);
@@ -59,7 +60,7 @@ static ocr_status read_with(const job *j, model_network *network, recognize_read
         inputs[i] =
             (nn_tensor){NN_F32, 4, {1, model->pixels.channels, model->height, frame->stride}, crop};
         if (!recognize_crop(model, network->kernels, j->image, frame, crop) ||
-            (network == &j->r->quick && !recognize_find_ink(model, &readings[i], crop)))
+            (find_ink && !recognize_find_ink(model, &readings[i], crop)))
             status = ocr_no_memory(err);
         crop += recognize_frame_floats(model, frame);
     }
@@ -71,7 +72,7 @@ static ocr_status read_with(const job *j, model_network *network, recognize_read
     return status;
 }
 
-/* Doubted spans that wait for the careful network. */
+/* Doubted spans that wait to be read again. */
 typedef struct {
     recognize_reading *owners[GROUP_LINES], again[GROUP_LINES];
     recognize_span spans[GROUP_LINES];
@@ -82,11 +83,13 @@ typedef struct {
 static ocr_status settle(const job *j, doubts *d, const recognize_reading *current, size_t *from,
                          ocr_error *err)
 {
-    ocr_status status = d->count ? read_with(j, &j->r->careful, d->again, d->count, err) : OCR_OK;
+    bool careful = j->r->careful.file.bytes != NULL;
+    model_network *network = careful ? &j->r->careful : &j->r->quick;
+    ocr_status status = d->count ? read_with(j, network, d->again, d->count, false, err) : OCR_OK;
     size_t rest = current->count - *from;
     for (; d->count > 0; d->count--) {
         size_t i = d->count - 1;
-        if (status == OCR_OK && !recognize_splice(d->owners[i], &d->spans[i], &d->again[i]))
+        if (status == OCR_OK && (careful || recognize_is_surer(d->owners[i], &d->spans[i], &d->again[i])) && !recognize_splice(d->owners[i], &d->spans[i], &d->again[i]))
             status = ocr_no_memory(err);
         free(d->again[i].glyphs);
     }
@@ -94,16 +97,15 @@ static ocr_status settle(const job *j, doubts *d, const recognize_reading *curre
     return status;
 }
 
-static ocr_status read_doubts(const job *j, recognize_reading *readings, size_t count,
-                              ocr_error *err)
+static ocr_status read_doubts(const job *j, recognize_reading *readings, size_t count, recognize_look look, ocr_error *err)
 {
-    doubts d = {.count = 0};
+ doubts d = {.count = 0};
     ocr_status status = OCR_OK;
     size_t from = 0;
     for (size_t i = 0; i < count; i++) {
         from = 0;
         while (status == OCR_OK &&
-               recognize_next_doubt(j->r->model, &readings[i], from, &d.spans[d.count])) {
+               recognize_next_doubt(j->r->model, &readings[i], from, look, &d.spans[d.count])) {
             d.owners[d.count] = &readings[i];
             d.again[d.count] = (recognize_reading){.frame = d.spans[d.count].frame};
             from = d.spans[d.count++].end + 1;
@@ -120,9 +122,12 @@ static void read_group(void *context, size_t index)
     size_t first = index ? j->group_ends[index - 1] : 0, count = j->group_ends[index] - first;
     recognize_reading *readings = j->readings + first;
     ocr_error err;
-    ocr_status status = read_with(j, &j->r->quick, readings, count, &err);
+    ocr_status status = read_with(j, &j->r->quick, readings, count, true, &err);
+    const recognize_look LOOKS[] = {{1.12f, 0.92f}, {0.95f, 1.08f}, {1.4f, 1.0f}};
     if (status == OCR_OK && j->r->careful.file.bytes)
-        status = read_doubts(j, readings, count, &err);
+        status = read_doubts(j, readings, count, (recognize_look){1, 1}, &err);
+    for (size_t i = 0; status == OCR_OK && !j->r->careful.file.bytes && i < 2; i++)
+        status = read_doubts(j, readings, count, LOOKS[i], &err);
     for (size_t i = 0; i < count; i++) {
         recognize_close_up(j->r->model, &readings[i]);
         if (status == OCR_OK)

@@ -34,7 +34,7 @@ static void expect_text(const char *frames, const bool *allowed, const char *exp
         recognize_glyph glyphs[MOST_FRAMES];
         bool inked[MOST_FRAMES] = {false};
         ocr_strip strip = ocr_strip_straight((ocr_point){50, 50}, (ocr_point){1, 0}, 32, 10);
-        recognize_reading reading = {{&strip, 0, 1, MOST_FRAMES, MOST_FRAMES},
+        recognize_reading reading = {{&strip, 0, 1, 1, MOST_FRAMES, MOST_FRAMES},
                                      glyphs,
                                      decode(frames, kind, allowed, glyphs),
                                      inked};
