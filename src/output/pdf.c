@@ -67,7 +67,7 @@ static int put_page(document *doc, const ocr_source *source, const ocr_page *pag
     pdf_begin_object(pdf, number);
     pdf_print(pdf,
               "<</Type/Page/Parent %d 0 R/MediaBox[0 0 %.3f %.3f]/Contents %d 0 R"
-              "/Resources<</Font<</F %d 0 R>>",
+              "/Resources<</Font<</f-0-0 %d 0 R>>",
               PAGE_TREE, size.x, size.y, contents, FONT);
     if (image)
         pdf_print(pdf, "/XObject<</I %d 0 R>>", image);

@@ -113,7 +113,7 @@ static void put_word(const typesetter *t, const char *text, word_place place)
     bool span = along.x != 0 && along.y != 0 && !is_right_to_left(text);
     if (span)
         begin_span(t->pdf, text);
-    pdf_print(t->pdf, "/F %.3f Tf %.3f Tz %.4f %.4f %.4f %.4f %.3f %.3f Tm <", place.height,
+    pdf_print(t->pdf, "/f-0-0 %.3f Tf %.3f Tz %.4f %.4f %.4f %.4f %.3f %.3f Tm <", place.height,
               100 * place.width / natural, along.x, 0 - along.y, along.y, along.x, origin.x,
               t->scale.y * (float)t->page->image.height - origin.y);
     put_characters(t, text);

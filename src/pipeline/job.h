@@ -21,6 +21,9 @@ ocr_status pipeline_find(page_job *job, ocr_error *err);
 /* Turns the strips the right way up, fills job->lines, and sets the page's rotation and skew. */
 ocr_status pipeline_read_upright(page_job *job, ocr_error *err);
 
+/* The page's direction, made exact by the rows that its lines form. */
+ocr_point pipeline_align_rows(const ocr_strips *strips, ocr_point direction);
+
 /* Moves to the page the lines that read best where several overlap, and are sure enough. With
  * `sift`, short lines must be surer than long ones. */
 ocr_status pipeline_choose(page_job *job, float min_confidence, bool sift, ocr_error *err);

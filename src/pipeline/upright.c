@@ -186,6 +186,7 @@ ocr_status pipeline_read_upright(page_job *job, ocr_error *err)
         status = read_along(job, count, best, err);
 
     int quarter = quarter_of(best);
+    best = pipeline_align_rows(&job->strips, best);
     job->page->rotation = 90 * quarter;
     job->page->skew =
         atan2f(ocr_dot(best, ocr_across(QUARTERS[quarter])), ocr_dot(best, QUARTERS[quarter]));

@@ -19,8 +19,12 @@ bool recognize_find_ink(const model_recognizer *recognizer, recognize_reading *r
     float rows = (float)recognizer->height, *high = low + width;
     size_t top = (size_t)(rows * OCR_MAX(0.5f - 0.36f / recognizer->margin, 0));
     size_t bottom = (size_t)(rows * OCR_MIN(0.5f + 0.24f / recognizer->margin, 1));
+    /* A stem may fill a column, so each is also held against the usual level. */
+    float usual = 0;
     for (size_t x = 0; x < width; x++)
-        low[x] = high[x] = crop[top * stride + x];
+        usual += crop[top * stride + x] / (float)width;
+    for (size_t x = 0; x < width; x++)
+        low[x] = high[x] = usual;
     for (size_t y = top; y < bottom; y += 2) {
         for (size_t x = 0; x < width; x++) {
             float value = crop[y * stride + x];

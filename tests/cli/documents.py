@@ -1,6 +1,7 @@
 """Made-up pages, and readers for the documents that ocr writes."""
 
 import math
+import re
 import subprocess
 import xml.etree.ElementTree as ET
 
@@ -90,5 +91,5 @@ def pdf_words(path, dpi=300):
 
 def pdf_sizes(path):
     """Each page's width and height in points."""
-    document = ET.fromstring(tool("pdftotext", "-bbox", path, "-"))
-    return [(float(p.get("width")), float(p.get("height"))) for p in document.iter(XHTML + "page")]
+    sizes = re.findall(r"Page +\d+ size: +([\d.]+) x ([\d.]+)", tool("pdfinfo", "-l", 999, path))
+    return [(float(width), float(height)) for width, height in sizes]
