@@ -37,11 +37,9 @@ def arguments() -> argparse.Namespace:
     parser.add_argument(
         "--resume", type=Path, default=weights.COMMITTED, help="weights to start from"
     )
-    parser.add_argument(
-        "--nets", nargs="+", choices=NETS, default=["detector", "careful", "recognizer"]
-    )
+    parser.add_argument("--nets", nargs="+", choices=NETS, default=["detector", "recognizer"])
     parser.add_argument("--device", default="cuda" if torch.cuda.is_available() else "cpu")
-    parser.add_argument("--rate", type=float, help="peak learning rate (CUDA 1.5e-3, CPU 1e-4)")
+    parser.add_argument("--rate", type=float, default=1e-3, help="the peak learning rate")
     parser.add_argument("--threads", type=int, default=1, help="for the networks, on a CPU")
     parser.add_argument("--steps", type=int, help="stop after this many, if there is time")
     parser.add_argument("--seed", type=int, default=int(time.time()))
@@ -143,11 +141,10 @@ def main() -> None:
         run.capture()
     for feed in run.feeds.values():
         feed.start()
-    peak = args.rate or (1.5e-3 if run.cuda else 1e-4)
     step, progress, reported, saved = 0, 0.0, -1.0, 0.0
     while progress < 1:
         step += 1
-        rate = peak * min(1, step / WARM_UP_STEPS, (1 - progress) / DECAY_SHARE + 0.01)
+        rate = args.rate * min(1, step / WARM_UP_STEPS, (1 - progress) / DECAY_SHARE + 0.01)
         if "lines" in run.feeds:
             run.read(rate)
         if "tiles" in run.feeds:

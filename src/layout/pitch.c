@@ -78,7 +78,8 @@ static void refine(const word_step *steps, size_t count, float *values, layout_p
         }
     }
     pitch->width = columns > 0 ? distance / columns : width;
-    pitch->monospace = 4 * on_grid >= 3 * count;
+    /* A step or two fit some grid in any type. */
+    pitch->monospace = count > 2 && 4 * on_grid >= 3 * count;
 }
 
 bool layout_find_pitch(const layout_sheet *sheet, layout_pitch *pitch)

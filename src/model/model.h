@@ -49,7 +49,7 @@ typedef enum { MODEL_LOGITS, MODEL_LOG_SOFTMAX, MODEL_SOFTMAX } model_scores;
 
 typedef struct {
     model_file file;
-    model_file careful; /* a larger network with the same interface, for doubted lines */
+    model_file careful; /* a larger network with the same interface, for doubted words */
     model_pixels pixels;
     int height;    /* of the input */
     float margin;  /* the input's height over the line's */
@@ -61,7 +61,7 @@ typedef struct {
     char **alphabet; /* the text of each class; class 0, the CTC blank, is "" */
     size_t classes;
     float min_confidence; /* the default for --min-confidence */
-    float doubt;          /* a line with a character below this goes to the careful network */
+    float doubt;          /* a word with a character below this is read again */
 } model_recognizer;
 
 typedef struct model_mapping model_mapping;

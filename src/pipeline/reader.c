@@ -70,6 +70,7 @@ static ocr_status open_models(ocr_reader *r, const ocr_reader_options *options, 
     const ocr_error *failure = &o.errors[o.errors[0].code == OCR_OK];
     if (failure->code)
         return ocr_fail(err, failure->code, "%s", failure->message);
+    r->sift = r->min_confidence < 0 && !r->single_line && r->model->detector.map == MODEL_BANDS;
     if (r->min_confidence < 0)
         r->min_confidence = r->single_line ? 0 : described->min_confidence;
     return options->allow ? allow_only(&r->recognizer, options->allow, err) : OCR_OK;
@@ -84,7 +85,7 @@ ocr_status ocr_reader_open(ocr_reader **out, const ocr_reader_options *options, 
         return ocr_no_memory(err);
     *reader = (ocr_reader){.pool = pool,
                            .min_confidence = options->min_confidence,
-                           .sift = options->min_confidence < 0 && !options->single_line,
+                           
 .single_line = options->single_line,
                            .region = options->region};
     ocr_status status = open_models(reader, options, err);

@@ -23,11 +23,12 @@ static ocr_status decode(const recognizer *r, const nn_tensor *output, recognize
                          ocr_error *err)
 {
     const model_recognizer *model = r->model;
-    if (output->type != NN_F32 || output->rank != 3 || output->dim[model->time_major] != 1 ||
+    /* With one line, either order of the axes holds the same values. Publishers export both. */
+    if (output->type != NN_F32 || output->rank != 3 || OCR_MIN(output->dim[0], output->dim[1]) != 1 ||
         output->dim[2] != (int64_t)model->classes)
         return ocr_fail(err, OCR_ERR_CORRUPT, "the recogniser must give float32 [%s, %zu]",
                         model->time_major ? "steps, 1" : "1, steps", model->classes);
-    recognize_scores scores = {output->data, (size_t)output->dim[!model->time_major],
+    recognize_scores scores = {output->data, (size_t)(output->dim[0] * output->dim[1]),
                                model->classes, model->scores, r->allowed};
     reading->glyphs = calloc(scores.frames + 1, sizeof *reading->glyphs);
     if (!reading->glyphs)

@@ -15,9 +15,9 @@ bool recognize_find_ink(const model_recognizer *recognizer, recognize_reading *r
         free(low);
         return false;
     }
-    /* From below the ascenders to above an underline. */
+    /* From the top of the capitals to above an underline. */
     float rows = (float)recognizer->height, *high = low + width;
-    size_t top = (size_t)(rows * OCR_MAX(0.5f - 0.36f / recognizer->margin, 0));
+    size_t top = (size_t)(rows * OCR_MAX(0.5f - 0.42f / recognizer->margin, 0));
     size_t bottom = (size_t)(rows * OCR_MIN(0.5f + 0.24f / recognizer->margin, 1));
     /* A stem may fill a column, so each is also held against the usual level. */
     float usual = 0;

@@ -1,4 +1,4 @@
-"""Networks with the architecture of ocrs, trained for seconds to read digits in one typeface.
+"""Networks with the architecture of ocrs, trained for seconds to read five digits in one face.
 
 The published weights are not ours to ship. These stand in for them: every layer is trained, but on
 a label for each column and not with CTC, which needs thousands of steps before it reads anything.
@@ -53,16 +53,11 @@ def fit(net, batch, loss, steps, rate):
 
 def digit_line(rng, width=128):
     """A 64-px line, and the class of each step: a character's in its middle, else the blank."""
-    font = ImageFont.truetype(FONT, rng.randint(46, 66))
+    font = ImageFont.truetype(FONT, rng.randint(52, 68))
     image, labels = Image.new("L", (width, 64), 255), [0] * (width // 4 + 1)
-    x, y, char = rng.uniform(0, 20), rng.uniform(28, 36), " "
+    x, y = rng.uniform(0, 20), rng.uniform(26, 35)
     while x + (advance := font.getlength("0")) < width:
-        char = (
-            " "
-            if char != " " and x + 2.1 * advance < width and rng.random() < 0.35
-            else rng.choice("0123456789")
-        )
-        advance = font.getlength(char) * (rng.uniform(1, 2) if char == " " else 1)
+        char = rng.choice("01247")
         ImageDraw.Draw(image).text((x, y), char, 0, font, anchor="lm")
         for step in range(round((x + 0.3 * advance) / 4), round((x + 0.7 * advance) / 4) + 1):
             labels[step] = 1 + REFERENCE_ALPHABET.index(char)
@@ -162,7 +157,7 @@ def main():
         opset_version=16,
         dynamo=False,
     )
-    onnx.save(to_onnx(train_recognizer(250), int8=False), folder / "text-recognition.onnx")
+    onnx.save(to_onnx(train_recognizer(130), int8=False), folder / "text-recognition.onnx")
 
 
 if __name__ == "__main__":

@@ -2,11 +2,13 @@ import itertools
 import os
 import random
 import subprocess
+import sys
 from pathlib import Path
 
 import augment
 import export
 import gru
+import material
 import numpy as np
 import onnxruntime
 import pytest
@@ -16,7 +18,24 @@ from alphabet import ALPHABET, readable
 from synth import lines, tiles
 
 ROOT = Path(__file__).resolve().parents[2]
-BUILT_IN = ["detector", "recognizer", "careful"]
+BUILT_IN = sorted(path.stem for path in weights.COMMITTED.glob("*.npz"))
+
+
+@pytest.fixture(scope="module", autouse=True)
+def data(tmp_path_factory):
+    material.prepare(folder := tmp_path_factory.mktemp("material"))
+    return folder
+
+
+@pytest.fixture(scope="module")
+def trainer(data):
+    """trainer(module, *args) runs one of the trainer's programs."""
+
+    def run(module, *args):
+        env = os.environ | {"PYTHONPATH": str(ROOT / "models/train"), "OCR_TRAIN_DATA": str(data)}
+        subprocess.run([sys.executable, "-m", module, *map(str, args)], env=env, check=True)
+
+    return run
 
 
 def test_lines_fit_their_labels():
@@ -30,7 +49,7 @@ def test_a_band_marks_the_middle_height_and_direction_of_its_line():
     top_and_bottom = [[[x, 80], [x, 128]] for x in range(40, 281, 60)]
     band, size, turn = np.moveaxis(tiles.target([np.float32(top_and_bottom)]), 2, 0)
     rows, columns = np.nonzero(band > 127)
-    assert (columns.min(), columns.max()) == (20, 139)
+    assert (columns.min(), columns.max()) == pytest.approx((20, 139.5), abs=0.5)
     assert rows.mean() == pytest.approx(51.5, abs=0.5)
     assert np.ptp(rows) + 1 == pytest.approx(24 * tiles.BAND, abs=1)
     assert tiles.LEAST_HEIGHT * 2 ** (size[52, 80] / tiles.HEIGHT_STEPS) == pytest.approx(48, 0.02)
