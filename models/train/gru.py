@@ -5,7 +5,7 @@ from typing import Any
 
 import torch
 import torch.nn.functional as F
-from torch import Tensor, nn
+from torch import Tensor
 
 
 class Steps(torch.autograd.Function):
@@ -49,8 +49,8 @@ class Steps(torch.autograd.Function):
         return to_own, to_weight, to_bias[:, None]
 
 
-def run(gru: nn.GRU, x: Tensor) -> Tensor:
-    """The same as gru(x)[0], for one bidirectional layer."""
+def run(gru: Any, x: Tensor) -> Tensor:
+    """The same as gru(x)[0], for a bidirectional nn.GRU of one layer."""
     if x.is_cuda:
         return gru(x)[0]
     inward, weights, inward_biases, biases = zip(*gru.all_weights, strict=True)

@@ -101,9 +101,8 @@ static bool add_blob(job *j, const blob *b, float threshold)
         return true;
     float angle = atan2f(s.axis.y, s.axis.x) / 2, thickest;
     ocr_point axis = {cosf(angle), sinf(angle)};
-ocr_strip strip;
- if (!detect_fit(&strip, j->samples, s.count, axis, s.height,
-                    &thickest))
+    ocr_strip strip;
+    if (!detect_fit(&strip, j->samples, s.count, axis, s.height, &thickest))
         return false;
     bool column = fabsf(ocr_dot(strip.direction, axis)) < 0.5f;
     if ((column || thickest > 2.2f * BAND * s.height + 1) && threshold < MOST_THRESHOLD)
@@ -134,6 +133,6 @@ bool detect_bands_lines(const model_detector *detector, const detect_maps *maps,
     job j = {.detector = detector, .maps = maps, .lines = lines};
     bool done = add_blobs(&j, maps->chance, (ocr_box){0, 0, maps->width, maps->height},
                           detector->threshold);
- free(j.samples);
+    free(j.samples);
     return done;
 }

@@ -39,7 +39,8 @@ static bool is_set_apart(const row *rows, size_t count, size_t i)
     float own = pitch(rows, count, i), usual = INFINITY;
     for (size_t near = i > 2 ? i - 2 : 1; near <= i + 2; near++) {
         /* Rows that overlap are staggered cells, and prose says nothing of a table's spacing. */
-        bool alike = near < count && (!rows[i].has_cells || !rows[i - 1].has_cells || rows[near].has_cells);
+        bool alike =
+            near < count && (!rows[i].has_cells || !rows[i - 1].has_cells || rows[near].has_cells);
         if (near != i && alike && pitch(rows, count, near) > 0.8f * height)
             usual = fminf(usual, pitch(rows, count, near));
     }

@@ -280,9 +280,6 @@ model_detector model_default_detector(model_map map)
 
 model_recognizer model_default_recognizer(void)
 {
-    return (model_recognizer){.pixels = plain_grey,
-                              .height = 64,
-                              .margin = 1.2f,
-                              .stretch = 1,
-                              .min_confidence = 0.5f};
+    return (model_recognizer){
+        .pixels = plain_grey, .height = 64, .margin = 1.2f, .stretch = 1, .min_confidence = 0.5f};
 }

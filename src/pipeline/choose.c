@@ -23,7 +23,8 @@ float pipeline_merit(const ocr_line *line)
 /* Leaves, bricks and specks read as a few characters that neither network is quite sure of. */
 static bool is_clutter(const ocr_line *line, const ocr_strip *strip)
 {
-    return pipeline_merit(line) < CLUTTER_MERIT && line->confidence + strip->score / 2 < CLUTTER_BELOW;
+    return pipeline_merit(line) < CLUTTER_MERIT &&
+           line->confidence + strip->score / 2 < CLUTTER_BELOW;
 }
 
 ocr_status pipeline_choose(page_job *job, float min_confidence, bool sift, ocr_error *err)
@@ -33,7 +34,7 @@ ocr_status pipeline_choose(page_job *job, float min_confidence, bool sift, ocr_e
         ocr_line line = job->lines[i];
         job->lines[i] = (ocr_line){0};
         if (line.word_count == 0 || line.confidence < min_confidence ||
- (sift && is_clutter(&line, &job->strips.items[i]))) {
+            (sift && is_clutter(&line, &job->strips.items[i]))) {
             ocr_line_clear(&line);
             continue;
         }

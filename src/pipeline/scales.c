@@ -17,10 +17,11 @@ typedef struct {
 
 enum { MOST_LOOKS = 5 };
 static const float MOST_AREA = 160e6f;
-static const float DENSE = 150;    /* this many square pieces of line make a document */
+static const float DENSE = 150;        /* this many square pieces of line make a document */
 static const float SMALL_SHARE = 0.1f; /* of the text may be lower than the policy's height */
 static const float TWINS = 0.75f;
-static const float TINY = 6.5f; /* in the image's pixels: lower lines are no reason to look closer */
+static const float TINY =
+    6.5f; /* in the image's pixels: lower lines are no reason to look closer */
 
 static policy policy_for(model_map map)
 {
@@ -43,7 +44,7 @@ static void measure(const ocr_strips *strips, look *l)
     for (size_t i = l->first; i < l->end; i++) {
         const ocr_strip *strip = &strips->items[i];
         float height = ocr_strip_height(strip), amount = strip->length / height;
-        if (height < TINY || strip->score < 0.0f)
+        if (height < TINY)
             continue;
         amounts[(int)OCR_CLAMP(log2f(height) * STEPS, 0, BINS - 1)] += amount;
         l->amount += amount;

@@ -18,7 +18,8 @@ static void vote(float *votes, const ocr_strip *a, const ocr_strip *b, ocr_point
     ocr_point between = ocr_minus(middle_of(b), middle_of(a));
     float along = ocr_dot(between, direction), drop = ocr_dot(between, ocr_across(direction));
     float height = ocr_strip_height(a), ratio = ocr_strip_height(b) / height;
-    if (fabsf(along) < 6 * height || fabsf(drop) > REACH * fabsf(along) || fabsf(logf(ratio)) > 0.3f)
+    if (fabsf(along) < 6 * height || fabsf(drop) > REACH * fabsf(along) ||
+        fabsf(logf(ratio)) > 0.3f)
         return;
     for (int i = -STEPS; i <= STEPS; i++) {
         float off = (drop - along * REACH * (float)i / STEPS) / (0.15f * height);

@@ -68,7 +68,7 @@ static bool is_ordered(const ocr_strips *strips, ocr_point direction)
 static bool align(ocr_strips *strips, ocr_point direction)
 {
     bool done = true, ordered = is_ordered(strips, direction);
- for (size_t i = 0, count = strips->count; done && i < count; i++) {
+    for (size_t i = 0, count = strips->count; done && i < count; i++) {
         ocr_strip *s = &strips->items[i];
         if (ocr_dot(s->direction, direction) < 0)
             ocr_strip_reverse(s);
@@ -81,7 +81,8 @@ static bool align(ocr_strips *strips, ocr_point direction)
                                     fmaxf(height, 1.3f * s->length));
             s->score = other.score;
         } else if (!across && pieces_of(s) < 2.5f && ordered) {
-            ocr_strip level = ocr_strip_straight(ocr_strip_section(s, s->length / 2).middle, direction, s->length, ocr_strip_height(s));
+            ocr_strip level = ocr_strip_straight(ocr_strip_section(s, s->length / 2).middle,
+                                                 direction, s->length, ocr_strip_height(s));
             level.score = s->score;
             *s = level;
         } else if (across || (s->forward < -0.3f && pieces_of(s) > 2 * SHORT)) {

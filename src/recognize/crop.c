@@ -16,8 +16,8 @@ static recognize_frame centred(const model_recognizer *recognizer, const ocr_str
                                float middle, float step, float columns)
 {
     int width = OCR_MAX(LEAST_WIDTH, (int)ceilf(columns / MULTIPLE) * MULTIPLE);
-    return (recognize_frame){strip, middle - step * (float)width / 2, step, recognizer->margin, width,
-                             OCR_MAX(width, recognizer->min_width)};
+    return (recognize_frame){strip, middle - step * (float)width / 2,     step, recognizer->margin,
+                             width, OCR_MAX(width, recognizer->min_width)};
 }
 
 recognize_frame recognize_frame_of(const model_recognizer *recognizer, const ocr_strip *strip)
@@ -29,11 +29,13 @@ recognize_frame recognize_frame_of(const model_recognizer *recognizer, const ocr
 }
 
 recognize_frame recognize_frame_part(const model_recognizer *recognizer,
-                                     const recognize_frame *whole, int first, int end, float stretch)
+                                     const recognize_frame *whole, int first, int end,
+                                     float stretch)
 {
     float columns = (float)(end - first);
     float middle = whole->from + whole->step * ((float)first + columns / 2);
-    recognize_frame part = centred(recognizer, whole->strip, middle, whole->step, columns * stretch);
+    recognize_frame part =
+        centred(recognizer, whole->strip, middle, whole->step, columns * stretch);
     /* Stretched, since a wider margin would show the neighbouring words. */
     part.step *= columns / (float)part.width;
     part.from = whole->from + whole->step * (float)first;
@@ -184,8 +186,7 @@ static bool crop_chunk(source *s, const model_recognizer *recognizer, const nn_k
 bool recognize_crop(const model_recognizer *recognizer, const nn_kernels *kernels,
                     const ocr_image *image, const recognize_frame *frame, float *out)
 {
-    float row_step =
-        ocr_strip_height(frame->strip) * frame->margin / (float)recognizer->height;
+    float row_step = ocr_strip_height(frame->strip) * frame->margin / (float)recognizer->height;
     source s = {.image = image, .shrink = OCR_MAX(1, (int)(row_step + 0.5f))};
     choose_colours(&s, recognizer, frame);
     bool done = true;

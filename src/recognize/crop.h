@@ -11,15 +11,16 @@ typedef struct {
     const ocr_strip *strip;
     float from, step;
     float margin; /* the crop's height over the line's */
-    int width;  /* the columns that show the strip */
-    int stride; /* the input's width, with any padding */
+    int width;    /* the columns that show the strip */
+    int stride;   /* the input's width, with any padding */
 } recognize_frame;
 
 /* The whole strip, with a margin at either end. */
 recognize_frame recognize_frame_of(const model_recognizer *recognizer, const ocr_strip *strip);
 /* These columns of a frame, drawn at least `stretch` times as wide. */
 recognize_frame recognize_frame_part(const model_recognizer *recognizer,
-                                     const recognize_frame *whole, int first, int end, float stretch);
+                                     const recognize_frame *whole, int first, int end,
+                                     float stretch);
 size_t recognize_frame_floats(const model_recognizer *recognizer, const recognize_frame *frame);
 
 /* Writes the network's input, [channels, height, stride]. False without memory. */

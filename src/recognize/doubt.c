@@ -48,11 +48,13 @@ bool recognize_next_doubt(const model_recognizer *recognizer, const recognize_re
     int left = first ? cut_at(recognizer, reading, first - 1, 1) : 0;
     int right = end < count ? cut_at(recognizer, reading, end, 0) : reading->frame.width;
     /* Condensed type is widened and wide type narrowed, toward what the network knows best. */
-    float pitch = (float)OCR_MAX(right - left, 1) / ((float)(end - first) + 0.5f) / (float)recognizer->height;
+    float pitch =
+        (float)OCR_MAX(right - left, 1) / ((float)(end - first) + 0.5f) / (float)recognizer->height;
     float evening = OCR_CLAMP(powf(USUAL_PITCH / pitch, 0.7f), 0.7f, 1.6f);
-    *span = (recognize_span){
-        first, end,
-        recognize_frame_part(recognizer, &reading->frame, left, OCR_MAX(right, left + 1), look.stretch * evening)};
+    *span =
+        (recognize_span){first, end,
+                         recognize_frame_part(recognizer, &reading->frame, left,
+                                              OCR_MAX(right, left + 1), look.stretch * evening)};
     span->frame.margin *= look.margin;
     return true;
 }
@@ -61,15 +63,16 @@ static float log_chance(const recognize_glyph *glyphs, size_t count)
 {
     float sum = 0;
     for (size_t i = 0; i < count; i++)
-        sum += logf(glyphs[i].chance * sqrtf(glyphs[i].gap) + 1e-6f) + 0.0f;
+        sum += logf(glyphs[i].chance * sqrtf(glyphs[i].gap) + 1e-6f);
     return sum;
 }
 
 bool recognize_is_surer(const recognize_reading *reading, const recognize_span *span,
                         const recognize_reading *again)
 {
-    return again->count > 0 && log_chance(again->glyphs, again->count) >
-           log_chance(reading->glyphs + span->first, span->end - span->first);
+    return again->count > 0 &&
+           log_chance(again->glyphs, again->count) >
+               log_chance(reading->glyphs + span->first, span->end - span->first);
 }
 
 bool recognize_splice(recognize_reading *reading, const recognize_span *span,

@@ -24,8 +24,8 @@ static ocr_status decode(const recognizer *r, const nn_tensor *output, recognize
 {
     const model_recognizer *model = r->model;
     /* With one line, either order of the axes holds the same values. Publishers export both. */
-    if (output->type != NN_F32 || output->rank != 3 || OCR_MIN(output->dim[0], output->dim[1]) != 1 ||
-        output->dim[2] != (int64_t)model->classes)
+    if (output->type != NN_F32 || output->rank != 3 ||
+        OCR_MIN(output->dim[0], output->dim[1]) != 1 || output->dim[2] != (int64_t)model->classes)
         return ocr_fail(err, OCR_ERR_CORRUPT, "the recogniser must give float32 [%s, %zu]",
                         model->time_major ? "steps, 1" : "1, steps", model->classes);
     recognize_scores scores = {output->data, (size_t)(output->dim[0] * output->dim[1]),
@@ -46,7 +46,7 @@ static ocr_status decode(const recognizer *r, const nn_tensor *output, recognize
 static ocr_status read_with(const job *j, model_network *network, recognize_reading *readings,
                             size_t count, bool find_ink, ocr_error *err)
 {
- const model_recognizer *model = j->r->model;
+    const model_recognizer *model = j->r->model;
     size_t floats = 0;
     for (size_t i = 0; i < count; i++)
         floats += recognize_frame_floats(model, &readings[i].frame);
@@ -90,7 +90,9 @@ static ocr_status settle(const job *j, doubts *d, const recognize_reading *curre
     size_t rest = current->count - *from;
     for (; d->count > 0; d->count--) {
         size_t i = d->count - 1;
-        if (status == OCR_OK && (careful || recognize_is_surer(d->owners[i], &d->spans[i], &d->again[i])) && !recognize_splice(d->owners[i], &d->spans[i], &d->again[i]))
+        if (status == OCR_OK &&
+            (careful || recognize_is_surer(d->owners[i], &d->spans[i], &d->again[i])) &&
+            !recognize_splice(d->owners[i], &d->spans[i], &d->again[i]))
             status = ocr_no_memory(err);
         free(d->again[i].glyphs);
     }
@@ -98,9 +100,10 @@ static ocr_status settle(const job *j, doubts *d, const recognize_reading *curre
     return status;
 }
 
-static ocr_status read_doubts(const job *j, recognize_reading *readings, size_t count, recognize_look look, ocr_error *err)
+static ocr_status read_doubts(const job *j, recognize_reading *readings, size_t count,
+                              recognize_look look, ocr_error *err)
 {
- doubts d = {.count = 0};
+    doubts d = {.count = 0};
     ocr_status status = OCR_OK;
     size_t from = 0;
     for (size_t i = 0; i < count; i++) {
@@ -124,11 +127,10 @@ static void read_group(void *context, size_t index)
     recognize_reading *readings = j->readings + first;
     ocr_error err;
     ocr_status status = read_with(j, &j->r->quick, readings, count, true, &err);
-    const recognize_look LOOKS[] = {{1.12f, 0.92f}, {0.95f, 1.08f}, {1.4f, 1.0f}};
-    if (status == OCR_OK && j->r->careful.file.bytes)
-        status = read_doubts(j, readings, count, (recognize_look){1, 1}, &err);
-    for (size_t i = 0; status == OCR_OK && !j->r->careful.file.bytes && i < 2; i++)
-        status = read_doubts(j, readings, count, LOOKS[i], &err);
+    static const recognize_look OWN[] = {{1.12f, 0.92f}, {0.95f, 1.08f}}, CAREFUL[] = {{1, 1}};
+    bool careful = j->r->careful.file.bytes != NULL;
+    for (size_t i = 0; status == OCR_OK && i < (careful ? OCR_COUNT(CAREFUL) : OCR_COUNT(OWN)); i++)
+        status = read_doubts(j, readings, count, (careful ? CAREFUL : OWN)[i], &err);
     for (size_t i = 0; i < count; i++) {
         recognize_close_up(j->r->model, &readings[i]);
         if (status == OCR_OK)
