@@ -300,8 +300,8 @@ static void test_grid_keeps_monospaced_text(void)
     static const char *const drawings[] = {
         TWO_COLUMNS,
         PRICES,
-        "def area(rows):\n    for row in rows:\n        if row:  # any\n            return {\n"
-        "            }\n\n    return -1\n\n\nprint(area([]))\n",
+        ("def area(rows):\n    for row in rows:\n        if row:  # any\n            return {\n"
+         "            }\n\n    return -1\n\n\nprint(area([]))\n"),
     };
     for (size_t i = 0; i < 2 * OCR_COUNT(drawings); i++) {
         setting s = {.seed = i, .rotation = i % 2 ? 90 : 0, .skew = i % 2 ? 0.2f : 0};
