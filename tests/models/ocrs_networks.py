@@ -157,7 +157,7 @@ def main():
         opset_version=16,
         dynamo=False,
     )
-    onnx.save(to_onnx(train_recognizer(130), int8=False), folder / "text-recognition.onnx")
+    onnx.save(to_onnx(train_recognizer(240), int8=False), folder / "text-recognition.onnx")
 
 
 if __name__ == "__main__":
