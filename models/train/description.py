@@ -13,7 +13,7 @@ def describe(reference: bool, careful: bool) -> dict[str, Any]:
     networks: dict[str, Any] = (
         {"file": "reference.onnx", "axes": "TNC"}
         if reference
-        else {"file": "recognizer.onnx", "axes": "NTC", "doubt": 0.8}
+        else {"file": "recognizer.onnx", "axes": "NTC", "doubt": 0.9}
     )
     if careful:
         networks["careful"] = "careful.onnx"

@@ -6,9 +6,9 @@
 
 #include <stdlib.h>
 
-static const float RIVALS = 0.5f; /* the overlap from which two strips show the same text */
+static const float RIVALS = 0.35f; /* the overlap from which two strips show the same text */
 
-static const float CLUTTER_MERIT = 8, CLUTTER_BELOW = 1.25f;
+static const float CLUTTER_MERIT = 8, CLUTTER_BELOW = 1.275f;
 
 float pipeline_merit(const ocr_line *line)
 {
