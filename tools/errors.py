@@ -38,7 +38,8 @@ def covered(quad: list[list[float]], lines: list[Record]) -> float:
 
 def lost_words(image: Path, record: Record, args: argparse.Namespace) -> dict[str, str]:
     """The true words that no line covers whole, and why."""
-    path, lost = image.with_suffix(".boxes.json"), {}
+    path = image.with_suffix(".boxes.json")
+    lost: dict[str, str] = {}
     for box in json.loads(path.read_text("utf-8")) if path.exists() else ():
         if (share := covered(box["quad"], record["lines"])) < 0.75:
             cause = "line missed" if share < 0.2 else "box cut"
