@@ -1,5 +1,6 @@
 """--model with PP-OCR's real weights, and with networks of ocrs's architecture."""
 
+import fcntl
 import hashlib
 import json
 import os
@@ -66,8 +67,10 @@ def ocrs(request):
     trainer = [TESTS.parent / "models" / "train" / f"{n}.py" for n in ("nets", "export", "graph")]
     key = hashlib.sha256(b"".join(path.read_bytes() for path in [script, *trainer])).hexdigest()
     folder = request.config.cache.mkdir(f"ocrs-{key[:12]}")
-    if not (folder / "text-recognition.onnx").exists():
-        subprocess.run([sys.executable, script, folder], check=True)
+    with (folder / "lock").open("w") as lock:  # the sanitizers' run may want them at the same time
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        if not (folder / "text-recognition.onnx").exists():
+            subprocess.run([sys.executable, script, folder], check=True)
     return folder
 
 

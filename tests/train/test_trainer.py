@@ -110,3 +110,13 @@ def test_the_quick_gru_has_the_values_and_gradients_of_pytorchs():
     ours, theirs = gru.run(layer, x), layer(x)[0]
     torch.testing.assert_close(ours, theirs)
     torch.testing.assert_close(*(torch.autograd.grad(y, inputs, towards) for y in (ours, theirs)))
+
+
+def test_the_reference_graph_trains_and_exports(trainer, tmp_path):
+    trainer("train", "--minutes", 5, "--steps", 1, "--out", tmp_path, "--nets", "reference")
+    trainer("export", "--reference", "--weights", tmp_path, tmp_path / "model")
+    x = torch.randn(2, 1, 64, 96)
+    session = onnxruntime.InferenceSession(tmp_path / "model" / "reference.onnx")
+    (found,) = session.run(None, {"image": x.numpy()})
+    expected = weights.load("reference", tmp_path).eval()(x).detach().transpose(0, 1)
+    np.testing.assert_allclose(found, expected, atol=2e-3)
