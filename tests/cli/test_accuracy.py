@@ -64,7 +64,8 @@ def test_accented_languages_need_no_option(read, render):
 @pytest.mark.xfail(reason="the recogniser may read a capital İ as i")
 def test_the_dotted_capital_i(read, render):
     text = "İstanbul şehrinde yağmur sabaha karşı başladı."
-    assert read(render(text, font=SERIF))["text"] == text
+    page = render("\n".join([*SENTENCES[:-1], text]), font=SERIF)
+    assert rows(read(page)["text"])[-1] == text
 
 
 SPOILT = {
