@@ -84,9 +84,8 @@ def main() -> None:
     args.out.mkdir(parents=True, exist_ok=True)
     folders = {name: weights.find(name, args.weights) for name in NETS}
     careful = folders["careful"] is not None and not args.reference
-    for name in ["detector", "reference" if args.reference else "recognizer"] + careful * [
-        "careful"
-    ]:
+    reader = "reference" if args.reference else "recognizer"
+    for name in ["detector", reader, "careful"] if careful else ["detector", reader]:
         net = weights.load(name, folders[name] or args.weights)
         onnx.save(to_onnx(net, not args.float), args.out / f"{name}.onnx")
     text = json.dumps(describe(args.reference, careful), ensure_ascii=False, indent=2)

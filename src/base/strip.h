@@ -33,6 +33,11 @@ typedef struct {
 ocr_strip ocr_strip_straight(ocr_point centre, ocr_point direction, float length, float height);
 /* `along` may lie past either end. */
 ocr_section ocr_strip_section(const ocr_strip *strip, float along);
+static inline ocr_point ocr_strip_centre(const ocr_strip *strip)
+{
+    return ocr_strip_section(strip, strip->length / 2).middle;
+}
+
 /* The straight box around the part between two places. */
 ocr_quad ocr_strip_quad(const ocr_strip *strip, float from, float to);
 float ocr_strip_height(const ocr_strip *strip); /* the mean */

@@ -8,14 +8,9 @@ enum { MOST_VOTERS = 200, STEPS = 40 /* to either side */ };
 static const float LONG = 14;     /* in heights: such a line shows its slope well */
 static const float REACH = 0.05f; /* radians */
 
-static ocr_point middle_of(const ocr_strip *strip)
-{
-    return ocr_strip_section(strip, strip->length / 2).middle;
-}
-
 static void vote(float *votes, const ocr_strip *a, const ocr_strip *b, ocr_point direction)
 {
-    ocr_point between = ocr_minus(middle_of(b), middle_of(a));
+    ocr_point between = ocr_minus(ocr_strip_centre(b), ocr_strip_centre(a));
     float along = ocr_dot(between, direction), drop = ocr_dot(between, ocr_across(direction));
     float height = ocr_strip_height(a), ratio = ocr_strip_height(b) / height;
     if (fabsf(along) < 6 * height || fabsf(drop) > REACH * fabsf(along) ||

@@ -75,16 +75,13 @@ static bool align(ocr_strips *strips, ocr_point direction)
         bool across = ocr_dot(s->direction, direction) < 0.6f;
         ocr_strip other = reversed(*s);
         if (across && pieces_of(s) < SHORT) {
-            ocr_point centre = ocr_strip_section(s, s->length / 2).middle;
             float height = ocr_strip_height(s);
-            *s = ocr_strip_straight(centre, direction, 0.7f * height,
+            *s = ocr_strip_straight(ocr_strip_centre(s), direction, 0.7f * height,
                                     fmaxf(height, 1.3f * s->length));
             s->score = other.score;
         } else if (!across && pieces_of(s) < 2.5f && ordered) {
-            ocr_strip level = ocr_strip_straight(ocr_strip_section(s, s->length / 2).middle,
-                                                 direction, s->length, ocr_strip_height(s));
-            level.score = s->score;
-            *s = level;
+            *s = ocr_strip_straight(ocr_strip_centre(s), direction, s->length, ocr_strip_height(s));
+            s->score = other.score;
         } else if (across || (s->forward < -0.3f && pieces_of(s) > 2 * SHORT)) {
             done = ocr_strips_add(strips, &other);
         }

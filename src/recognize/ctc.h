@@ -4,12 +4,20 @@
 
 #include "model/model.h"
 
+#include <math.h>
+
 typedef struct {
     size_t class;
     float place;  /* in frames */
     float chance; /* that this is the right class */
     float gap;    /* the chance that nothing was missed between this glyph and its neighbours */
 } recognize_glyph;
+
+/* The chance that a glyph is right and none is missing. It shares each gap with a neighbour. */
+static inline float recognize_sureness(const recognize_glyph *glyph)
+{
+    return glyph->chance * sqrtf(glyph->gap);
+}
 
 typedef struct {
     const float *values; /* [frames, classes] */

@@ -47,14 +47,13 @@ bool recognize_next_doubt(const model_recognizer *recognizer, const recognize_re
         end++;
     int left = first ? cut_at(recognizer, reading, first - 1, 1) : 0;
     int right = end < count ? cut_at(recognizer, reading, end, 0) : reading->frame.width;
+    right = OCR_MAX(right, left + 1);
     /* Condensed type is widened and wide type narrowed, toward what the network knows best. */
-    float pitch =
-        (float)OCR_MAX(right - left, 1) / ((float)(end - first) + 0.5f) / (float)recognizer->height;
+    float pitch = (float)(right - left) / ((float)(end - first) + 0.5f) / (float)recognizer->height;
     float evening = OCR_CLAMP(powf(USUAL_PITCH / pitch, 0.7f), 0.7f, 1.6f);
-    *span =
-        (recognize_span){first, end,
-                         recognize_frame_part(recognizer, &reading->frame, left,
-                                              OCR_MAX(right, left + 1), look.stretch * evening)};
+    *span = (recognize_span){
+        first, end,
+        recognize_frame_part(recognizer, &reading->frame, left, right, look.stretch * evening)};
     span->frame.margin *= look.margin;
     return true;
 }
@@ -63,7 +62,7 @@ static float log_chance(const recognize_glyph *glyphs, size_t count)
 {
     float sum = 0;
     for (size_t i = 0; i < count; i++)
-        sum += logf(glyphs[i].chance * sqrtf(glyphs[i].gap) + 1e-6f);
+        sum += logf(recognize_sureness(&glyphs[i]) + 1e-6f);
     return sum;
 }
 

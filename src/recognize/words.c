@@ -64,7 +64,7 @@ static bool make_word(const model_recognizer *recognizer, const recognize_readin
     word->confidence = 1;
     for (size_t i = first; i < end; i++) {
         size += strlen(recognizer->alphabet[glyphs[i].class]);
-        word->confidence *= glyphs[i].chance * sqrtf(glyphs[i].gap);
+        word->confidence *= recognize_sureness(&glyphs[i]);
     }
     char *next = word->text = malloc(size);
     for (size_t i = first; next && i < end; i++)
