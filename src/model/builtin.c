@@ -13,12 +13,9 @@
 
 #define EMBEDDED(symbol) ((model_file){symbol, (uintptr_t)symbol##_end - (uintptr_t)(symbol)})
 
-#if __has_include("models/builtin/model.json")
-#define HAS_MODELS
 EMBED(builtin_description, "model.json");
 EMBED(builtin_detector, "detector.onnx");
 EMBED(builtin_recognizer, "recognizer.onnx");
-#endif
 #if __has_include("models/builtin/careful.onnx")
 #define HAS_CAREFUL
 EMBED(builtin_careful, "careful.onnx");
@@ -26,15 +23,12 @@ EMBED(builtin_careful, "careful.onnx");
 
 model_file model_builtin_file(const char *name)
 {
-    (void)name;
-#ifdef HAS_MODELS
     if (strcmp(name, MODEL_DESCRIPTION) == 0)
         return EMBEDDED(builtin_description);
     if (strcmp(name, "detector.onnx") == 0)
         return EMBEDDED(builtin_detector);
     if (strcmp(name, "recognizer.onnx") == 0)
         return EMBEDDED(builtin_recognizer);
-#endif
 #ifdef HAS_CAREFUL
     if (strcmp(name, "careful.onnx") == 0)
         return EMBEDDED(builtin_careful);
