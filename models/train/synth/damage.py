@@ -71,6 +71,24 @@ def specks(ink: np.ndarray, ascent: float) -> np.ndarray:
     return np.maximum(ink, noise(ink.shape, 0 if ascent < 20 else 1) > random.uniform(2.6, 3.7))
 
 
+def dither(tone: np.ndarray, period: float) -> np.ndarray:
+    """Grey ink as the dots of a fax or a bilevel PDF, which repeat every `period` pixels."""
+    if chance(0.2):
+        return (tone > np.clip(noise(tone.shape) / 3.5 + 0.5, 0.05, 0.95)).astype(np.float32)
+    period = max(4, 2 * round(period / 2)) if chance(0.6) else period
+    rows, columns = (
+        np.cos((np.arange(n, dtype=np.float32) + random.random()) * np.float32(math.tau / period))
+        for n in tone.shape
+    )
+    return (tone > 0.5 + 0.48 * rows[:, None] * columns).astype(np.float32)
+
+
+def glare(shape: tuple[int, ...], size: int) -> np.ndarray:
+    """How much of each pixel a highlight or a reflection covers."""
+    patches = (noise(shape, size) - random.uniform(0, 1.2)) * spread(0.3, 2)
+    return np.clip(patches, 0, random.uniform(0.3, 0.8))
+
+
 def thermal(ink: np.ndarray, ascent: float) -> np.ndarray:
     """Dead heater columns, faded patches and grainy ink."""
     ink = ink.copy()

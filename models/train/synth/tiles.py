@@ -21,6 +21,7 @@ Lines = list[np.ndarray]
 CONTENTS = {
     blocks.paragraphs: 6,
     blocks.table: 3.5,
+    blocks.figures: 1,
     blocks.form: 1.7,
     blocks.headings: 1.5,
     blocks.chart: 0.5,
@@ -87,6 +88,24 @@ def worn(ink: np.ndarray, height: float) -> np.ndarray:
     return cv2.convertScaleAbs(ink, alpha=spread(0.8, 1.8))
 
 
+def shaded(block: Block, height: float) -> np.ndarray:
+    """Some lines in grey, or on bars of either polarity, and all of it dithered as by a fax."""
+    ink = damage.to_float(block.ink)
+    tone, rows = ink.copy(), len(ink)
+    for line in random.sample(block.lines, min(len(block.lines), random.randint(1, 4))):
+        top, bottom = line[..., 1].min(), line[..., 1].max()
+        reach = (bottom - top) * random.uniform(0, 0.25)
+        bar = slice(max(0, round(top - reach)), max(0, min(rows, round(bottom + reach))))
+        ground, front = random.choice(
+            [(0, spread(0.35, 0.8)), (spread(0.1, 0.5), 1), (spread(0.4, 1), 0)]
+        )
+        tone[bar] = ground + (front - ground) * ink[bar]
+    # The dots are finer than the detector's pixels, or else as coarse as the text allows.
+    zoom = max(1, spread(18, 45) / height)
+    dots = damage.dither(cv2.resize(tone, None, fx=zoom, fy=zoom), spread(3.5, 7))
+    return damage.to_bytes(cv2.resize(dots, ink.shape[::-1], interpolation=cv2.INTER_AREA))
+
+
 def region(image: np.ndarray, height: float, ground: Colour, coloured: bool) -> Lines:
     """Fills one part of a page."""
     rows, width = image.shape[:2]
@@ -112,6 +131,8 @@ def region(image: np.ndarray, height: float, ground: Colour, coloured: bool) -> 
         if dark
         else scenery.ink_on(ground)
     )
+    if not coloured and chance(0.18):
+        block.ink = shaded(block, height)
     scenery.paint(image, block.ink if coloured else worn(block.ink, height), ink, pad, pad)
     if chance(0.1):
         cv2.rectangle(image, (1, 1), (width - 2, rows - 2), ink, random.randint(1, 2))
@@ -206,8 +227,24 @@ def document(coloured: bool) -> tuple[np.ndarray, Lines]:
 def letter(image: np.ndarray, ink: np.ndarray, height: float, ground: Colour) -> None:
     """Paints display type: plain, outlined, hollow or with a shadow."""
     reach, fill = max(1, round(height * spread(0.02, 0.06))), scenery.ink_on(ground)
-    effect = pick({"plain": 7, "outline": 1.2, "shadow": 1.5, "hollow": 0.4})
-    if effect == "shadow":
+    effect = pick({"plain": 7, "outline": 1.2, "shadow": 1.5, "hollow": 0.4, "carved": 0.5})
+    if effect == "carved" and height > 20:  # only light and shade show the letters
+        shifted, depth = (
+            np.roll(ink, (reach, random.randint(-reach, reach)), (0, 1)),
+            spread(0.2, 0.8),
+        )
+        scenery.paint(
+            image, cv2.convertScaleAbs(cv2.subtract(ink, shifted), alpha=depth), (0, 0, 0), 0, 0
+        )
+        scenery.paint(
+            image,
+            cv2.convertScaleAbs(cv2.subtract(shifted, ink), alpha=depth),
+            (255, 255, 255),
+            0,
+            0,
+        )
+        ink = cv2.convertScaleAbs(ink, alpha=spread(0.03, 0.3))
+    elif effect == "shadow":
         scenery.paint(image, ink, scenery.colour(), reach, reach)
     elif effect != "plain" and height > 14:
         rim = cv2.dilate(ink, np.ones((2 * reach + 1,) * 2, np.uint8))
@@ -239,7 +276,7 @@ def street() -> tuple[np.ndarray, Lines]:
             {
                 0.0: 2,
                 random.gauss(0, 0.07): 5,
-                random.gauss(0, 0.35): 2,
+                random.gauss(0, 0.45): 2.5,
                 random.choice([-1.57, 1.57]): 0.3,
             }
         )
@@ -271,6 +308,9 @@ def street() -> tuple[np.ndarray, Lines]:
             ground = red, green, blue
         letter(image, warp(ink, matrix), height, ground)
         lines += moved(own, matrix)
+    if chance(0.25):  # behind glass, or glossy
+        shine = scenery.photo(SIDE, SIDE) if chance(0.5) else (255, 255, 255)
+        scenery.paint(image, damage.to_bytes(damage.glare((SIDE, SIDE), 40)), shine, 0, 0)
     return image, lines
 
 
