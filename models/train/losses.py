@@ -7,16 +7,24 @@ import torch.nn.functional as F
 from synth.tiles import HEIGHT_STEPS, LEAST_HEIGHT
 from torch import Tensor
 
+HOPELESS = 0.6  # a line with this loss for each character counts half as much as a clear one
 
-def reading(scores: Tensor, labels: Tensor, lengths: Tensor) -> Tensor:
-    """CTC, for each character. `scores` is [N, frames, classes]."""
+
+def surprise(scores: Tensor, labels: Tensor, lengths: Tensor) -> Tensor:
+    """Each line's CTC loss. `scores` is [N, frames, classes]."""
     frames = torch.full_like(lengths, scores.shape[1])
     if not scores.is_cuda:  # the work grows with the classes, and a batch uses few of them
         used, places = F.pad(labels, (1, 0)).unique(return_inverse=True)
         others = scores.index_fill(2, used, -1e4).logsumexp(2, keepdim=True)
         scores, labels = torch.cat([scores[..., used], others], 2), places[:, 1:]
-    total = F.ctc_loss(scores.transpose(0, 1), labels, frames, lengths, 0, "sum", True)
-    return total / (int(lengths.sum()) + len(lengths))
+    return F.ctc_loss(scores.transpose(0, 1), labels, frames, lengths, 0, "none", True)
+
+
+def reading(surprises: Tensor, lengths: Tensor) -> Tensor:
+    """For each character. Damage leaves a few lines unreadable, and at full weight they would give
+    half of the gradient."""
+    scale = (HOPELESS * (lengths + 5)).to(surprises.device, non_blocking=True)
+    return (scale * (surprises / scale).log1p()).sum() / (int(lengths.sum()) + len(lengths))
 
 
 def imitation(scores: Tensor, teacher: Tensor, lengths: Tensor) -> Tensor:

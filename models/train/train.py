@@ -17,6 +17,7 @@ from alphabet import ALPHABET, REFERENCE_ALPHABET, plain
 from feed import Feed, line_batches, lines_per_batch, tile_batches
 from learner import Learner
 from nets import NETS
+from revision import Revision
 from synth.lines import WIDTHS
 from synth.tiles import SIDE
 from torch import Tensor
@@ -70,6 +71,9 @@ class Run:
         self.learners = {
             name: Learner(weights.load(name, args.resume), device) for name in args.nets
         }
+        self.revision = Revision(self.columns)
+        # A GPU outruns the rendering, so its feed repeats whole batches anyway.
+        self.revises = not self.cuda and len(self.readers) == 1
         self.losses: dict[str, list[Tensor]] = defaultdict(list)
 
     def capture(self) -> None:
@@ -85,11 +89,15 @@ class Run:
         return output
 
     def read(self, rate: float) -> None:
-        crops, labels, lengths = self.feeds["lines"].next()
+        revised = self.revision.due()
+        crops, labels, lengths = batch = revised or self.feeds["lines"].next()
         x, teacher = augment.crops(crops), None
 
         def reading(scores: Tensor) -> Tensor:
-            return losses.reading(scores, labels, lengths)
+            surprises = losses.surprise(scores, labels, lengths)
+            if self.revises:
+                self.revision.note(batch, surprises, revised is not None)
+            return losses.reading(surprises, lengths)
 
         def imitating(scores: Tensor) -> Tensor:
             return reading(scores) + (

@@ -8,6 +8,7 @@ from pathlib import Path
 import augment
 import export
 import gru
+import losses
 import material
 import numpy as np
 import onnxruntime
@@ -15,6 +16,8 @@ import pytest
 import torch
 import weights
 from alphabet import ALPHABET, readable
+from prepare.fonts import truthful
+from revision import Revision
 from synth import lines, tiles
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -120,3 +123,31 @@ def test_the_reference_graph_trains_and_exports(trainer, tmp_path):
     (found,) = session.run(None, {"image": x.numpy()})
     expected = weights.load("reference", tmp_path).eval()(x).detach().transpose(0, 1)
     np.testing.assert_allclose(found, expected, atol=2e-3)
+
+
+def test_an_unreadable_line_weighs_less_than_a_clear_one():
+    surprises = torch.tensor([0.01, 45.0], requires_grad=True)
+    losses.reading(surprises, torch.tensor([10, 10])).backward()
+    assert surprises.grad.tolist() == pytest.approx([1 / 22, 1 / 22 / 6], 0.01)
+
+
+def test_only_hard_lines_come_back_and_keep_their_labels():
+    random.seed(5)
+    revision, lengths = Revision(columns=320), torch.tensor([1, 2, 3, 4])
+    crops = lengths.to(torch.uint8)[:, None, None].expand(4, 64, 40)
+    batch = crops, lengths[:, None].expand(4, 4), lengths
+    easy_hard_hard_hopeless = torch.tensor([0.01, 2, 2, 30])
+    for _ in range(20):
+        revision.note(batch, easy_hard_hard_hopeless, revised=False)
+    seen = set()
+    while due := revision.due():
+        for crop, label, length in zip(*due, strict=True):
+            assert label[:length].tolist() == [crop[0, 0]] * length
+            seen.add(int(length))
+    assert seen == {2, 3}
+
+
+def test_glyphs_that_would_make_wrong_labels_are_left_out():
+    font = (material.FONTS / "DejaVuSans.ttf").read_bytes()
+    blank, same_as_a = "\N{ZERO WIDTH SPACE}", "\N{CYRILLIC SMALL LETTER A}"
+    assert truthful(font, f" {same_as_a}aä{blank}(/", 60) == " aä(/"
