@@ -8,7 +8,8 @@
 
 static const float RIVALS = 0.35f; /* the overlap from which two strips show the same text */
 
-static const float CLUTTER_MERIT = 8, CLUTTER_BELOW = 1.275f;
+static const float CLUTTER_MERIT = 8, CLEAR = 0.97f;
+static const float DOCUMENT_MERIT = 150; /* an image with less text is taken for a picture */
 
 float pipeline_merit(const ocr_line *line)
 {
@@ -21,20 +22,31 @@ float pipeline_merit(const ocr_line *line)
 }
 
 /* Leaves, bricks and specks read as a few characters that neither network is quite sure of. */
-static bool is_clutter(const ocr_line *line, const ocr_strip *strip)
+static bool is_clutter(const ocr_line *line, const ocr_strip *strip, bool in_document)
 {
-    return pipeline_merit(line) < CLUTTER_MERIT &&
-           line->confidence + strip->score / 2 < CLUTTER_BELOW;
+    return line->confidence < CLEAR && pipeline_merit(line) < CLUTTER_MERIT &&
+           line->confidence + strip->score / 2 < (in_document ? 1.26f : 1.35f);
+}
+
+static bool is_document(const page_job *job)
+{
+    float total = 0;
+    for (size_t i = 0; i < job->strips.count; i++) {
+        float merit = pipeline_merit(&job->lines[i]);
+        total += merit > 2.5f ? merit : 0;
+    }
+    return total > DOCUMENT_MERIT;
 }
 
 ocr_status pipeline_choose(page_job *job, float min_confidence, bool sift, ocr_error *err)
 {
     size_t count = 0;
+    bool document = is_document(job);
     for (size_t i = 0; i < job->strips.count; i++) {
         ocr_line line = job->lines[i];
         job->lines[i] = (ocr_line){0};
         if (line.word_count == 0 || line.confidence < min_confidence ||
-            (sift && is_clutter(&line, &job->strips.items[i]))) {
+            (sift && is_clutter(&line, &job->strips.items[i], document))) {
             ocr_line_clear(&line);
             continue;
         }

@@ -52,22 +52,11 @@ static ocr_strip reversed(ocr_strip strip)
     return strip;
 }
 
-/* Whether nearly all of much text runs one way, as on a page and unlike in a street. */
-static bool is_ordered(const ocr_strips *strips, ocr_point direction)
-{
-    float along = 0, all = 0;
-    for (const ocr_strip *s = strips->items; s < strips->items + strips->count; s++) {
-        all += pieces_of(s);
-        along += fabsf(ocr_dot(s->direction, direction)) > 0.997f ? pieces_of(s) : 0;
-    }
-    return along > 40 && along > 0.7f * all;
-}
-
 /* Points the strips along the page's direction. Those that may run another way are added in that
  * way too, and the better reading will win. */
 static bool align(ocr_strips *strips, ocr_point direction)
 {
-    bool done = true, ordered = is_ordered(strips, direction);
+    bool done = true;
     for (size_t i = 0, count = strips->count; done && i < count; i++) {
         ocr_strip *s = &strips->items[i];
         if (ocr_dot(s->direction, direction) < 0)
@@ -78,9 +67,6 @@ static bool align(ocr_strips *strips, ocr_point direction)
             float height = ocr_strip_height(s);
             *s = ocr_strip_straight(ocr_strip_centre(s), direction, 0.7f * height,
                                     fmaxf(height, 1.3f * s->length));
-            s->score = other.score;
-        } else if (!across && pieces_of(s) < 2.5f && ordered) {
-            *s = ocr_strip_straight(ocr_strip_centre(s), direction, s->length, ocr_strip_height(s));
             s->score = other.score;
         } else if (across || (s->forward < -0.3f && pieces_of(s) > 2 * SHORT)) {
             done = ocr_strips_add(strips, &other);
