@@ -61,7 +61,6 @@ def test_accented_languages_need_no_option(read, render):
     assert rows(read(render("\n".join(SENTENCES), font=SERIF))["text"]) == SENTENCES
 
 
-@pytest.mark.xfail(reason="the recogniser may read a capital İ as i")
 def test_the_dotted_capital_i(read, render):
     text = "İstanbul şehrinde yağmur sabaha karşı başladı."
     page = render("\n".join([*SENTENCES[:-1], text]), font=SERIF)
