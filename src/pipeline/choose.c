@@ -9,7 +9,7 @@
 static const float RIVALS = 0.35f; /* the overlap from which two strips show the same text */
 
 static const float CLUTTER_MERIT = 8, CLEAR = 0.97f;
-static const float DOCUMENT_MERIT = 150; /* an image with less text is taken for a picture */
+static const float DOCUMENT_MERIT = 150;
 
 float pipeline_merit(const ocr_line *line)
 {
@@ -28,14 +28,17 @@ static bool is_clutter(const ocr_line *line, const ocr_strip *strip, bool in_doc
            line->confidence + strip->score / 2 < (in_document ? 1.26f : 1.35f);
 }
 
+/* Much sure text, or nothing that reads badly. */
 static bool is_document(const page_job *job)
 {
     float total = 0;
+    bool clean = true;
     for (size_t i = 0; i < job->strips.count; i++) {
         float merit = pipeline_merit(&job->lines[i]);
         total += merit > 2.5f ? merit : 0;
+        clean &= job->lines[i].confidence > 0.8f;
     }
-    return total > DOCUMENT_MERIT;
+    return clean || total > DOCUMENT_MERIT;
 }
 
 ocr_status pipeline_choose(page_job *job, float min_confidence, bool sift, ocr_error *err)
