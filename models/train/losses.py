@@ -8,6 +8,7 @@ from synth.tiles import HEIGHT_STEPS, LEAST_HEIGHT
 from torch import Tensor
 
 HOPELESS = 0.6  # a line with this loss for each character counts half as much as a clear one
+SPARE_LENGTH = 5  # added to a length, so that one slip does not make a short line look hopeless
 
 
 def surprise(scores: Tensor, labels: Tensor, lengths: Tensor) -> Tensor:
@@ -23,7 +24,7 @@ def surprise(scores: Tensor, labels: Tensor, lengths: Tensor) -> Tensor:
 def reading(surprises: Tensor, lengths: Tensor) -> Tensor:
     """For each character. Damage leaves a few lines unreadable, and at full weight they would give
     half of the gradient."""
-    scale = (HOPELESS * (lengths + 5)).to(surprises.device, non_blocking=True)
+    scale = (HOPELESS * (lengths + SPARE_LENGTH)).to(surprises.device, non_blocking=True)
     return (scale * (surprises / scale).log1p()).sum() / (int(lengths.sum()) + len(lengths))
 
 

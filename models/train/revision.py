@@ -5,6 +5,7 @@ import random
 from collections import defaultdict
 
 from feed import Batch, lines_per_batch
+from losses import SPARE_LENGTH
 from torch import Tensor, stack, tensor
 from torch.nn.utils.rnn import pad_sequence
 
@@ -22,7 +23,8 @@ class Revision:
         for crop, label, length, loss in zip(
             batch[0], batch[1], batch[2].tolist(), surprises.tolist(), strict=True
         ):
-            if HARD[0] < loss / (length + 5) < HARD[1] and (not revised or random.random() < AGAIN):
+            hard = HARD[0] < loss / (length + SPARE_LENGTH) < HARD[1]
+            if hard and (not revised or random.random() < AGAIN):
                 self.kept[crop.shape[1]].append((crop.clone(), label[:length].clone()))
 
     def due(self) -> Batch | None:
