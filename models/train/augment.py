@@ -31,7 +31,7 @@ def standardize(x: Tensor) -> Tensor:
     """As the pipeline does it, on values from 0 to 255."""
     x = x - x.mean((1, 2, 3), keepdim=True)
     deviation = x.square().mean((1, 2, 3), keepdim=True).sqrt()
-    return (x / (deviation + 1)).clamp(-CROP_LIMIT, CROP_LIMIT)
+    return x.div_(deviation + 1).clamp_(-CROP_LIMIT, CROP_LIMIT)
 
 
 def crops(batch: Tensor) -> Tensor:
@@ -43,20 +43,21 @@ def crops(batch: Tensor) -> Tensor:
     columns = (torch.arange(width, device=x.device) + 0.5 + shift[:, 0]) * (2 / width) - 1
     rows = (torch.arange(height, device=x.device)[:, None] + 0.5 + shift[:, 1]) * (2 / height) - 1
     x = F.grid_sample(x, torch.stack([columns, rows], 3), "bilinear", "border", False)
-    x = 255 * (x / 255) ** torch.exp(0.6 * (_draw(x, 0.25) - _draw(x, 0.25)))
+    gamma = torch.exp(0.6 * (_draw(x, 0.25) - _draw(x, 0.25)))
+    x = x.div_(255).clamp_(min=1e-4).log_().mul_(gamma).exp_().mul_(255)
     x = standardize(x * (1 + _smooth(x, 1, 2, width // 100 + 2) * (0.12 * _draw(x, 0.2))))
-    x = x + _smooth(x, 1, 24, width // 2) * (0.25 * _draw(x, 0.2))
-    x = x * (1 - 2 * (_draw(x, 0.22) > 0))
-    return standardize(x * 64)
+    x.addcmul_(_smooth(x[:1], 1, 24, width // 2), 0.25 * _draw(x, 0.2))
+    return standardize(x.mul_(64 - 128 * (_draw(x, 0.22) > 0)))
 
 
 def tiles(batch: Tensor) -> Tensor:
-    x = batch.permute(0, 3, 1, 2).float()
-    x = torch.where(_draw(x, 0.3) > 0, x.roll(1, 1), x)
-    x = torch.where(_draw(x, 0.3) > 0, x.flip(1), x)
-    x = torch.where(_draw(x, 0.08) > 0, 255 - x, x)
-    x = x + (255 * _draw(x) - x) * (0.75 * _draw(x, 0.3))
-    x = x * (1 + _smooth(x, 1, 4, 4) * (0.25 * _draw(x, 0.35))) * (1 - 0.6 * _draw(x, 0.15))
-    x = x + torch.randn_like(x[:, :1]) * (7 * _draw(x, 0.4))
-    x = x + _smooth(x, 3, 100, 100) * (4 * _draw(x, 0.2))
-    return (x.clamp(0, 255) - 128) / 64
+    x = batch.permute(0, 3, 1, 2).contiguous()
+    shuffled = torch.rand(len(x), 3, device=x.device) * (_draw(x, 0.6) > 0).view(-1, 1)
+    x = x[torch.arange(len(x), device=x.device)[:, None], shuffled.argsort(stable=True)].float()
+    inverted, faded = (_draw(x, 0.08) > 0).float(), 0.75 * _draw(x, 0.3)
+    x.mul_((1 - 2 * inverted) * (1 - faded))
+    x.add_(255 * (inverted * (1 - faded) + _draw(x) * faded))
+    x.mul_(_smooth(x, 1, 4, 4).mul_(0.25 * _draw(x, 0.35)).add_(1).mul_(1 - 0.6 * _draw(x, 0.15)))
+    x.addcmul_(torch.randn_like(x[:1, :1]), 7 * _draw(x, 0.4))
+    x.addcmul_(_smooth(x[:1], 3, 100, 100), 4 * _draw(x, 0.2))
+    return x.clamp_(0, 255).sub_(128).div_(64)

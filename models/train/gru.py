@@ -50,11 +50,14 @@ class Steps(torch.autograd.Function):
 
 
 def run(gru: Any, x: Tensor) -> Tensor:
-    """The same as gru(x)[0], for a bidirectional nn.GRU of one layer."""
+    """The same as gru(x)[0], for a bidirectional nn.GRU of one layer. The steps are in float32."""
     if x.is_cuda:
-        return gru(x)[0]
+        with torch.autocast("cuda", enabled=False):
+            return gru(x)[0]
     inward, weights, inward_biases, biases = zip(*gru.all_weights, strict=True)
     given = F.linear(x, torch.cat(inward), torch.cat(inward_biases)).chunk(2, 2)
-    both = torch.stack([given[0], given[1].flip(0)], 1)
-    ahead, back = Steps.apply(both, torch.stack(weights), torch.stack(biases)[:, None]).unbind(1)
+    both = torch.stack([given[0], given[1].flip(0)], 1).float()
+    with torch.autocast("cpu", enabled=False):
+        states = Steps.apply(both, torch.stack(weights), torch.stack(biases)[:, None])
+    ahead, back = states.unbind(1)
     return torch.cat([ahead, back.flip(0)], 2)

@@ -14,11 +14,14 @@ SPARE_LENGTH = 5  # added to a length, so that one slip does not make a short li
 def surprise(scores: Tensor, labels: Tensor, lengths: Tensor) -> Tensor:
     """Each line's CTC loss. `scores` is [N, frames, classes]."""
     frames = torch.full_like(lengths, scores.shape[1])
+    excess: Tensor | int = 0
     if not scores.is_cuda:  # the work grows with the classes, and a batch uses few of them
         used, places = F.pad(labels, (1, 0)).unique(return_inverse=True)
-        others = scores.index_fill(2, used, -1e4).logsumexp(2, keepdim=True)
-        scores, labels = torch.cat([scores[..., used], others], 2), places[:, 1:]
-    return F.ctc_loss(scores.transpose(0, 1), labels, frames, lengths, 0, "none", True)
+        scores, labels = scores.index_select(2, used), places[:, 1:]
+        # PyTorch adds each class's chance to its gradient, which only cancels if all are there.
+        mass = scores.exp().sum((1, 2))
+        excess = mass - mass.detach()
+    return F.ctc_loss(scores.transpose(0, 1), labels, frames, lengths, 0, "none", True) - excess
 
 
 def reading(surprises: Tensor, lengths: Tensor) -> Tensor:

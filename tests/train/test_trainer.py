@@ -131,6 +131,18 @@ def test_an_unreadable_line_weighs_less_than_a_clear_one():
     assert surprises.grad.tolist() == pytest.approx([1 / 22, 1 / 22 / 6], 0.01)
 
 
+def test_the_loss_over_the_used_classes_has_the_gradient_of_the_whole():
+    torch.manual_seed(6)
+    logits = torch.randn(2, 12, 40, requires_grad=True)
+    labels, lengths = torch.tensor([[7, 7, 30], [2, 1, 1]]), torch.tensor([3, 1])
+    ours = losses.surprise(logits.log_softmax(2), labels, lengths)
+    whole = torch.nn.functional.ctc_loss(
+        logits.log_softmax(2).transpose(0, 1), labels, (12, 12), (3, 1), reduction="none"
+    )
+    torch.testing.assert_close(ours, whole)
+    torch.testing.assert_close(*(torch.autograd.grad(y.sum(), logits) for y in (ours, whole)))
+
+
 def test_only_hard_lines_come_back_and_keep_their_labels():
     random.seed(5)
     revision, lengths = Revision(columns=320), torch.tensor([1, 2, 3, 4])

@@ -33,6 +33,12 @@ def shake(image: np.ndarray, length: float) -> np.ndarray:
     return cv2.filter2D(image, -1, kernel / kernel.sum())
 
 
+def bloom(image: np.ndarray, reach: float) -> np.ndarray:
+    """Over-exposure: the bright parts swell and burn out, as a lit sign does in a dim hall."""
+    light = blur(image * image, reach)
+    return np.sqrt(np.clip(light * (spread(1.1, 2.5) / (float(light.max()) + 1e-3)), 0, 1))
+
+
 def sharpen(image: np.ndarray) -> np.ndarray:
     amount = random.uniform(0.4, 1.6)
     return cv2.addWeighted(image, 1 + amount, blur(image, random.uniform(0.7, 1.6)), -amount, 0)

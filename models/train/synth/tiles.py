@@ -196,6 +196,8 @@ def view(
     cos, sin = math.cos(angle), math.sin(angle)
     lean = np.array([[1, random.gauss(0, 0.3 * tilt), 0], [0, 1, 0], [0, 0, 1.0]])
     lean[2, :2] = [np.clip(random.gauss(0, tilt), -0.45, 0.45) / (2 * c + 20) for c in centre]
+    if tilt and chance(0.35):  # a wall seen from aside: lines slope, but strokes stay upright
+        lean[0, 1] = np.clip(math.tan(angle), -0.8, 0.8)
     turn = np.array([[cos, -sin, to[0]], [sin, cos, to[1]], [0, 0, 1]])
     return turn @ lean @ np.array([[1, 0, -centre[0]], [0, 1, -centre[1]], [0, 0, 1]])
 
@@ -225,9 +227,9 @@ def document(coloured: bool) -> tuple[np.ndarray, Lines]:
 
 
 def letter(image: np.ndarray, ink: np.ndarray, height: float, ground: Colour) -> None:
-    """Paints display type: plain, outlined, hollow or with a shadow."""
+    """Paints display type: plain, outlined, hollow, carved or with a shadow."""
     reach, fill = max(1, round(height * spread(0.02, 0.06))), scenery.ink_on(ground)
-    effect = pick({"plain": 7, "outline": 1.2, "shadow": 1.5, "hollow": 0.4, "carved": 0.5})
+    effect = pick({"plain": 7, "outline": 1.2, "shadow": 1.5, "hollow": 0.4, "carved": 0.7})
     if effect == "carved" and height > 20:  # only light and shade show the letters
         shifted, depth = (
             np.roll(ink, (reach, random.randint(-reach, reach)), (0, 1)),
@@ -259,8 +261,8 @@ def street() -> tuple[np.ndarray, Lines]:
     """Signs, and lettering straight on a picture."""
     image, lines = scenery.scene(SIDE, SIDE), []
     taken = np.zeros((SIDE, SIDE), np.uint8)
-    for _ in range(pick({0: 1, 1: 2, 3: 3, 7: 3})):
-        height = pick({spread(8, 30): 4, spread(24, 90): 4, spread(80, 210): 0.8})
+    for _ in range(pick({0: 1, 1: 1.5, 3: 3, 8: 3.5})):
+        height = pick({spread(9, 30): 5, spread(24, 90): 3.5, spread(80, 210): 0.8})
         width = int(min(height * spread(1.5, 12), 1.1 * SIDE))
         rows = int(min(height * pick({1.3: 2, spread(2, 6): 3}), SIDE))
         block, pad = Block(np.zeros((rows, width), np.uint8)), int(height * spread(0.1, 0.8)) + 1
@@ -311,6 +313,8 @@ def street() -> tuple[np.ndarray, Lines]:
     if chance(0.25):  # behind glass, or glossy
         shine = scenery.photo(SIDE, SIDE) if chance(0.5) else (255, 255, 255)
         scenery.paint(image, damage.to_bytes(damage.glare((SIDE, SIDE), 40)), shine, 0, 0)
+    if chance(0.2):
+        image = damage.to_bytes(damage.bloom(damage.to_float(image), spread(0.5, 1.4)))
     return image, lines
 
 
@@ -355,7 +359,7 @@ def capture(image: np.ndarray, harm: float) -> np.ndarray:
 
 def samples() -> Iterator[tuple[np.ndarray, np.ndarray]]:
     while True:
-        kind = pick({"scan": 4.2, "screen": 2, "street": 3.8})
+        kind = pick({"scan": 4.2, "screen": 2, "street": 4.4})
         image, lines = street() if kind == "street" else document(kind == "screen")
         image = capture(image, {"scan": 0.7, "screen": 0.4, "street": 1.2}[kind])
         if chance(0.004):
