@@ -85,7 +85,6 @@ ocr_status ocr_reader_open(ocr_reader **out, const ocr_reader_options *options, 
         return ocr_no_memory(err);
     *reader = (ocr_reader){.pool = pool,
                            .min_confidence = options->min_confidence,
-
                            .single_line = options->single_line,
                            .region = options->region};
     ocr_status status = open_models(reader, options, err);

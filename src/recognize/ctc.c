@@ -3,6 +3,7 @@
 #include "base/util.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 /* A blank this likely needs no look at the other classes. */
 static const float SURE = 0.98f;
@@ -94,4 +95,31 @@ size_t recognize_decode(const recognize_scores *scores, recognize_glyph *glyphs)
     if (last)
         weigh_gap(scores, blank_from, scores->frames, last, NULL);
     return count;
+}
+
+float recognize_likelihood(const recognize_scores *scores, const recognize_glyph *glyphs,
+                           size_t count)
+{
+    /* The paths that have spelt i glyphs, and end on the last of them or on a blank. */
+    struct {
+        double glyph, blank;
+    } *paths = calloc(count + 1, sizeof *paths);
+    if (!paths)
+        return NAN;
+    paths[0].blank = 1;
+    for (size_t t = 0; t < scores->frames; t++) {
+        frame f = frame_at(scores, t);
+        float blank = chance_of(&f, 0);
+        for (size_t i = count; i > 0; i--) {
+            bool repeats = i > 1 && glyphs[i - 2].class == glyphs[i - 1].class;
+            double arriving =
+                paths[i].glyph + paths[i - 1].blank + (repeats ? 0 : paths[i - 1].glyph);
+            paths[i].blank = (paths[i].blank + paths[i].glyph) * blank;
+            paths[i].glyph = arriving > 1e-30 ? arriving * chance_of(&f, glyphs[i - 1].class) : 0;
+        }
+        paths[0].blank *= blank;
+    }
+    float likelihood = (float)log(paths[count].glyph + paths[count].blank + 1e-30);
+    free(paths);
+    return likelihood;
 }

@@ -29,4 +29,9 @@ typedef struct {
 /* `glyphs` has room for one in each frame. Returns how many there are. */
 size_t recognize_decode(const recognize_scores *scores, recognize_glyph *glyphs);
 
+/* The log of the chance that the frames spell these glyphs, by any alignment. NAN without memory.
+ */
+float recognize_likelihood(const recognize_scores *scores, const recognize_glyph *glyphs,
+                           size_t count);
+
 #endif

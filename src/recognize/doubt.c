@@ -27,7 +27,7 @@ static int cut_at(const model_recognizer *recognizer, const recognize_reading *r
 }
 
 bool recognize_next_doubt(const model_recognizer *recognizer, const recognize_reading *reading,
-                          size_t from, recognize_look look, recognize_span *span)
+                          size_t from, recognize_span *span)
 {
     const recognize_glyph *glyphs = reading->glyphs;
     size_t count = reading->count, doubt = from;
@@ -47,31 +47,22 @@ bool recognize_next_doubt(const model_recognizer *recognizer, const recognize_re
         end++;
     int left = first ? cut_at(recognizer, reading, first - 1, 1) : 0;
     int right = end < count ? cut_at(recognizer, reading, end, 0) : reading->frame.width;
-    right = OCR_MAX(right, left + 1);
-    /* Condensed type is widened and wide type narrowed, toward what the network knows best. */
-    float pitch = (float)(right - left) / ((float)(end - first) + 0.5f) / (float)recognizer->height;
-    float evening = OCR_CLAMP(powf(USUAL_PITCH / pitch, 0.7f), 0.7f, 1.6f);
-    *span = (recognize_span){
-        first, end,
-        recognize_frame_part(recognizer, &reading->frame, left, right, look.stretch * evening)};
-    span->frame.margin *= look.margin;
+    *span = (recognize_span){first, end, left, OCR_MAX(right, left + 1)};
     return true;
 }
 
-static float log_chance(const recognize_glyph *glyphs, size_t count)
+recognize_frame recognize_look_at(const model_recognizer *recognizer,
+                                  const recognize_reading *reading, const recognize_span *span,
+                                  recognize_look look)
 {
-    float sum = 0;
-    for (size_t i = 0; i < count; i++)
-        sum += logf(recognize_sureness(&glyphs[i]) + 1e-6f);
-    return sum;
-}
-
-bool recognize_is_surer(const recognize_reading *reading, const recognize_span *span,
-                        const recognize_reading *again)
-{
-    return again->count > 0 &&
-           log_chance(again->glyphs, again->count) >
-               log_chance(reading->glyphs + span->first, span->end - span->first);
+    /* Condensed type is widened and wide type narrowed, toward what the network knows best. */
+    float pitch = (float)(span->right - span->left) / ((float)(span->end - span->first) + 0.5f) /
+                  (float)recognizer->height;
+    float evening = OCR_CLAMP(powf(USUAL_PITCH / pitch, 0.7f), 0.7f, 1.6f);
+    recognize_frame frame = recognize_frame_part(recognizer, &reading->frame, span->left,
+                                                 span->right, look.stretch * evening);
+    frame.margin *= look.margin;
+    return frame;
 }
 
 bool recognize_splice(recognize_reading *reading, const recognize_span *span,
@@ -85,7 +76,7 @@ bool recognize_splice(recognize_reading *reading, const recognize_span *span,
     memmove(glyphs + count - rest, glyphs + span->end, rest * sizeof *glyphs);
     for (size_t i = 0; i < again->count; i++) {
         recognize_glyph glyph = again->glyphs[i];
-        float along = span->frame.from + span->frame.step * glyph.place;
+        float along = again->frame.from + again->frame.step * glyph.place;
         glyph.place = (along - reading->frame.from) / reading->frame.step;
         glyphs[span->first + i] = glyph;
     }

@@ -9,7 +9,7 @@
 /* Whole words of a reading. */
 typedef struct {
     size_t first, end; /* glyphs */
-    recognize_frame frame;
+    int left, right;   /* columns */
 } recognize_span;
 
 /* How a span is drawn, as factors on the model's own stretch and margin. */
@@ -19,13 +19,13 @@ typedef struct {
 
 /* The first doubted span that begins at glyph `from` or later. False if there is none. */
 bool recognize_next_doubt(const model_recognizer *recognizer, const recognize_reading *reading,
-                          size_t from, recognize_look look, recognize_span *span);
+                          size_t from, recognize_span *span);
 
-/* Whether `again`, which read the span's frame, is surer than the span's own glyphs. */
-bool recognize_is_surer(const recognize_reading *reading, const recognize_span *span,
-                        const recognize_reading *again);
+recognize_frame recognize_look_at(const model_recognizer *recognizer,
+                                  const recognize_reading *reading, const recognize_span *span,
+                                  recognize_look look);
 
-/* Puts the glyphs of `again`, which read the span's frame, in the span's place. Spans further to
+/* Puts the glyphs of `again`, which read a look at the span, in the span's place. Spans further to
  * the left stay valid. False without memory. */
 bool recognize_splice(recognize_reading *reading, const recognize_span *span,
                       const recognize_reading *again);

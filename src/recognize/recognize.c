@@ -4,6 +4,7 @@
 #include "base/util.h"
 #include "recognize/doubt.h"
 #include "recognize/scripts.h"
+#include "recognize/verdict.h"
 
 #include <stdlib.h>
 
@@ -20,7 +21,7 @@ typedef struct {
 } job;
 
 static ocr_status decode(const recognizer *r, const nn_tensor *output, recognize_reading *reading,
-                         ocr_error *err)
+                         recognize_scores *scores, ocr_error *err)
 {
     const model_recognizer *model = r->model;
     /* With one line, either order of the axes holds the same values. Publishers export both. */
@@ -28,93 +29,109 @@ static ocr_status decode(const recognizer *r, const nn_tensor *output, recognize
         OCR_MIN(output->dim[0], output->dim[1]) != 1 || output->dim[2] != (int64_t)model->classes)
         return ocr_fail(err, OCR_ERR_CORRUPT, "the recogniser must give float32 [%s, %zu]",
                         model->time_major ? "steps, 1" : "1, steps", model->classes);
-    recognize_scores scores = {output->data, (size_t)(output->dim[0] * output->dim[1]),
-                               model->classes, model->scores, r->allowed};
-    reading->glyphs = calloc(scores.frames + 1, sizeof *reading->glyphs);
+    *scores = (recognize_scores){output->data, (size_t)(output->dim[0] * output->dim[1]),
+                                 model->classes, model->scores, r->allowed};
+    reading->glyphs = calloc(scores->frames + 1, sizeof *reading->glyphs);
     if (!reading->glyphs)
         return ocr_no_memory(err);
-    reading->count = recognize_decode(&scores, reading->glyphs);
+    reading->count = recognize_decode(scores, reading->glyphs);
     for (size_t i = 0; i < reading->count; i++) {
         float column =
-            reading->glyphs[i].place * (float)reading->frame.stride / (float)scores.frames;
+            reading->glyphs[i].place * (float)reading->frame.stride / (float)scores->frames;
         reading->glyphs[i].place = OCR_MIN(column, (float)reading->frame.width);
     }
     return OCR_OK;
 }
 
+/* Frames that go through a network together. Their scores last until the lease is given back. */
+typedef struct {
+    model_network *network;
+    model_lease *lease;
+    recognize_scores scores[GROUP_LINES];
+} pass;
+
 /* Reads the frames of at most GROUP_LINES readings. */
-static ocr_status read_with(const job *j, model_network *network, recognize_reading *readings,
-                            size_t count, bool find_ink, ocr_error *err)
+static ocr_status read_frames(const job *j, pass *p, recognize_reading *readings, size_t count,
+                              bool find_ink, ocr_error *err)
 {
     const model_recognizer *model = j->r->model;
     size_t floats = 0;
     for (size_t i = 0; i < count; i++)
         floats += recognize_frame_floats(model, &readings[i].frame);
-    model_lease *lease;
-    ocr_status status = model_network_take(network, floats, &lease, err);
+    ocr_status status = model_network_take(p->network, floats, &p->lease, err);
     if (status)
         return status;
     nn_tensor inputs[GROUP_LINES], outputs[GROUP_LINES];
-    float *crop = lease->input;
+    float *crop = p->lease->input;
     for (size_t i = 0; i < count && status == OCR_OK; i++) {
         const recognize_frame *frame = &readings[i].frame;
         inputs[i] =
             (nn_tensor){NN_F32, 4, {1, model->pixels.channels, model->height, frame->stride}, crop};
-        if (!recognize_crop(model, network->kernels, j->image, frame, crop) ||
+        if (!recognize_crop(model, p->network->kernels, j->image, frame, crop) ||
             (find_ink && !recognize_find_ink(model, &readings[i], crop)))
             status = ocr_no_memory(err);
         crop += recognize_frame_floats(model, frame);
     }
     if (status == OCR_OK)
-        status = model_network_run(network, lease, NULL, count, inputs, outputs, err);
+        status = model_network_run(p->network, p->lease, NULL, count, inputs, outputs, err);
     for (size_t i = 0; i < count && status == OCR_OK; i++)
-        status = decode(j->r, &outputs[i], &readings[i], err);
-    model_network_give(network, lease);
+        status = decode(j->r, &outputs[i], &readings[i], &p->scores[i], err);
     return status;
 }
 
-/* Doubted spans that wait to be read again. */
+/* Doubted spans that wait to be read again, with `looks` readings for each. */
 typedef struct {
     recognize_reading *owners[GROUP_LINES], again[GROUP_LINES];
     recognize_span spans[GROUP_LINES];
-    size_t count;
+    size_t count, looks;
+    bool careful;
 } doubts;
 
 /* *from, a place in `current` behind all spans, follows the glyphs that move. */
 static ocr_status settle(const job *j, doubts *d, const recognize_reading *current, size_t *from,
                          ocr_error *err)
 {
-    bool careful = j->r->careful.file.bytes != NULL;
-    model_network *network = careful ? &j->r->careful : &j->r->quick;
-    ocr_status status = d->count ? read_with(j, network, d->again, d->count, false, err) : OCR_OK;
+    if (d->count == 0)
+        return OCR_OK;
+    pass p = {.network = d->careful ? &j->r->careful : &j->r->quick};
+    ocr_status status = read_frames(j, &p, d->again, d->count * d->looks, false, err);
     size_t rest = current->count - *from;
-    for (; d->count > 0; d->count--) {
-        size_t i = d->count - 1;
+    while (d->count > 0) {
+        size_t i = --d->count, at = i * d->looks;
         if (status == OCR_OK &&
-            (careful || recognize_is_surer(d->owners[i], &d->spans[i], &d->again[i])) &&
-            !recognize_splice(d->owners[i], &d->spans[i], &d->again[i]))
+            !(d->careful ? recognize_splice(d->owners[i], &d->spans[i], &d->again[at])
+                         : recognize_judge(d->owners[i], &d->spans[i], &d->again[at], &p.scores[at],
+                                           d->looks)))
             status = ocr_no_memory(err);
-        free(d->again[i].glyphs);
+        for (size_t k = 0; k < d->looks; k++)
+            free(d->again[at + k].glyphs);
     }
+    model_network_give(p.network, p.lease);
     *from = current->count - rest;
     return status;
 }
 
 static ocr_status read_doubts(const job *j, recognize_reading *readings, size_t count,
-                              recognize_look look, ocr_error *err)
+                              ocr_error *err)
 {
-    doubts d = {.count = 0};
+    static const recognize_look OWN[] = {{1.12f, 0.92f}, {0.95f, 1.08f}, {1.3f, 1}},
+                                CAREFUL = {1, 1};
+    doubts d = {.careful = j->r->careful.file.bytes != NULL};
+    d.looks = d.careful ? 1 : OCR_COUNT(OWN);
     ocr_status status = OCR_OK;
     size_t from = 0;
-    for (size_t i = 0; i < count; i++) {
+    for (recognize_reading *reading = readings; reading < readings + count; reading++) {
         from = 0;
         while (status == OCR_OK &&
-               recognize_next_doubt(j->r->model, &readings[i], from, look, &d.spans[d.count])) {
-            d.owners[d.count] = &readings[i];
-            d.again[d.count] = (recognize_reading){.frame = d.spans[d.count].frame};
+               recognize_next_doubt(j->r->model, reading, from, &d.spans[d.count])) {
+            for (size_t k = 0; k < d.looks; k++)
+                d.again[d.count * d.looks + k] = (recognize_reading){
+                    .frame = recognize_look_at(j->r->model, reading, &d.spans[d.count],
+                                               d.careful ? CAREFUL : OWN[k])};
+            d.owners[d.count] = reading;
             from = d.spans[d.count++].end + 1;
-            if (d.count == GROUP_LINES)
-                status = settle(j, &d, &readings[i], &from, err);
+            if (d.count == GROUP_LINES / d.looks)
+                status = settle(j, &d, reading, &from, err);
         }
     }
     return status ? status : settle(j, &d, readings, &from, err);
@@ -126,11 +143,11 @@ static void read_group(void *context, size_t index)
     size_t first = index ? j->group_ends[index - 1] : 0, count = j->group_ends[index] - first;
     recognize_reading *readings = j->readings + first;
     ocr_error err;
-    ocr_status status = read_with(j, &j->r->quick, readings, count, true, &err);
-    static const recognize_look OWN[] = {{1.12f, 0.92f}, {0.95f, 1.08f}}, CAREFUL[] = {{1, 1}};
-    bool careful = j->r->careful.file.bytes != NULL;
-    for (size_t i = 0; status == OCR_OK && i < (careful ? OCR_COUNT(CAREFUL) : OCR_COUNT(OWN)); i++)
-        status = read_doubts(j, readings, count, (careful ? CAREFUL : OWN)[i], &err);
+    pass p = {.network = &j->r->quick};
+    ocr_status status = read_frames(j, &p, readings, count, true, &err);
+    model_network_give(p.network, p.lease);
+    if (status == OCR_OK)
+        status = read_doubts(j, readings, count, &err);
     for (size_t i = 0; i < count; i++) {
         recognize_close_up(j->r->model, &readings[i]);
         if (status == OCR_OK)

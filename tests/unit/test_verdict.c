@@ -1,0 +1,81 @@
+/* The likelihood of a text, and the choice among the readings of a doubted word. */
+#include "check.h"
+#include "recognize/verdict.h"
+
+#include <stdlib.h>
+
+enum { CLASSES = 3, FRAMES = 5, PATHS = 243, LOOKS = 3, A = 1, B = 2 };
+
+/* The text of a path, whose frames are the digits of a number in base 3. */
+static size_t spell(int path, const float *values, recognize_glyph *glyphs, double *chance)
+{
+    size_t count = 0, last = 0;
+    *chance = 1;
+    for (size_t t = 0; t < FRAMES; t++, path /= CLASSES) {
+        size_t class = (size_t)(path % CLASSES);
+        *chance *= values[t * CLASSES + class];
+        if (class && class != last)
+            glyphs[count++].class = class;
+        last = class;
+    }
+    return count;
+}
+
+static void a_likelihood_is_the_sum_over_all_paths(void)
+{
+    const float values[FRAMES * CLASSES] = {0.2f, 0.7f, 0.1f, 0.4f, 0.3f, 0.3f, 0.6f, 0.3f,
+                                            0.1f, 0.1f, 0.5f, 0.4f, 0.3f, 0.1f, 0.6f};
+    const recognize_scores scores = {values, FRAMES, CLASSES, MODEL_SOFTMAX, NULL};
+    for (int wanted = 0; wanted < PATHS; wanted++) {
+        recognize_glyph text[FRAMES], other[FRAMES];
+        double chance, sum = 0;
+        size_t count = spell(wanted, values, text, &chance);
+        for (int path = 0; path < PATHS; path++) {
+            bool same = spell(path, values, other, &chance) == count;
+            for (size_t i = 0; same && i < count; i++)
+                same = text[i].class == other[i].class;
+            sum += same ? chance : 0;
+        }
+        float found = recognize_likelihood(&scores, text, count);
+        CHECK(fabs(found - log(sum)) < 1e-4, "path %d: %g for %g", wanted, found, log(sum));
+    }
+}
+
+/* One glyph, first read as A at 0.6. Each look gives A its chance, and B the rest. */
+static recognize_glyph judge(const float chances[LOOKS])
+{
+    recognize_reading reading = {
+        .frame = {.step = 1}, .glyphs = malloc(sizeof *reading.glyphs), .count = 1};
+    if (!reading.glyphs)
+        abort();
+    *reading.glyphs = (recognize_glyph){A, 0.5f, 0.6f, 1};
+    float values[LOOKS][CLASSES];
+    recognize_glyph glyphs[LOOKS];
+    recognize_scores scores[LOOKS];
+    recognize_reading again[LOOKS];
+    for (size_t i = 0; i < LOOKS; i++) {
+        values[i][0] = 0;
+        values[i][A] = chances[i];
+        values[i][B] = 1 - chances[i];
+        scores[i] = (recognize_scores){values[i], 1, CLASSES, MODEL_SOFTMAX, NULL};
+        again[i] = (recognize_reading){.frame = {.step = 1}, .glyphs = &glyphs[i]};
+        again[i].count = recognize_decode(&scores[i], &glyphs[i]);
+    }
+    CHECK(recognize_judge(&reading, &(recognize_span){0, 1, 0, 1}, again, scores, LOOKS), "memory");
+    CHECK(reading.count == 1, "%zu glyphs", reading.count);
+    recognize_glyph verdict = *reading.glyphs;
+    free(reading.glyphs);
+    return verdict;
+}
+
+int main(void)
+{
+    a_likelihood_is_the_sum_over_all_paths();
+    recognize_glyph agreed = judge((float[]){0.9f, 0.9f, 0.9f});
+    recognize_glyph disputed = judge((float[]){0.9f, 0.9f, 0.02f});
+    CHECK(agreed.class == A && agreed.chance > 0.8f, "agreement raises the confidence");
+    CHECK(disputed.class == A, "the surest look is outvoted");
+    CHECK(disputed.chance < agreed.chance - 0.1f, "dissent lowers it: %g", disputed.chance);
+    CHECK(judge((float[]){0.2f, 0.3f, 0.1f}).class == B, "the first reading is outvoted");
+    return check_report("verdict");
+}
