@@ -1,4 +1,4 @@
-"""Networks with the architecture of ocrs, trained for seconds to read five digits in one face.
+"""Networks with the architecture of ocrs, trained for seconds to read four digits in one face.
 
 The published weights are not ours to ship. These stand in for them: every layer is trained, but on
 a label for each column and not with CTC, which needs thousands of steps before it reads anything.
@@ -22,6 +22,7 @@ from export import to_onnx  # noqa: E402
 from nets import Reference  # noqa: E402
 
 FONT = "/usr/share/fonts/truetype/dejavu/DejaVuSans.ttf"
+DIGITS = "0247"  # none looks like a part of another, as a 1 does in a 4
 
 
 def to_tensor(images):
@@ -57,7 +58,7 @@ def digit_line(rng, width=128):
     image, labels = Image.new("L", (width, 64), 255), [0] * (width // 4 + 1)
     x, y = rng.uniform(0, 20), rng.uniform(26, 35)
     while x + (advance := font.getlength("0")) < width:
-        char = rng.choice("01247")
+        char = rng.choice(DIGITS)
         ImageDraw.Draw(image).text((x, y), char, 0, font, anchor="lm")
         for step in range(round((x + 0.3 * advance) / 4), round((x + 0.7 * advance) / 4) + 1):
             labels[step] = 1 + REFERENCE_ALPHABET.index(char)

@@ -11,6 +11,7 @@ import gru
 import losses
 import material
 import numpy as np
+import onnx
 import onnxruntime
 import pytest
 import torch
@@ -90,14 +91,15 @@ def test_the_built_in_models_are_exported_from_the_committed_weights(trainer, tm
     trainer("export", tmp_path)
     built_in = ROOT / "models" / "builtin"
     assert (tmp_path / "model.json").read_bytes() == (built_in / "model.json").read_bytes()
-    x = np.random.default_rng(3).standard_normal((1, 3, 64, 96), np.float32)
     for name in BUILT_IN:
-        image = {"image": x if name == "detector" else x[:, :1]}
-        new, old = (
-            onnxruntime.InferenceSession(at / f"{name}.onnx").run(None, image)[0]
-            for at in (tmp_path, built_in)
+        new, old = (onnx.load(at / f"{name}.onnx").graph for at in (tmp_path, built_in))
+        assert new.node == old.node
+        ours, theirs = (
+            np.concatenate([onnx.numpy_helper.to_array(c).ravel() for c in graph.initializer])
+            for graph in (new, old)
         )
-        assert np.abs(new - old).mean() < 0.05
+        # Processors differ in the last bit, which rounds a few weights to the next level.
+        assert np.isclose(ours, theirs, rtol=1e-4, atol=1e-6).mean() > 0.998
 
 
 def test_the_alphabet_spells_the_promised_languages():
