@@ -30,7 +30,7 @@ ROWS: dict[str, Callable[[Context], Table]] = {
 
 def machine(ocr: Path) -> str:
     found = re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
-    ours = ", ".join(run([ocr, "--version"]).stdout.splitlines())
+    ours = run([ocr, "--version"]).stdout.splitlines()[-1]
     peer = run(["tesseract", "--version"]).stdout.splitlines()[0]
     cores = len(os.sched_getaffinity(0))
     return (
@@ -65,16 +65,14 @@ def main() -> None:
         parser.error("needs: sudo apt-get install tesseract-ocr time")
     os.environ["OMP_THREAD_LIMIT"] = "1"
 
-    def report(name: str, text: str) -> None:
-        print(text, flush=True)
-        if args.write:
-            write_section(args.write, name, text)
-
-    report("machine", machine(args.build / "ocr"))
+    measured_on = machine(args.build / "ocr")
     for name in args.rows or ROWS:
         with tempfile.TemporaryDirectory() as scratch:
             context = Context(args.build, args.corpus, args.sets, args.limit, Path(scratch))
-            report(name, ROWS[name](context).markdown())
+            text = f"{ROWS[name](context).markdown()}\n{measured_on}"
+        print(text, flush=True)
+        if args.write:
+            write_section(args.write, name, text)
 
 
 if __name__ == "__main__":
