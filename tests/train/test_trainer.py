@@ -19,7 +19,8 @@ import weights
 from alphabet import ALPHABET, readable
 from prepare.fonts import truthful
 from revision import Revision
-from synth import lines, tiles
+from synth import fonts, lines, tiles
+from synth.typeset import Style, typeset
 
 ROOT = Path(__file__).resolve().parents[2]
 BUILT_IN = sorted(path.stem for path in weights.COMMITTED.glob("*.npz"))
@@ -106,6 +107,14 @@ def test_the_alphabet_spells_the_promised_languages():
     letters = "àâæçéèêëîïôœùûÿäößáíñóúãõìòåøðþąćęłńśźżčďěňřšťůýžĺľŕőűășțđğış"
     assert set(letters + letters.upper() + "İ") <= set(ALPHABET)
     assert len(set(ALPHABET)) == len(ALPHABET)
+
+
+@pytest.mark.parametrize(
+    ("text", "label"), [("the last chapter", "THE LAST CHAPTER"), ("The End",) * 2, ("zoo",) * 2]
+)
+def test_small_capitals_alone_are_labelled_as_capitals(text, label):
+    font = next(f for f in fonts.everything() if not f.pixels and not f.capitals)
+    assert typeset(text, Style(fonts.face(font, 44), small_caps=True)).text == label
 
 
 def test_the_quick_gru_has_the_values_and_gradients_of_pytorchs():
