@@ -79,62 +79,93 @@ static ocr_status read_frames(const job *j, pass *p, recognize_reading *readings
     return status;
 }
 
-/* Doubted spans that wait to be read again, with `looks` readings for each. */
+/* The first look confirms most doubted spans, and only the others get the further ones. */
+static const recognize_look LOOKS[] = {{1.12f, 0.92f}, {0.95f, 1.08f}, {1.3f, 1}},
+                            CAREFUL_LOOK = {1, 1};
+enum { FURTHER_LOOKS = OCR_COUNT(LOOKS) - 1, GROUP_SPANS = GROUP_LINES / FURTHER_LOOKS };
+
+/* Doubted spans that wait to be read again. They are settled from the last to the first, since a
+ * new reading moves the glyphs to its right. */
 typedef struct {
-    recognize_reading *owners[GROUP_LINES], again[GROUP_LINES];
-    recognize_span spans[GROUP_LINES];
-    size_t count, looks;
-    bool careful;
+    recognize_reading *owners[GROUP_SPANS];
+    recognize_span spans[GROUP_SPANS];
+    size_t count;
 } doubts;
 
-/* *from, a place in `current` behind all spans, follows the glyphs that move. */
-static ocr_status settle(const job *j, doubts *d, const recognize_reading *current, size_t *from,
-                         ocr_error *err)
+static recognize_reading look_at(const job *j, const doubts *d, size_t i, recognize_look look)
 {
-    if (d->count == 0)
-        return OCR_OK;
-    pass p = {.network = d->careful ? &j->r->careful : &j->r->quick};
-    ocr_status status = read_frames(j, &p, d->again, d->count * d->looks, false, err);
-    size_t rest = current->count - *from;
-    while (d->count > 0) {
-        size_t i = --d->count, at = i * d->looks;
-        if (status == OCR_OK &&
-            !(d->careful ? recognize_splice(d->owners[i], &d->spans[i], &d->again[at])
-                         : recognize_judge(d->owners[i], &d->spans[i], &d->again[at], &p.scores[at],
-                                           d->looks)))
+    return (recognize_reading){
+        .frame = recognize_look_at(j->r->model, d->owners[i], &d->spans[i], look)};
+}
+
+/* Judges each span by its `first` look, and by further looks where that reads another text. */
+static ocr_status judge(const job *j, const doubts *d, const recognize_reading *first,
+                        const recognize_scores *first_scores, ocr_error *err)
+{
+    recognize_reading further[GROUP_LINES];
+    size_t starts[GROUP_SPANS + 1] = {0}, count = 0;
+    for (size_t i = 0; i < d->count; starts[++i] = count)
+        if (!recognize_confirms(d->owners[i], &d->spans[i], &first[i]))
+            for (size_t k = 1; k <= FURTHER_LOOKS; k++)
+                further[count++] = look_at(j, d, i, LOOKS[k]);
+    pass p = {.network = &j->r->quick};
+    ocr_status status = count ? read_frames(j, &p, further, count, false, err) : OCR_OK;
+    for (size_t i = d->count; status == OCR_OK && i-- > 0;) {
+        recognize_reading again[OCR_COUNT(LOOKS)] = {first[i]};
+        recognize_scores scores[OCR_COUNT(LOOKS)] = {first_scores[i]};
+        size_t looks = 1;
+        for (size_t k = starts[i]; k < starts[i + 1]; k++, looks++) {
+            again[looks] = further[k];
+            scores[looks] = p.scores[k];
+        }
+        if (!recognize_judge(d->owners[i], &d->spans[i], again, scores, looks))
             status = ocr_no_memory(err);
-        for (size_t k = 0; k < d->looks; k++)
-            free(d->again[at + k].glyphs);
     }
     model_network_give(p.network, p.lease);
-    *from = current->count - rest;
+    for (size_t k = 0; k < count; k++)
+        free(further[k].glyphs);
+    return status;
+}
+
+static ocr_status settle(const job *j, const doubts *d, ocr_error *err)
+{
+    bool careful = j->r->careful.file.bytes != NULL;
+    recognize_reading again[GROUP_SPANS];
+    for (size_t i = 0; i < d->count; i++)
+        again[i] = look_at(j, d, i, careful ? CAREFUL_LOOK : LOOKS[0]);
+    pass p = {.network = careful ? &j->r->careful : &j->r->quick};
+    ocr_status status = read_frames(j, &p, again, d->count, false, err);
+    if (status == OCR_OK && !careful)
+        status = judge(j, d, again, p.scores, err);
+    for (size_t i = d->count; i-- > 0;) {
+        if (status == OCR_OK && careful && !recognize_splice(d->owners[i], &d->spans[i], &again[i]))
+            status = ocr_no_memory(err);
+        free(again[i].glyphs);
+    }
+    model_network_give(p.network, p.lease);
     return status;
 }
 
 static ocr_status read_doubts(const job *j, recognize_reading *readings, size_t count,
                               ocr_error *err)
 {
-    static const recognize_look OWN[] = {{1.12f, 0.92f}, {0.95f, 1.08f}, {1.3f, 1}},
-                                CAREFUL = {1, 1};
-    doubts d = {.careful = j->r->careful.file.bytes != NULL};
-    d.looks = d.careful ? 1 : OCR_COUNT(OWN);
-    ocr_status status = OCR_OK;
-    size_t from = 0;
+    doubts d = {0};
     for (recognize_reading *reading = readings; reading < readings + count; reading++) {
-        from = 0;
-        while (status == OCR_OK &&
-               recognize_next_doubt(j->r->model, reading, from, &d.spans[d.count])) {
-            for (size_t k = 0; k < d.looks; k++)
-                d.again[d.count * d.looks + k] = (recognize_reading){
-                    .frame = recognize_look_at(j->r->model, reading, &d.spans[d.count],
-                                               d.careful ? CAREFUL : OWN[k])};
+        size_t from = 0;
+        while (recognize_next_doubt(j->r->model, reading, from, &d.spans[d.count])) {
             d.owners[d.count] = reading;
             from = d.spans[d.count++].end + 1;
-            if (d.count == GROUP_LINES / d.looks)
-                status = settle(j, &d, reading, &from, err);
+            if (d.count < GROUP_SPANS)
+                continue;
+            size_t before = reading->count;
+            ocr_status status = settle(j, &d, err);
+            if (status)
+                return status;
+            from = from + reading->count - before;
+            d.count = 0;
         }
     }
-    return status ? status : settle(j, &d, readings, &from, err);
+    return d.count ? settle(j, &d, err) : OCR_OK;
 }
 
 static void read_group(void *context, size_t index)

@@ -30,6 +30,13 @@ static bool same_text(const candidate *a, const candidate *b)
     return same;
 }
 
+bool recognize_confirms(const recognize_reading *reading, const recognize_span *span,
+                        const recognize_reading *again)
+{
+    candidate first = {.glyphs = reading->glyphs + span->first, .count = span->end - span->first};
+    return same_text(&first, &(candidate){.glyphs = again->glyphs, .count = again->count});
+}
+
 /* The first reading's scores are gone, so what it thinks of another text is estimated. */
 static float first_opinion(const candidate *first, const candidate *c)
 {

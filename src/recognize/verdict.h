@@ -5,6 +5,10 @@
 
 #include "recognize/doubt.h"
 
+/* Whether `again` reads the text that the span holds. */
+bool recognize_confirms(const recognize_reading *reading, const recognize_span *span,
+                        const recognize_reading *again);
+
 /* `again[i]` was decoded from `scores[i]`. The winner takes the span's place, with less confidence
  * where the looks disagree. False without memory. */
 bool recognize_judge(recognize_reading *reading, const recognize_span *span,

@@ -68,8 +68,22 @@ static recognize_glyph judge(const float chances[LOOKS])
     return verdict;
 }
 
+static void only_the_same_text_confirms_a_span(void)
+{
+    recognize_glyph glyphs[] = {{.class = B}, {.class = A}, {.class = B}};
+    const recognize_reading line = {.glyphs = glyphs, .count = 3};
+    for (size_t first = 0; first < 3; first++)
+        for (size_t count = 0; first + count <= 3; count++) {
+            recognize_reading again = {.glyphs = glyphs + first, .count = count};
+            CHECK(recognize_confirms(&line, &(recognize_span){1, 3, 0, 1}, &again) ==
+                      (first == 1 && count == 2),
+                  "%zu glyphs from %zu", count, first);
+        }
+}
+
 int main(void)
 {
+    only_the_same_text_confirms_a_span();
     a_likelihood_is_the_sum_over_all_paths();
     recognize_glyph agreed = judge((float[]){0.9f, 0.9f, 0.9f});
     recognize_glyph disputed = judge((float[]){0.9f, 0.9f, 0.02f});
