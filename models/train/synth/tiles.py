@@ -20,7 +20,7 @@ LEAST_HEIGHT, HEIGHT_STEPS = 3.0, 40
 Lines = list[np.ndarray]
 CONTENTS = {
     blocks.paragraphs: 6,
-    blocks.listing: 1.3,
+    blocks.listing: 1.6,
     blocks.table: 3.5,
     blocks.figures: 1,
     blocks.form: 1.7,
