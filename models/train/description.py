@@ -24,8 +24,8 @@ def describe(reference: bool, careful: bool) -> dict[str, Any]:
             "file": "detector.onnx",
             "map": "bands",
             "pixels": {"channels": "rgb", "mean": 128 / 255, "std": 64 / 255},
-            "threshold": 0.35,
-            "box_threshold": 0.5,
+            "threshold": 0.3,
+            "box_threshold": 0.42,
         },
         "recognizer": networks
         | {

@@ -12,6 +12,7 @@ from PIL import Image, ImageDraw, ImageFilter, ImageOps
 
 CASES = sorted((ROOT / "test-images").rglob("*.png"))
 SERIF = "/usr/share/fonts/truetype/dejavu/DejaVuSerif.ttf"
+MONO = "/usr/share/fonts/truetype/dejavu/DejaVuSansMono.ttf"
 PAGE = """The harbour lights were lit at seven, and
 the last ferry left with 12 people on board.
 Tickets cost $4.50 (children travel free)."""
@@ -65,6 +66,23 @@ def test_the_dotted_capital_i(read, render):
     text = "İstanbul şehrinde yağmur sabaha karşı başladı."
     page = render("\n".join([*SENTENCES[:-1], text]), font=SERIF)
     assert rows(read(page)["text"])[-1] == text
+
+
+LISTING = """class Ledger {
+    def __init__(self, name):
+        self.entries = read_all(name)
+    },
+    {
+        "commit": "89ba57fa07876230a8da067603e79e30281af544",
+        "total": sum(self.entries) /* in cents */
+    }
+    print(ledger.close())"""
+
+
+@pytest.mark.parametrize("size", [15, 24])
+def test_source_code_keeps_its_braces_underscores_and_hashes(read, render, size):
+    text = read(ImageOps.invert(render(LISTING, size, font=MONO)))["text"]
+    assert text.split() == LISTING.split()
 
 
 SPOILT = {
