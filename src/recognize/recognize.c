@@ -130,7 +130,7 @@ static ocr_status judge(const job *j, const doubts *d, const recognize_reading *
 static ocr_status settle(const job *j, const doubts *d, ocr_error *err)
 {
     bool careful = j->r->careful.file.bytes != NULL;
-    recognize_reading again[GROUP_SPANS];
+    recognize_reading again[GROUP_SPANS] = {0};
     for (size_t i = 0; i < d->count; i++)
         again[i] = look_at(j, d, i, careful ? CAREFUL_LOOK : LOOKS[0]);
     pass p = {.network = careful ? &j->r->careful : &j->r->quick};
