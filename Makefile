@@ -14,9 +14,11 @@ OCR_LIBS := -lm
 COMPILE = $(CC) $(OCR_CPPFLAGS) $(CPPFLAGS) $(OCR_CFLAGS) $(CFLAGS) $(FILE_FLAGS) -MMD -MP
 LINK = $(CC) $(OCR_CFLAGS) $(CFLAGS) $(LDFLAGS) -Wl,--as-needed
 
-LIB_SOURCES := $(wildcard src/*/*.c third_party/*.c)
+LIB_SOURCES := $(wildcard src/*/*.c src/*/pdf/*.c third_party/*.c)
 LIB_OBJECTS := $(LIB_SOURCES:%.c=$(BUILD)/%.o)
 CLI_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard cli/*.c cli/*/*.c))
+# All objects with all their names, for the tests.
+INTERNAL_LIB = $(BUILD)/libocr-internal.a
 UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/test_*.c))
 
 .PHONY: all test unit-test clean
@@ -29,15 +31,15 @@ $(BUILD)/%.o: %.c
 	@mkdir -p $(@D)
 	$(COMPILE) -c $< -o $@
 
-$(BUILD)/libocr.a: $(LIB_OBJECTS)
+$(INTERNAL_LIB): $(LIB_OBJECTS)
 	rm -f $@
 	$(AR) qcs $@ $^
 
-$(BUILD)/ocr: $(CLI_OBJECTS) $(BUILD)/libocr.a
+$(BUILD)/ocr: $(CLI_OBJECTS) $(INTERNAL_LIB)
 	$(LINK) $^ $(OCR_LIBS) -o $@
 
 $(BUILD)/tests/%.o: OCR_CPPFLAGS += -Itests
-$(BUILD)/tests/unit/%: $(BUILD)/tests/unit/%.o $(BUILD)/libocr.a
+$(BUILD)/tests/unit/%: $(BUILD)/tests/unit/%.o $(INTERNAL_LIB)
 	$(LINK) $^ $(OCR_LIBS) -o $@
 
 test: unit-test

@@ -2,7 +2,7 @@
 #ifndef OCR_CLI_MESSAGE_H
 #define OCR_CLI_MESSAGE_H
 
-#include "ocr.h"
+#include "internal.h"
 
 enum { CLI_FAILED = 1, CLI_BAD_USAGE = 2 };
 

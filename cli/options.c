@@ -108,7 +108,7 @@ static void set_region(cli_options *o, const char *text)
         cli_bad_usage("--region takes LEFT,TOP,RIGHT,BOTTOM in pixels, with LEFT < RIGHT and "
                       "TOP < BOTTOM, not '%s'",
                       text);
-    o->reader.region = (ocr_box){n[0], n[1], n[2], n[3]};
+    o->read.region = (ocr_box){n[0], n[1], n[2], n[3]};
 }
 
 static void set_number(cli_options *o, int option, const char *text)
@@ -122,11 +122,11 @@ static void set_number(cli_options *o, int option, const char *text)
         if (!(value >= 0 && value <= 1))
             cli_bad_usage("--min-confidence takes a number from 0 to 1, such as 0.8, not '%s'",
                           text);
-        o->reader.min_confidence = (float)value;
+        o->read.min_confidence = (float)value;
     } else {
         if (!(value >= 1) || value != floor(value))
             cli_bad_usage("--max-pixels takes a number such as 50000000 or 5e7, not '%s'", text);
-        o->max_pixels = (uint64_t)OCR_MIN(value, 1e18);
+        o->read.decode.max_pixels = (uint64_t)OCR_MIN(value, 1e18);
     }
 }
 
@@ -166,7 +166,7 @@ static void take_value(cli_options *o, int option, const char *value)
         set_region(o, value);
         break;
     case ALLOW:
-        set_once(&o->reader.allow, "--allow", value);
+        set_once(&o->read.allow, "--allow", value);
         break;
     case MODEL:
         set_once(&o->reader.model, "--model", value);
@@ -185,7 +185,7 @@ static void take_flag(cli_options *o, int option)
     o->force |= option == FORCE;
     o->skip_existing |= option == SKIP_EXISTING;
     o->null_separated |= option == '0';
-    o->reader.single_line |= option == LINE;
+    o->read.single_line |= option == LINE;
     o->timings |= option == TIMINGS;
     o->quiet |= option == 'q';
     if (option == JSON)
@@ -248,7 +248,7 @@ static const char *isa_from_environment(void)
 
 cli_options cli_parse_options(int argc, char **argv)
 {
-    cli_options o = {.shards = 1, .reader.min_confidence = -1, .format = OCR_FORMAT_COUNT};
+    cli_options o = {.shards = 1, .read.min_confidence = -1, .format = OCR_FORMAT_COUNT};
     for (int option; (option = getopt_long(argc, argv, ":f:o:O:t:0qh", table, NULL)) != -1;) {
         if (option == '?' || option == ':')
             refuse_option(option, argv[optind - 1]);

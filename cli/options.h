@@ -2,7 +2,7 @@
 #ifndef OCR_CLI_OPTIONS_H
 #define OCR_CLI_OPTIONS_H
 
-#include "ocr.h"
+#include "internal.h"
 
 typedef enum { CLI_READ, CLI_HELP, CLI_VERSION, CLI_LIST_MODELS, CLI_FETCH_MODEL } cli_action;
 
@@ -16,9 +16,9 @@ typedef struct {
     bool null_separated;
     unsigned shard, shards; /* `shard` counts from 0 */
     const char *pages;
-    uint64_t max_pixels;
 
     ocr_reader_options reader; /* its model is still as the user wrote it */
+    read_options read;
     int threads;
 
     ocr_format format;

@@ -1,6 +1,6 @@
 #include "cli/process.h"
 
-#include "ocr.h"
+#include "internal.h"
 
 #include <fcntl.h>
 #include <malloc.h>

@@ -2,7 +2,7 @@
 #ifndef OCR_CLI_PROGRESS_H
 #define OCR_CLI_PROGRESS_H
 
-#include "ocr.h"
+#include "internal.h"
 
 typedef struct {
     bool enabled, visible;

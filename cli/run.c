@@ -23,12 +23,13 @@ ocr_reader *cli_open_reader(const cli_options *options, ocr_pool *pool)
     ocr_reader_options wanted = options->reader;
     char folder[PATH_MAX];
     ocr_error err;
-    if (wanted.model && cli_models_locate(wanted.model, folder, &err) != OCR_OK)
+    if (wanted.model && model_locate(wanted.model, folder, &err) != OCR_OK)
         cli_die(CLI_FAILED, wanted.model, err.message);
     if (wanted.model)
         wanted.model = folder;
     ocr_reader *reader;
-    if (ocr_reader_open(&reader, &wanted, pool, &err) != OCR_OK)
+    if (ocr_reader_open(&reader, &wanted, pool, &err) != OCR_OK ||
+        ocr_reader_check(reader, &options->read, &err) != OCR_OK)
         cli_die(CLI_FAILED, options->reader.model, err.message);
     return reader;
 }
@@ -119,9 +120,10 @@ static void read_all(run *r, ocr_reader *reader, ocr_pool *pool)
                                .deliver = deliver,
                                .context = r,
                                .pages = options->pages,
-                               .decode.max_pixels = options->max_pixels,
-                               .keep_pixels = ocr_format_describe(options->format)->needs_pixels,
+                               .read = options->read,
                                .one_input = count == 1};
+    batch.read.keep_pixels = ocr_format_describe(options->format)->needs_pixels;
+    batch.read.copies_pdfs = options->format == OCR_FORMAT_PDF;
     r->progress =
         cli_progress_start(count, options->quiet, options->out_dir ? NULL : r->stream.stream);
     ocr_error err;

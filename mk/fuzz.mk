@@ -17,11 +17,11 @@ $(FUZZ_NAMES:%=fuzz-%): fuzz-%:
 		-artifact_prefix=$(FUZZ_BUILD)/$*- $(FUZZ_ARGS) $(FUZZ_BUILD)/corpus/$* \
 		$(wildcard tests/fuzz/seeds/$*)
 
-$(FUZZ_NAMES:%=$(BUILD)/fuzz_%): $(BUILD)/fuzz_%: $(BUILD)/tests/fuzz/fuzz_%.o $(BUILD)/libocr.a
+$(FUZZ_NAMES:%=$(BUILD)/fuzz_%): $(BUILD)/fuzz_%: $(BUILD)/tests/fuzz/fuzz_%.o $(INTERNAL_LIB)
 	$(LINK) -fsanitize=fuzzer $^ $(OCR_LIBS) -o $@
 
 $(FUZZ_NAMES:%=$(BUILD)/replay_%): $(BUILD)/replay_%: $(BUILD)/tests/fuzz/fuzz_%.o \
-		$(BUILD)/tests/fuzz/replay.o $(BUILD)/libocr.a
+		$(BUILD)/tests/fuzz/replay.o $(INTERNAL_LIB)
 	$(LINK) $^ $(OCR_LIBS) -o $@
 
 unit-test: | fuzz-replay

@@ -1,7 +1,7 @@
 # The decoders' row loops are written for the vectoriser.
-$(BUILD)/src/image/rows.o $(BUILD)/src/image/png_fast.o $(BUILD)/src/image/flatten.o \
+$(BUILD)/src/image/rows.o $(BUILD)/src/input/png_fast.o $(BUILD)/src/image/flatten.o \
 $(BUILD)/src/image/orient.o: FILE_FLAGS += -O3
 
 python-test: $(BUILD)/decode_image
-$(BUILD)/decode_image: $(BUILD)/tests/decode_image.o $(BUILD)/libocr.a
+$(BUILD)/decode_image: $(BUILD)/tests/decode_image.o $(INTERNAL_LIB)
 	$(LINK) $^ $(OCR_LIBS) -o $@

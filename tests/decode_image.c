@@ -1,6 +1,6 @@
 /* decode_image FILE [PAGE]: prints the pixels that the reader would get, as PNM with the resolution
  * in a comment. With it the decoders are tested exactly, and without models. */
-#include "image/document.h"
+#include "input/document.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -10,13 +10,13 @@ int main(int argc, char **argv)
     if (argc < 2)
         return 2;
     int page = argc > 2 ? (int)strtol(argv[2], NULL, 10) : 1;
-    ocr_document *document;
+    input_document *document;
     ocr_decoded decoded = {0};
     ocr_error err;
-    ocr_status status = ocr_document_open(&document, argv[1], &err);
+    ocr_status status = input_open(&document, argv[1], &err);
     if (status == OCR_OK)
-        status = ocr_document_decode(document, page, &(ocr_decode_options){0}, &decoded, &err);
-    ocr_document_close(document);
+        status = input_decode(document, page, &(ocr_decode_options){0}, &decoded, &err);
+    input_close(document);
     if (status != OCR_OK) {
         fprintf(stderr, "%s: %s\n", ocr_status_name(status), err.message);
         return 1;

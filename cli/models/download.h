@@ -4,7 +4,7 @@
 #define OCR_CLI_MODELS_DOWNLOAD_H
 
 #include "base/error.h"
-#include "cli/models/catalog.h"
+#include "model/catalog.h"
 
 #include <stdbool.h>
 

@@ -14,7 +14,4 @@ bool cli_models_knows(const char *name);
 /* Downloads what is missing or damaged of a known model. `progress` draws on stderr. */
 ocr_status cli_models_fetch(const char *name, bool progress, ocr_error *err);
 
-/* The folder that --model's value means: itself if it is one, or else a fetched model's. */
-ocr_status cli_models_locate(const char *value, char folder[PATH_MAX], ocr_error *err);
-
 #endif

@@ -2,7 +2,7 @@
 #ifndef OCR_CLI_TESSERACT_REQUEST_H
 #define OCR_CLI_TESSERACT_REQUEST_H
 
-#include "ocr.h"
+#include "internal.h"
 
 typedef enum {
     TESSERACT_TXT,

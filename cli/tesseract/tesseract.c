@@ -153,10 +153,12 @@ static cli_options options_for(const tesseract_request *request, char **name)
         .files_from = list ? *name : NULL,
         .shards = 1,
         .force = true,
-        .reader = {.allow = request->whitelist,
-                   .min_confidence = -1,
-                   .single_line = mode == TESSERACT_LINE || mode == TESSERACT_WORD ||
-                                  mode == TESSERACT_CHARACTER || mode == TESSERACT_RAW_LINE},
+        .read = {.decode.ignore_orientation = true, /* clients draw on the pixels as stored */
+                 .keep_pixels = request->outputs[TESSERACT_PDF] && !request->text_only,
+                 .allow = request->whitelist,
+                 .min_confidence = -1,
+                 .single_line = mode == TESSERACT_LINE || mode == TESSERACT_WORD ||
+                                mode == TESSERACT_CHARACTER || mode == TESSERACT_RAW_LINE},
     };
 }
 
@@ -177,8 +179,7 @@ static int read_image(const tesseract_request *request)
         .deliver = deliver,
         .context = &r,
         .pages = request->page < 0 ? NULL : page,
-        .decode.ignore_orientation = true, /* clients draw the boxes on the pixels as stored */
-        .keep_pixels = request->outputs[TESSERACT_PDF] && !request->text_only,
+        .read = options.read,
         .one_input = cli_inputs_count(&r.inputs) == 1,
     };
     ocr_error err;

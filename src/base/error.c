@@ -16,6 +16,7 @@ void ocr_set_error(ocr_error *err, ocr_status code, const char *fmt, ...)
 
 const char *ocr_status_name(ocr_status code)
 {
-    static const char *const names[] = {"ok", "io", "unsupported", "corrupt", "limit", "memory"};
+    static const char *const names[] = {"ok",    "io",     "unsupported", "corrupt",
+                                        "limit", "memory", "argument",    "cancelled"};
     return names[code];
 }

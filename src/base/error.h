@@ -2,16 +2,9 @@
 #ifndef OCR_BASE_ERROR_H
 #define OCR_BASE_ERROR_H
 
-#define OCR_PRINTF(fmt, args) __attribute__((format(printf, fmt, args)))
+#include "ocr.h"
 
-typedef enum {
-    OCR_OK = 0,
-    OCR_ERR_IO,
-    OCR_ERR_UNSUPPORTED,
-    OCR_ERR_CORRUPT,
-    OCR_ERR_LIMIT,
-    OCR_ERR_MEMORY,
-} ocr_status;
+#define OCR_PRINTF(fmt, args) __attribute__((format(printf, fmt, args)))
 
 typedef struct {
     ocr_status code;

@@ -17,4 +17,7 @@ size_t ocr_utf8_put(uint32_t c, char *bytes);
 /* The number of characters. */
 size_t ocr_utf8_length(const char *text);
 
+/* The text in Normalization Form C, from malloc. NULL without memory, or if it is not UTF-8. */
+char *ocr_utf8_nfc(const char *text);
+
 #endif

@@ -6,9 +6,9 @@
 
 #include <stdlib.h>
 
-static const float BAND = 0.46f;       /* of a line's height */
-static const float LEAST_AREA = 0.04f; /* of its square; a narrow "1" has 0.18 */
-static const float MOST_THRESHOLD = 0.9f;
+static const float BAND = 0.46f;     /* of a line's height */
+static const float MIN_AREA = 0.04f; /* of its square; a narrow "1" has 0.18 */
+static const float MAX_THRESHOLD = 0.9f;
 
 typedef struct {
     const model_detector *detector;
@@ -97,7 +97,7 @@ static bool add_blob(job *j, const blob *b, float threshold)
     summary s;
     if (!gather(j, b, &s))
         return false;
-    if (s.score < j->detector->box_threshold || (float)s.count < LEAST_AREA * s.height * s.height)
+    if (s.score < j->detector->box_threshold || (float)s.count < MIN_AREA * s.height * s.height)
         return true;
     float angle = atan2f(s.axis.y, s.axis.x) / 2, thickest;
     ocr_point axis = {cosf(angle), sinf(angle)};
@@ -105,7 +105,7 @@ static bool add_blob(job *j, const blob *b, float threshold)
     if (!detect_fit(&strip, j->samples, s.count, axis, s.height, &thickest))
         return false;
     bool column = fabsf(ocr_dot(strip.direction, axis)) < 0.5f;
-    if ((column || thickest > 2.2f * BAND * s.height + 1) && threshold < MOST_THRESHOLD)
+    if ((column || thickest > 2.2f * BAND * s.height + 1) && threshold < MAX_THRESHOLD)
         return split(j, b, (1 + 2 * threshold) / 3);
     strip.score = s.score;
     strip.forward = ocr_dot(s.forward, strip.direction) / (float)s.count / DETECT_UNIT;

@@ -2,9 +2,9 @@
 #ifndef OCR_DETECT_DETECT_H
 #define OCR_DETECT_DETECT_H
 
-#include "base/page.h"
 #include "base/strip.h"
 #include "model/network.h"
+#include "page/page.h"
 
 /* Adds strips in the image's pixels. Each may run against its reading direction. */
 ocr_status detect_lines(const model_detector *detector, model_network *network,

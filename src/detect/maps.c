@@ -9,7 +9,7 @@
 #include <string.h>
 
 enum { BAND_MAPS = 6 };
-static const float LEAST_LOGIT = -3;
+static const float MIN_LOGIT = -3;
 
 typedef struct {
     const model_detector *detector;
@@ -108,7 +108,7 @@ static void keep_bands(float *chance, detect_shape *shapes, const float *in, siz
                        size_t plane)
 {
     for (size_t x = 0; x < count; x++, in++) {
-        if (!(*in > LEAST_LOGIT))
+        if (!(*in > MIN_LOGIT))
             continue;
         chance[x] = 1 / (1 + expf(-*in));
         shapes[x] = (detect_shape){to_units(in[plane]),

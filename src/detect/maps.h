@@ -3,8 +3,8 @@
 #ifndef OCR_DETECT_MAPS_H
 #define OCR_DETECT_MAPS_H
 
-#include "base/page.h"
 #include "model/network.h"
+#include "page/page.h"
 
 /* What a MODEL_BANDS network says of the line at a pixel, times DETECT_UNIT. */
 typedef struct {

@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_ROWS = 96, MOST_COLUMNS = 8192, FAINTEST = 10, SLOPES = 12 };
+enum { MAX_ROWS = 96, MAX_COLUMNS = 8192, FAINTEST = 10, SLOPES = 12 };
 /* A line's box in units of its ascent, as in the training data. */
 static const float HEIGHT = 1.4f, CENTRE = 0.39f;
 
@@ -37,14 +37,14 @@ static bool find_ink(ocr_image *image)
  * column is profile[y + height]. Returns how sharp the profile is. */
 static float take_profile(const ocr_image *ink, float fall, float *profile)
 {
-    memset(profile, 0, sizeof *profile * 3 * MOST_ROWS);
+    memset(profile, 0, sizeof *profile * 3 * MAX_ROWS);
     for (int x = 0; x < ink->width; x++) {
         int shift = ink->height - (int)lrintf(fall * ((float)x / (float)ink->width - 0.5f));
         for (int y = 0; y < ink->height; y++)
             profile[y + shift] += *ocr_pixel(ink, x, y);
     }
     float sharpness = 0;
-    for (int y = 0; y < 3 * MOST_ROWS; y++)
+    for (int y = 0; y < 3 * MAX_ROWS; y++)
         sharpness += profile[y] * profile[y];
     return sharpness;
 }
@@ -66,7 +66,7 @@ static float find_fall(const ocr_image *ink, float *profile)
 static void find_rows(const float *profile, float least, int *top, int *bottom)
 {
     float heaviest = 0, weight = 0;
-    for (int y = 0, start = 0; y < 3 * MOST_ROWS; y++) {
+    for (int y = 0, start = 0; y < 3 * MAX_ROWS; y++) {
         weight = profile[y] > least ? weight + profile[y] : 0;
         start = weight > 0 ? start : y + 1;
         if (weight > heaviest)
@@ -76,7 +76,7 @@ static void find_rows(const float *profile, float least, int *top, int *bottom)
 
 static ocr_strip fit_ink(const ocr_image *ink)
 {
-    float profile[3 * MOST_ROWS], fall = find_fall(ink, profile), sum = 1e-6f, squares = 0;
+    float profile[3 * MAX_ROWS], fall = find_fall(ink, profile), sum = 1e-6f, squares = 0;
     int top = 0, bottom = 1, left = ink->width, right = 0;
     find_rows(profile, 0, &top, &bottom);
     for (int y = top; y < bottom; y++)
@@ -105,7 +105,7 @@ static ocr_strip fit_ink(const ocr_image *ink)
 
 ocr_status detect_only_line(const ocr_image *image, ocr_strips *lines, ocr_error *err)
 {
-    float scale = fminf(MOST_ROWS / (float)image->height, MOST_COLUMNS / (float)image->width);
+    float scale = fminf(MAX_ROWS / (float)image->height, MAX_COLUMNS / (float)image->width);
     scale = fminf(scale, 1);
     ocr_image ink;
     ocr_box whole = {0, 0, image->width, image->height};

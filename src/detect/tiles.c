@@ -9,7 +9,7 @@
 enum {
     CELL = 8,
     HALO = 32, /* of context around the part that is kept */
-    MOST_SIDE = 1024,
+    MAX_SIDE = 1024,
     FAINTEST = 10, /* the least difference between levels that may be ink */
     GAP = 8,       /* this many blank rows of cells end a tile */
 };
@@ -87,7 +87,7 @@ static span part_of(int low, int high, int index, int count, int fixed)
 
 static int parts_for(int cell_count, int fixed)
 {
-    int side = fixed ? fixed : MOST_SIDE, most = (side - 2 * HALO) / CELL;
+    int side = fixed ? fixed : MAX_SIDE, most = (side - 2 * HALO) / CELL;
     return cell_count * CELL + 2 * DETECT_BORDER <= side ? 1 : (cell_count + most - 1) / most;
 }
 

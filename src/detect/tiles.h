@@ -2,7 +2,7 @@
 #ifndef OCR_DETECT_TILES_H
 #define OCR_DETECT_TILES_H
 
-#include "base/page.h"
+#include "page/page.h"
 
 #include <stdbool.h>
 

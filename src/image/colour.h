@@ -2,7 +2,7 @@
 #ifndef OCR_IMAGE_COLOUR_H
 #define OCR_IMAGE_COLOUR_H
 
-#include "base/page.h"
+#include "page/image.h"
 
 /* A grey has three equal values. */
 typedef struct {

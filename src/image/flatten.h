@@ -1,7 +1,9 @@
 #ifndef OCR_IMAGE_FLATTEN_H
 #define OCR_IMAGE_FLATTEN_H
 
-#include "base/page.h"
+#include "page/image.h"
+
+#include <stdbool.h>
 
 /* Lays an image with a plane of alpha over the background that shows its text: white for dark
  * strokes, black for light ones, and grey where it has both. */

@@ -1,7 +1,7 @@
 #include "image/orient.h"
 
 #include "base/util.h"
-#include "image/canvas.h"
+#include "input/canvas.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -2,8 +2,10 @@
 #ifndef OCR_IMAGE_RESIZE_H
 #define OCR_IMAGE_RESIZE_H
 
-#include "base/page.h"
+#include "page/image.h"
+
 #include "base/pool.h"
+#include <stdbool.h>
 
 #include <stdbool.h>
 

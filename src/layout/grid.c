@@ -7,7 +7,7 @@
 
 #include <stdlib.h>
 
-enum { MOST_BLANK_ROWS = 3, CELL_GAP = 2 };
+enum { MAX_BLANK_ROWS = 3, CELL_GAP = 2 };
 
 typedef struct {
     layout_cell *cell;
@@ -95,7 +95,7 @@ static void add_rows(grid *g, const layout_sheet *sheet, const layout_pitch *pit
         if (first) {
             float height = (piece->box.height + first->box.height) / 2;
             float rows = (piece->box.mid - first->box.mid) / (leading * height);
-            g->next_row += (int)OCR_CLAMP(rows - 0.55f, 0, MOST_BLANK_ROWS);
+            g->next_row += (int)OCR_CLAMP(rows - 0.55f, 0, MAX_BLANK_ROWS);
         }
         g->next_row++;
         first = piece;

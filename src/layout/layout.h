@@ -2,7 +2,7 @@
 #ifndef OCR_LAYOUT_LAYOUT_H
 #define OCR_LAYOUT_LAYOUT_H
 
-#include "base/page.h"
+#include "page/page.h"
 
 #include <stdbool.h>
 

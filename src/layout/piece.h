@@ -3,7 +3,7 @@
 #ifndef OCR_LAYOUT_PIECE_H
 #define OCR_LAYOUT_PIECE_H
 
-#include "base/page.h"
+#include "page/page.h"
 
 #include <stdbool.h>
 

@@ -8,7 +8,7 @@
 #include <string.h>
 
 /* Together these bound the work for each phrase. */
-enum { MOST_PLACES = 16, MOST_DEPTH = 48 };
+enum { MAX_PLACES = 16, MAX_DEPTH = 48 };
 
 typedef struct {
     float leading;
@@ -31,7 +31,7 @@ static float centrality(layout_box all, float x)
 /* Keeps the places with the most votes, in falling order. */
 static void nominate(place *places, place candidate)
 {
-    for (int i = 0; i < MOST_PLACES; i++) {
+    for (int i = 0; i < MAX_PLACES; i++) {
         if (candidate.votes > places[i].votes) {
             place displaced = places[i];
             places[i] = candidate;
@@ -68,11 +68,11 @@ static layout_gutter find_gutter(cutter *c, layout_zone zone)
     layout_box all = zone.phrases[0]->box;
     for (size_t i = 1; i < zone.count; i++)
         all = layout_join(all, zone.phrases[i]->box);
-    place places[MOST_PLACES] = {0};
+    place places[MAX_PLACES] = {0};
     find_places(c, zone, all, places);
 
     layout_gutter best = {0};
-    for (int i = 0; i < MOST_PLACES && places[i].votes > 0; i++) {
+    for (int i = 0; i < MAX_PLACES && places[i].votes > 0; i++) {
         layout_gutter gutter = layout_gutter_at(zone, places[i].x, c->leading);
         gutter.merit *= centrality(all, gutter.x);
         if (gutter.merit > best.merit)
@@ -110,7 +110,7 @@ static void cut(cutter *c, layout_zone zone, int depth)
     if (zone.count == 0)
         return;
     label(zone, --c->labels);
-    layout_gutter gutter = depth < MOST_DEPTH ? find_gutter(c, zone) : (layout_gutter){0};
+    layout_gutter gutter = depth < MAX_DEPTH ? find_gutter(c, zone) : (layout_gutter){0};
     if (gutter.merit == 0) {
         label(zone, c->zones++);
         return;

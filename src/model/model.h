@@ -79,8 +79,9 @@ void model_close(ocr_model *model); /* accepts NULL */
 
 /* Each checks an opened network against the description, and fills in what only the network knows:
  * a fixed input size, an alphabet in its metadata. Call them before using those fields. */
-ocr_status model_fit_detector(model_detector *detector, const nn_model *network, ocr_error *err);
-ocr_status model_fit_recognizer(model_recognizer *recognizer, const nn_model *network,
-                                ocr_error *err);
+ocr_status model_validate_detector(model_detector *detector, const nn_model *network,
+                                   ocr_error *err);
+ocr_status model_validate_recognizer(model_recognizer *recognizer, const nn_model *network,
+                                     ocr_error *err);
 
 #endif

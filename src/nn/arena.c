@@ -19,7 +19,7 @@ enum { GUARD = NN_ALIGN };
 enum { GUARD = 0 };
 #endif
 
-enum { HUGE_PAGE = 2 << 20, FIRST_CHUNK = 16 << 20, MOST_CHUNKS = 4 };
+enum { HUGE_PAGE = 2 << 20, FIRST_CHUNK = 16 << 20, MAX_CHUNKS = 4 };
 /* Stops a graph that asks for one large tensor after the other. */
 #define MAX_ARENA ((uint64_t)NN_MAX_ELEMENTS * 16 + 4 * (uint64_t)FIRST_CHUNK)
 
@@ -148,7 +148,7 @@ void nn_arena_reset(nn_arena *arena)
         chunk->first.next = NULL;
     /* Growing inputs leave a trail of chunks that are too small. One as large as all of them
      * touches no more pages than the largest run needs. */
-    if (chunks > MOST_CHUNKS) {
+    if (chunks > MAX_CHUNKS) {
         size_t size = arena->size;
         nn_arena_free(arena);
         add_chunk(arena, size - NN_ALIGN);

@@ -2,22 +2,13 @@
 #ifndef OCR_OUTPUT_OUTPUT_H
 #define OCR_OUTPUT_OUTPUT_H
 
-#include "base/page.h"
+#include "input/document.h"
+#include "page/page.h"
 
 #include <stdbool.h>
 #include <stdio.h>
 
-typedef enum {
-    OCR_FORMAT_TEXT,
-    OCR_FORMAT_LAYOUT,
-    OCR_FORMAT_JSON,
-    OCR_FORMAT_TSV,
-    OCR_FORMAT_HOCR,
-    OCR_FORMAT_ALTO,
-    OCR_FORMAT_PDF,
-    OCR_FORMAT_PNG,
-    OCR_FORMAT_COUNT
-} ocr_format;
+#define OCR_FORMAT_COUNT (OCR_FORMAT_PNG + 1)
 
 typedef struct {
     const char *name;   /* as --format takes it */
@@ -35,13 +26,19 @@ typedef struct {
     ocr_format format;
     bool headers;   /* text and layout: a "==> FILE <==" line before each input */
     bool text_only; /* pdf: the invisible text without the image */
+    /* May be NULL. Takes what the user should know although nothing failed. */
+    void (*warn)(void *context, const char *file, const char *message);
+    void *warn_context;
 } ocr_writer_options;
 
 /* Where a page came from. */
 typedef struct {
-    const char *file;    /* as given: any bytes */
-    bool first;          /* the first page written of this input */
-    const uint8_t *jpeg; /* the input's bytes where it is a JPEG file, else NULL */
+    const char *file;         /* as given: any bytes */
+    bool first;               /* the first page written of this input */
+    bool last;                /* the last one */
+    int pages;                /* in the file; 0 if it could not be opened */
+    input_document *document; /* NULL unless the format needs pixels */
+    const uint8_t *jpeg;      /* the input's bytes where it is a JPEG file, else NULL */
     size_t jpeg_size;
     int orientation; /* the EXIF orientation, 1 to 8, that turns `jpeg` into the page's image */
 } ocr_source;

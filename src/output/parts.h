@@ -2,7 +2,7 @@
 #ifndef OCR_OUTPUT_PARTS_H
 #define OCR_OUTPUT_PARTS_H
 
-#include "base/page.h"
+#include "page/page.h"
 
 #include <stdbool.h>
 

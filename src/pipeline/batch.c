@@ -4,6 +4,7 @@
 
 #include "base/util.h"
 #include "pipeline/ranges.h"
+#include "pipeline/read.h"
 
 #include <pthread.h>
 #include <stdatomic.h>
@@ -15,7 +16,7 @@
 
 /* A document, shared by the jobs for its pages. */
 typedef struct {
-    ocr_document *document;
+    input_document *document;
     atomic_int users;
 } shared;
 
@@ -44,7 +45,7 @@ typedef struct {
 static void release(job *j)
 {
     if (j->file && atomic_fetch_sub(&j->file->users, 1) == 1) {
-        ocr_document_close(j->file->document);
+        input_close(j->file->document);
         free(j->file);
     }
     j->file = NULL;
@@ -53,7 +54,7 @@ static void release(job *j)
 static void select_pages(job *j, const char *ranges)
 {
     ocr_result *result = &j->result;
-    int last = result->pages_in_file = ocr_document_pages(j->file->document);
+    int last = result->pages_in_file = input_pages(j->file->document);
     int first = ocr_ranges_next(ranges, 0, last);
     if (first == 0) {
         ocr_set_error(&result->page.error, OCR_ERR_IO, "it has %d page%s, and none is in %s", last,
@@ -76,17 +77,17 @@ static job open_input(const ocr_input *input, const char *ranges)
                         .ordinal = 1,
                         .count = 1}};
     ocr_error *err = &j.result.page.error;
-    ocr_document *document;
+    input_document *document;
     if (input->error) {
         *err = *input->error;
-    } else if (ocr_document_open(&document, input->is_stdin ? NULL : input->name, err) == OCR_OK) {
+    } else if (input_open(&document, input->is_stdin ? NULL : input->name, err) == OCR_OK) {
         j.file = malloc(sizeof *j.file);
         if (j.file) {
             j.file->document = document;
             atomic_init(&j.file->users, 1);
             select_pages(&j, ranges);
         } else {
-            ocr_document_close(document);
+            input_close(document);
             (void)ocr_no_memory(err);
         }
     }
@@ -135,6 +136,8 @@ static job *take(batch *b)
     if (!b->exhausted && wait_for_room(b) && look_ahead(b)) {
         j = &b->ring[b->taken++ % b->ring_size];
         j->result = b->upcoming.result;
+        j->result.source.last = j->result.ordinal == j->result.count;
+        j->result.source.pages = j->result.pages_in_file;
         j->file = b->upcoming.file;
         step_to_next_page(b);
     }
@@ -142,38 +145,15 @@ static job *take(batch *b)
     return j;
 }
 
-static bool decode(job *j, const ocr_decode_options *options, ocr_decoded *decoded)
-{
-    ocr_page *page = &j->result.page;
-    double start = ocr_now();
-    free(page->image.pixels);
-    ocr_status status =
-        ocr_document_decode(j->file->document, page->number, options, decoded, &page->error);
-    page->image = decoded->image;
-    page->seconds[OCR_STAGE_DECODE] += ocr_now() - start;
-    return status == OCR_OK;
-}
-
 static void read_page(const batch *b, job *j)
 {
+    const read_options *options = &b->options->read;
     ocr_result *result = &j->result;
-    ocr_decode_options options = b->options->decode;
-    ocr_decoded decoded;
-    bool good = decode(j, &options, &decoded);
-    if (!b->options->keep_pixels)
+    if (options->keep_pixels)
+        result->source.document = j->file->document;
+    pipeline_read_page(b->reader, j->file->document, options, &result->page, &result->source);
+    if (!options->keep_pixels)
         release(j);
-    good = good && ocr_reader_read(b->reader, &result->page) == OCR_OK;
-    if (!good || !b->options->keep_pixels) {
-        free(result->page.image.pixels);
-        result->page.image.pixels = NULL;
-        return;
-    }
-    result->source.jpeg = ocr_document_jpeg(j->file->document, &result->source.jpeg_size);
-    result->source.orientation = decoded.orientation;
-    /* The reader always sees the same pixels, so the text does not depend on the format. */
-    options.keep_tints = true;
-    if (decoded.lost_tints)
-        decode(j, &options, &decoded);
 }
 
 static void clear(job *j)
@@ -223,7 +203,7 @@ ocr_status ocr_batch_run(ocr_reader *reader, ocr_pool *pool, const ocr_batch_opt
     size_t workers = (size_t)ocr_pool_threads(pool);
     if (options->one_input && look_ahead(&b))
         workers = OCR_MIN(workers, (size_t)b.upcoming.result.count);
-    b.ring_size = workers * (options->keep_pixels ? PAGES_AHEAD_WITH_PIXELS : PAGES_AHEAD);
+    b.ring_size = workers * (options->read.keep_pixels ? PAGES_AHEAD_WITH_PIXELS : PAGES_AHEAD);
     b.ring = calloc(b.ring_size, sizeof *b.ring);
     ocr_status status = b.ring ? OCR_OK : ocr_no_memory(err);
     if (b.ring)

@@ -3,7 +3,7 @@
 #ifndef OCR_PIPELINE_BATCH_H
 #define OCR_PIPELINE_BATCH_H
 
-#include "image/document.h"
+#include "input/document.h"
 #include "output/output.h"
 #include "pipeline/reader.h"
 
@@ -32,9 +32,8 @@ typedef struct {
     void *context;
 
     const char *pages; /* valid ranges (see ranges.h); NULL for all */
-    ocr_decode_options decode;
-    bool keep_pixels; /* results hold their pixels, in true colour, and a JPEG's bytes */
-    bool one_input;   /* a hint, with which a lone page starts no thread that it does not need */
+    read_options read;
+    bool one_input; /* a hint, with which a lone page starts no thread that it does not need */
 } ocr_batch_options;
 
 /* Fails only for want of memory at the start. The failures of inputs are in their results. */

@@ -2,9 +2,11 @@
 #ifndef OCR_PIPELINE_JOB_H
 #define OCR_PIPELINE_JOB_H
 
+#include "pipeline/options.h"
 #include "recognize/recognize.h"
 
 typedef struct {
+    const read_options *options;
     const model_detector *detector;
     model_network *network; /* the detector's */
     recognizer *recognizer;
@@ -24,9 +26,8 @@ ocr_status pipeline_read_upright(page_job *job, ocr_error *err);
 /* The page's direction, made exact by the rows that its lines form. */
 ocr_point pipeline_align_rows(const ocr_strips *strips, ocr_point direction);
 
-/* Moves to the page the lines that read best where several overlap, and are sure enough. With
- * `sift`, short lines must be surer than long ones. */
-ocr_status pipeline_choose(page_job *job, float min_confidence, bool sift, ocr_error *err);
+/* Moves to the page the lines that read best where several overlap, and are sure enough. */
+ocr_status pipeline_filter(page_job *job, ocr_error *err);
 
 /* How much text a line surely holds: about one for each certain character. */
 float pipeline_merit(const ocr_line *line);

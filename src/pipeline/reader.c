@@ -3,7 +3,6 @@
 #include "base/util.h"
 #include "detect/detect.h"
 #include "image/resize.h"
-#include "layout/layout.h"
 #include "pipeline/job.h"
 
 #include <stdlib.h>
@@ -12,28 +11,37 @@
 struct ocr_reader {
     ocr_model *model;
     model_network detector;
-    recognizer recognizer;
+    model_network quick, careful;
     ocr_pool *pool;
-    float min_confidence;
-    bool sift, single_line;
-    ocr_box region;
 };
 
-static ocr_status allow_only(recognizer *r, const char *characters, ocr_error *err)
+/* The classes that spell these characters. The caller frees them, also after a failure. */
+static ocr_status allow_only(const model_recognizer *model, const char *characters, bool **allowed,
+                             ocr_error *err)
 {
-    r->allowed = calloc(r->model->classes, sizeof *r->allowed);
-    if (!r->allowed)
+    *allowed = calloc(model->classes, sizeof **allowed);
+    if (!*allowed)
         return ocr_no_memory(err);
     bool any = false;
-    for (size_t c = 0; c < r->model->classes; c++) {
-        const char *text = r->model->alphabet[c];
+    for (size_t c = 0; c < model->classes; c++) {
+        const char *text = model->alphabet[c];
         bool blank = strspn(text, " ") == strlen(text);
-        r->allowed[c] = blank || strstr(characters, text);
-        any |= r->allowed[c] && !blank;
+        (*allowed)[c] = blank || strstr(characters, text);
+        any |= (*allowed)[c] && !blank;
     }
     if (!any)
         return ocr_fail(err, OCR_ERR_UNSUPPORTED, "the model reads none of the allowed characters");
     return OCR_OK;
+}
+
+ocr_status ocr_reader_check(const ocr_reader *reader, const read_options *options, ocr_error *err)
+{
+    bool *allowed = NULL;
+    ocr_status status = options->allow
+                            ? allow_only(&reader->model->recognizer, options->allow, &allowed, err)
+                            : OCR_OK;
+    free(allowed);
+    return status;
 }
 
 typedef struct {
@@ -46,10 +54,10 @@ static void open_network(void *context, size_t index)
     opening *o = context;
     ocr_reader *r = o->reader;
     ocr_error *err = &o->errors[index];
-    if (index == 0 && model_network_open(&r->recognizer.quick, err) == OCR_OK)
-        model_fit_recognizer(&r->model->recognizer, r->recognizer.quick.model, err);
+    if (index == 0 && model_network_open(&r->quick, err) == OCR_OK)
+        model_validate_recognizer(&r->model->recognizer, r->quick.model, err);
     if (index == 1 && model_network_open(&r->detector, err) == OCR_OK)
-        model_fit_detector(&r->model->detector, r->detector.model, err);
+        model_validate_detector(&r->model->detector, r->detector.model, err);
 }
 
 static ocr_status open_models(ocr_reader *r, const ocr_reader_options *options, ocr_error *err)
@@ -62,18 +70,14 @@ static ocr_status open_models(ocr_reader *r, const ocr_reader_options *options, 
         return status;
     const model_recognizer *described = &r->model->recognizer;
     r->detector = model_network_of(r->model->detector.file, kernels);
-    r->recognizer = (recognizer){.model = described,
-                                 .quick = model_network_of(described->file, kernels),
-                                 .careful = model_network_of(described->careful, kernels)};
+    r->quick = model_network_of(described->file, kernels);
+    r->careful = model_network_of(described->careful, kernels);
     opening o = {.reader = r};
-    ocr_pool_for(r->pool, r->single_line ? 1 : 2, open_network, &o);
+    ocr_pool_for(r->pool, 2, open_network, &o);
     const ocr_error *failure = &o.errors[o.errors[0].code == OCR_OK];
     if (failure->code)
         return ocr_fail(err, failure->code, "%s", failure->message);
-    r->sift = r->min_confidence < 0 && !r->single_line && r->model->detector.map == MODEL_BANDS;
-    if (r->min_confidence < 0)
-        r->min_confidence = r->single_line ? 0 : described->min_confidence;
-    return options->allow ? allow_only(&r->recognizer, options->allow, err) : OCR_OK;
+    return OCR_OK;
 }
 
 ocr_status ocr_reader_open(ocr_reader **out, const ocr_reader_options *options, ocr_pool *pool,
@@ -83,10 +87,7 @@ ocr_status ocr_reader_open(ocr_reader **out, const ocr_reader_options *options, 
     ocr_reader *reader = malloc(sizeof *reader);
     if (!reader)
         return ocr_no_memory(err);
-    *reader = (ocr_reader){.pool = pool,
-                           .min_confidence = options->min_confidence,
-                           .single_line = options->single_line,
-                           .region = options->region};
+    *reader = (ocr_reader){.pool = pool};
     ocr_status status = open_models(reader, options, err);
     if (status)
         ocr_reader_close(reader);
@@ -100,9 +101,8 @@ void ocr_reader_close(ocr_reader *reader)
     if (!reader)
         return;
     model_network_close(&reader->detector);
-    model_network_close(&reader->recognizer.quick);
-    model_network_close(&reader->recognizer.careful);
-    free(reader->recognizer.allowed);
+    model_network_close(&reader->quick);
+    model_network_close(&reader->careful);
     model_close(reader->model);
     free(reader);
 }
@@ -124,11 +124,10 @@ typedef struct {
     ocr_point scale;
 } view;
 
-static ocr_status open_view(const ocr_reader *reader, const ocr_image *image, view *v,
-                            ocr_error *err)
+static ocr_status open_view(const ocr_reader *reader, ocr_box region, const ocr_image *image,
+                            view *v, ocr_error *err)
 {
     *v = (view){*image, {0, 0, image->width, image->height}, {1, 1}};
-    ocr_box region = reader->region;
     if (region.left >= image->width || region.top >= image->height)
         return ocr_fail(err, OCR_ERR_IO, "the region lies outside the image, which is %d x %d",
                         image->width, image->height);
@@ -144,13 +143,6 @@ static ocr_status open_view(const ocr_reader *reader, const ocr_image *image, vi
         return OCR_OK;
     return ocr_resize(&v->image, image, v->box, v->scale, reader->pool) ? OCR_OK
                                                                         : ocr_no_memory(err);
-}
-
-static void move_to_page(const view *v, ocr_quad *quad)
-{
-    for (ocr_point *p = quad->p; p < quad->p + 4; p++)
-        *p = (ocr_point){p->x / v->scale.x + (float)v->box.left,
-                         p->y / v->scale.y + (float)v->box.top};
 }
 
 static ocr_status read_only_line(page_job *job, ocr_error *err)
@@ -169,54 +161,54 @@ static void end_stage(ocr_page *page, ocr_stage stage, double *clock)
     *clock = now;
 }
 
-static ocr_status run_stages(const ocr_reader *reader, page_job *job, ocr_error *err)
+static ocr_status run_stages(page_job *job, ocr_error *err)
 {
+    const read_options *options = job->options;
     double clock = ocr_now();
-    ocr_status status = reader->single_line ? detect_only_line(job->image, &job->strips, err)
-                                            : pipeline_find(job, err);
+    ocr_status status = options->single_line ? detect_only_line(job->image, &job->strips, err)
+                                             : pipeline_find(job, err);
     end_stage(job->page, OCR_STAGE_DETECT, &clock);
     if (status || job->strips.count == 0)
         return status;
-    status = (reader->single_line ? read_only_line : pipeline_read_upright)(job, err);
+    status = (options->single_line ? read_only_line : pipeline_read_upright)(job, err);
     if (status == OCR_OK)
-        status = pipeline_choose(job, reader->min_confidence, reader->sift, err);
+        status = pipeline_filter(job, err);
     end_stage(job->page, OCR_STAGE_RECOGNIZE, &clock);
     if (job->page->line_count == 0) {
         job->page->rotation = 0;
         job->page->skew = job->page->rotation_confidence = 0;
-    } else if (status == OCR_OK) {
-        status = layout_page(job->page, err);
     }
-    end_stage(job->page, OCR_STAGE_LAYOUT, &clock);
     return status;
 }
 
-ocr_status ocr_reader_read(ocr_reader *reader, ocr_page *page)
+ocr_status ocr_reader_read(ocr_reader *reader, const read_options *options, ocr_page *page)
 {
     view v;
-    ocr_status status = open_view(reader, &page->image, &v, &page->error);
+    ocr_status status = open_view(reader, options->region, &page->image, &v, &page->error);
     if (status)
         return status;
-    page_job job = {.detector = &reader->model->detector,
+    recognizer r = {&reader->model->recognizer, &reader->quick, &reader->careful, NULL};
+    page_job job = {.options = options,
+                    .detector = &reader->model->detector,
                     .network = &reader->detector,
-                    .recognizer = &reader->recognizer,
+                    .recognizer = &r,
                     .pool = reader->pool,
                     .image = &v.image,
                     .page = page};
-    status = run_stages(reader, &job, &page->error);
+    if (options->allow)
+        status = allow_only(r.model, options->allow, &r.allowed, &page->error);
+    if (status == OCR_OK)
+        status = run_stages(&job, &page->error);
+    free(r.allowed);
     for (size_t i = 0; job.lines && i < job.strips.count; i++)
         ocr_line_clear(&job.lines[i]);
     free(job.lines);
     ocr_strips_clear(&job.strips);
     if (v.image.pixels != page->image.pixels)
         free(v.image.pixels);
-    while (status && page->line_count > 0)
-        ocr_line_clear(&page->lines[--page->line_count]);
-    for (ocr_line *line = page->lines; page->lines && line < page->lines + page->line_count;
-         line++) {
-        move_to_page(&v, &line->quad);
-        for (size_t i = 0; i < line->word_count; i++)
-            move_to_page(&v, &line->words[i].quad);
-    }
+    if (status)
+        ocr_page_clear_contents(page);
+    ocr_page_transform(page, (ocr_point){1 / v.scale.x, 1 / v.scale.y},
+                       (ocr_point){(float)v.box.left, (float)v.box.top});
     return status;
 }

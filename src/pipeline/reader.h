@@ -1,19 +1,14 @@
-/* One decoded image through detection, recognition and layout. */
+/* From pixels to lines: detection and recognition. */
 #ifndef OCR_PIPELINE_READER_H
 #define OCR_PIPELINE_READER_H
 
-#include "base/page.h"
 #include "base/pool.h"
-
-#include <stdbool.h>
+#include "page/page.h"
+#include "pipeline/options.h"
 
 typedef struct {
-    const char *model;    /* a model folder; NULL for the built-in models */
-    const char *isa;      /* caps the instruction set; NULL for the best */
-    const char *allow;    /* UTF-8: read only these characters, and spaces; NULL for all */
-    float min_confidence; /* negative for the model's default */
-    bool single_line;     /* the image is one line of text */
-    ocr_box region;       /* all zero for the whole image */
+    const char *model; /* a model folder; NULL for the built-in models */
+    const char *isa;   /* caps the instruction set; NULL for the best */
 } ocr_reader_options;
 
 typedef struct ocr_reader ocr_reader; /* threads may share it */
@@ -27,8 +22,11 @@ void ocr_reader_close(ocr_reader *reader); /* accepts NULL */
 const char *ocr_reader_model_name(const ocr_reader *reader);
 const char *ocr_reader_isa(const ocr_reader *reader);
 
-/* Reads page->image, which it leaves as it is, and fills the page's lines, rotation, skew and
- * stage times. A failure is also left in page->error. */
-ocr_status ocr_reader_read(ocr_reader *reader, ocr_page *page);
+/* Fails where no read could succeed: the model reads none of the allowed characters. */
+ocr_status ocr_reader_check(const ocr_reader *reader, const read_options *options, ocr_error *err);
+
+/* Reads page->image, which it leaves as it is, and fills the page's lines (in no order), unread
+ * text, rotation, skew and stage times. A failure is also left in page->error. */
+ocr_status ocr_reader_read(ocr_reader *reader, const read_options *options, ocr_page *page);
 
 #endif

@@ -15,8 +15,8 @@ typedef struct {
     float most_scale;
 } policy;
 
-enum { MOST_LOOKS = 5 };
-static const float MOST_AREA = 160e6f;
+enum { MAX_LOOKS = 5 };
+static const float MAX_AREA = 160e6f;
 static const float DENSE = 150;        /* this many square pieces of line make a document */
 static const float SMALL_SHARE = 0.1f; /* of the text may be lower than the policy's height */
 static const float TWINS = 0.75f;
@@ -78,7 +78,7 @@ static float finer_scale(const policy *p, const look *l, float area, bool first)
     /* Print too small to be seen yet, on a very large sheet. */
     if (l->amount < DENSE && l->scale < 0.22f)
         wanted = fmaxf(wanted, fminf(l->scale * 3, 0.3f));
-    wanted = fminf(wanted, fminf(p->most_scale, sqrtf(MOST_AREA / area)));
+    wanted = fminf(wanted, fminf(p->most_scale, sqrtf(MAX_AREA / area)));
     return wanted > l->scale * (first ? 1.2f : 1.45f) ? wanted : 0;
 }
 
@@ -115,11 +115,11 @@ ocr_status pipeline_find(page_job *job, ocr_error *err)
     const policy p = policy_for(job->detector->map);
     float area = (float)job->image->width * (float)job->image->height;
     float side = (float)OCR_MIN(job->image->width, job->image->height);
-    look looks[MOST_LOOKS + 1] = {{0}};
+    look looks[MAX_LOOKS + 1] = {{0}};
     size_t count = 0;
     ocr_status status = OCR_OK;
     for (float scale = fminf(sqrtf(p.first_area / area), 1);
-         scale > 0 && count < MOST_LOOKS && status == OCR_OK; count++) {
+         scale > 0 && count < MAX_LOOKS && status == OCR_OK; count++) {
         status = take_look(job, scale, &looks[count], err);
         scale = finer_scale(&p, &looks[count], area, count == 0);
     }

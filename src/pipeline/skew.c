@@ -4,7 +4,7 @@
 
 #include "base/util.h"
 
-enum { MOST_VOTERS = 200, STEPS = 40 /* to either side */ };
+enum { MAX_VOTERS = 200, STEPS = 40 /* to either side */ };
 static const float LONG = 14;     /* in heights: such a line shows its slope well */
 static const float REACH = 0.05f; /* radians */
 
@@ -28,7 +28,7 @@ ocr_point pipeline_align_rows(const ocr_strips *strips, ocr_point direction)
         if (strips->items[i].length > LONG * ocr_strip_height(&strips->items[i]))
             return direction;
     float votes[2 * STEPS + 1] = {0}, most = 1.5f, slope = 0;
-    for (size_t i = 1; i < OCR_MIN(strips->count, MOST_VOTERS); i++)
+    for (size_t i = 1; i < OCR_MIN(strips->count, MAX_VOTERS); i++)
         for (size_t j = 0; j < i; j++)
             vote(votes, &strips->items[j], &strips->items[i], direction);
     /* A price also lines up with the item of the next row, at a slope further from the lines'. */

@@ -7,8 +7,8 @@
 #include <stdlib.h>
 
 enum { SAMPLE = 6 };
-static const float SHORT = 1.3f;    /* in heights: such a mark does not show its direction */
-static const float LEAST_MERIT = 4; /* fewer sure characters do not turn a page */
+static const float SHORT = 1.3f;  /* in heights: such a mark does not show its direction */
+static const float MIN_MERIT = 4; /* fewer sure characters do not turn a page */
 static const ocr_point QUARTERS[4] = {{1, 0}, {0, -1}, {-1, 0}, {0, 1}}; /* by rotation / 90 */
 
 static float pieces_of(const ocr_strip *strip)
@@ -164,7 +164,7 @@ ocr_status pipeline_read_upright(page_job *job, ocr_error *err)
     float bias = quarter_of(direction) == 0 ? 2 : quarter_of(direction) == 2 ? 0.5f : 1;
     bool back = merits[1] > bias * merits[0];
     ocr_point best = back ? (ocr_point){-direction.x, -direction.y} : direction;
-    if (quarter_of(best) != 0 && merits[back] < LEAST_MERIT)
+    if (quarter_of(best) != 0 && merits[back] < MIN_MERIT)
         best = quarter_of(direction) == 0 ? direction : mean_axis(&job->strips, QUARTERS[0], 0.8f);
     if (status == OCR_OK && (best.x != direction.x || best.y != direction.y))
         status = read_along(job, count, best, err);
@@ -175,6 +175,6 @@ ocr_status pipeline_read_upright(page_job *job, ocr_error *err)
     job->page->skew =
         atan2f(ocr_dot(best, ocr_across(QUARTERS[quarter])), ocr_dot(best, QUARTERS[quarter]));
     job->page->rotation_confidence =
-        fabsf(merits[0] - merits[1]) / (merits[0] + merits[1] + LEAST_MERIT);
+        fabsf(merits[0] - merits[1]) / (merits[0] + merits[1] + MIN_MERIT);
     return status;
 }

@@ -1,7 +1,7 @@
 #include "recognize/bidi.h"
 
+#include "base/library.h"
 #include "base/utf8.h"
-#include "image/library.h"
 
 #include <fribidi.h>
 #include <stdlib.h>
@@ -53,7 +53,8 @@ static bool reorder(const fribidi *lib, uint32_t *text, int count, int *from,
     return lib->fribidi_reorder_line(0, types, count, 0, direction, levels, text, from) != 0;
 }
 
-ocr_status recognize_logical_order(uint32_t *text, int count, int *from, ocr_error *err)
+ocr_status recognize_logical_order(uint32_t *text, int count, int *from, bool *right_to_left,
+                                   ocr_error *err)
 {
     static const ocr_library library = {
         {"libfribidi.so.0"}, "right-to-left text", "libfribidi0", FRIBIDI_FUNCTIONS(OCR_NAME)};
@@ -66,6 +67,7 @@ ocr_status recognize_logical_order(uint32_t *text, int count, int *from, ocr_err
     FriBidiLevel *levels = malloc((size_t)count * sizeof *levels);
     bool done =
         types && brackets && levels && reorder(&lib, text, count, from, types, brackets, levels);
+    *right_to_left = done && direction_of(types, count) == FRIBIDI_PAR_RTL;
     free(types);
     free(brackets);
     free(levels);

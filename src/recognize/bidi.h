@@ -14,6 +14,7 @@ bool recognize_has_right_to_left(const char *text);
 /* Takes a line's characters as they stand from left to right, and puts them in logical order, with
  * the brackets of right-to-left runs mirrored. from[i] becomes the place where text[i] stood. Loads
  * FriBidi, so it is only for lines that need it. */
-ocr_status recognize_logical_order(uint32_t *text, int count, int *from, ocr_error *err);
+ocr_status recognize_logical_order(uint32_t *text, int count, int *from, bool *right_to_left,
+                                   ocr_error *err);
 
 #endif

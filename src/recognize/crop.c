@@ -9,40 +9,38 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { CHUNK = 96, MULTIPLE = 8, LEAST_WIDTH = 40, MOST_WIDTH = 32768 };
+enum { CHUNK = 96, MULTIPLE = 8, MIN_WIDTH = 40, MAX_WIDTH = 32768 };
 static const float END_MARGIN = 0.3f; /* in line heights */
 
-static recognize_frame centred(const model_recognizer *recognizer, const ocr_strip *strip,
-                               float middle, float step, float columns)
+static crop_geometry centred(const model_recognizer *recognizer, const ocr_strip *strip,
+                             float middle, float step, float columns)
 {
-    int width = OCR_MAX(LEAST_WIDTH, (int)ceilf(columns / MULTIPLE) * MULTIPLE);
-    return (recognize_frame){strip, middle - step * (float)width / 2,     step, recognizer->margin,
-                             width, OCR_MAX(width, recognizer->min_width)};
+    int width = OCR_MAX(MIN_WIDTH, (int)ceilf(columns / MULTIPLE) * MULTIPLE);
+    return (crop_geometry){strip, middle - step * (float)width / 2,     step, recognizer->margin,
+                           width, OCR_MAX(width, recognizer->min_width)};
 }
 
-recognize_frame recognize_frame_of(const model_recognizer *recognizer, const ocr_strip *strip)
+crop_geometry crop_geometry_of(const model_recognizer *recognizer, const ocr_strip *strip)
 {
     float height = ocr_strip_height(strip), length = strip->length + 2 * END_MARGIN * height;
     float step = height * recognizer->margin / (float)recognizer->height / recognizer->stretch;
-    step = OCR_MAX(step, length / MOST_WIDTH);
+    step = OCR_MAX(step, length / MAX_WIDTH);
     return centred(recognizer, strip, strip->length / 2, step, length / step);
 }
 
-recognize_frame recognize_frame_part(const model_recognizer *recognizer,
-                                     const recognize_frame *whole, int first, int end,
-                                     float stretch)
+crop_geometry crop_geometry_part(const model_recognizer *recognizer, const crop_geometry *whole,
+                                 int first, int end, float stretch)
 {
     float columns = (float)(end - first);
     float middle = whole->from + whole->step * ((float)first + columns / 2);
-    recognize_frame part =
-        centred(recognizer, whole->strip, middle, whole->step, columns * stretch);
+    crop_geometry part = centred(recognizer, whole->strip, middle, whole->step, columns * stretch);
     /* Stretched, since a wider margin would show the neighbouring words. */
     part.step *= columns / (float)part.width;
     part.from = whole->from + whole->step * (float)first;
     return part;
 }
 
-size_t recognize_frame_floats(const model_recognizer *recognizer, const recognize_frame *frame)
+size_t crop_floats(const model_recognizer *recognizer, const crop_geometry *frame)
 {
     return (size_t)recognizer->pixels.channels * (size_t)recognizer->height * (size_t)frame->stride;
 }
@@ -59,7 +57,7 @@ typedef struct {
 
 /* The background of a line, and for a standardised grey the mix that keeps its contrast. */
 static void choose_colours(source *s, const model_recognizer *recognizer,
-                           const recognize_frame *frame)
+                           const crop_geometry *frame)
 {
     enum { SAMPLES = 384 };
     ocr_colour colours[SAMPLES];
@@ -158,7 +156,7 @@ static bool place_plane(source *s, ocr_point *tops, ocr_point *downs, int count,
 }
 
 static bool crop_chunk(source *s, const model_recognizer *recognizer, const nn_kernels *kernels,
-                       const recognize_frame *frame, int first, float *out)
+                       const crop_geometry *frame, int first, float *out)
 {
     ocr_point tops[CHUNK] = {{0}}, downs[CHUNK] = {{0}}, grid[CHUNK];
     int count = OCR_MIN(CHUNK, frame->width - first), rows = recognizer->height;
@@ -184,7 +182,7 @@ static bool crop_chunk(source *s, const model_recognizer *recognizer, const nn_k
 }
 
 bool recognize_crop(const model_recognizer *recognizer, const nn_kernels *kernels,
-                    const ocr_image *image, const recognize_frame *frame, float *out)
+                    const ocr_image *image, const crop_geometry *frame, float *out)
 {
     float row_step = ocr_strip_height(frame->strip) * frame->margin / (float)recognizer->height;
     source s = {.image = image, .shrink = OCR_MAX(1, (int)(row_step + 0.5f))};

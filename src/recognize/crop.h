@@ -2,9 +2,9 @@
 #ifndef OCR_RECOGNIZE_CROP_H
 #define OCR_RECOGNIZE_CROP_H
 
-#include "base/page.h"
 #include "base/strip.h"
 #include "model/model.h"
+#include "page/page.h"
 
 /* A part of a strip as the columns of a crop: column x begins at from + x * step. */
 typedef struct {
@@ -13,18 +13,17 @@ typedef struct {
     float margin; /* the crop's height over the line's */
     int width;    /* the columns that show the strip */
     int stride;   /* the input's width, with any padding */
-} recognize_frame;
+} crop_geometry;
 
 /* The whole strip, with a margin at either end. */
-recognize_frame recognize_frame_of(const model_recognizer *recognizer, const ocr_strip *strip);
+crop_geometry crop_geometry_of(const model_recognizer *recognizer, const ocr_strip *strip);
 /* These columns of a frame, drawn at least `stretch` times as wide. */
-recognize_frame recognize_frame_part(const model_recognizer *recognizer,
-                                     const recognize_frame *whole, int first, int end,
-                                     float stretch);
-size_t recognize_frame_floats(const model_recognizer *recognizer, const recognize_frame *frame);
+crop_geometry crop_geometry_part(const model_recognizer *recognizer, const crop_geometry *whole,
+                                 int first, int end, float stretch);
+size_t crop_floats(const model_recognizer *recognizer, const crop_geometry *frame);
 
 /* Writes the network's input, [channels, height, stride]. False without memory. */
 bool recognize_crop(const model_recognizer *recognizer, const nn_kernels *kernels,
-                    const ocr_image *image, const recognize_frame *frame, float *out);
+                    const ocr_image *image, const crop_geometry *frame, float *out);
 
 #endif

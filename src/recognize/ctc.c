@@ -15,7 +15,7 @@ typedef struct {
     float shift, scale; /* bring the allowed classes to a sum of 1 */
 } frame;
 
-static float chance_of(const frame *f, size_t class)
+static float probability_of(const frame *f, size_t class)
 {
     float value = f->kind == MODEL_SOFTMAX ? f->values[class] : expf(f->values[class] - f->shift);
     return value * f->scale > 0 ? OCR_MIN(value * f->scale, 1) : 0;
@@ -25,7 +25,7 @@ static frame frame_at(const recognize_scores *scores, size_t index)
 {
     frame f = {scores->values + index * scores->classes, scores->kind, 0, 0, 1};
     bool sums_to_one = scores->kind != MODEL_LOGITS && !scores->allowed;
-    if (sums_to_one && chance_of(&f, 0) > 0.5f)
+    if (sums_to_one && probability_of(&f, 0) > 0.5f)
         return f;
     float most = *f.values;
     for (size_t c = 1; c < scores->classes; c++)
@@ -36,7 +36,7 @@ static frame frame_at(const recognize_scores *scores, size_t index)
     f.shift = most;
     float sum = 0;
     for (size_t c = 0; c < scores->classes; c++)
-        sum += !scores->allowed || scores->allowed[c] ? chance_of(&f, c) : 0;
+        sum += !scores->allowed || scores->allowed[c] ? probability_of(&f, c) : 0;
     f.scale = 1 / sum;
     return f;
 }
@@ -48,14 +48,14 @@ static void weigh_gap(const recognize_scores *scores, size_t first, size_t end,
     float nothing = 1;
     for (size_t t = first; t < end; t++) {
         frame f = frame_at(scores, t);
-        float chance = chance_of(&f, 0);
-        if (chance > SURE)
+        float probability = probability_of(&f, 0);
+        if (probability > SURE)
             continue;
         if (before && t == first)
-            chance += chance_of(&f, before->class);
+            probability += probability_of(&f, before->class);
         if (after && t + 1 == end)
-            chance += chance_of(&f, after->class);
-        nothing = OCR_MIN(nothing, chance);
+            probability += probability_of(&f, after->class);
+        nothing = OCR_MIN(nothing, probability);
     }
     if (before)
         before->gap = OCR_MIN(before->gap, nothing);
@@ -71,22 +71,22 @@ size_t recognize_decode(const recognize_scores *scores, recognize_glyph *glyphs)
         frame f = frame_at(scores, t);
         if (f.best == 0)
             continue;
-        float chance = chance_of(&f, f.best);
+        float probability = probability_of(&f, f.best);
         if (last && blank_from == t && last->class == f.best) {
             last->place += 0.5f;
-            last->chance = OCR_MAX(last->chance, chance);
+            last->probability = OCR_MAX(last->probability, probability);
         } else {
             /* A glyph's weight may be spread over two frames. */
             for (size_t near = t ? t - 1 : t + 1; near <= t + 1 && near < scores->frames;
                  near += 2) {
-                if (chance > SURE)
+                if (probability > SURE)
                     break;
                 frame other = frame_at(scores, near);
                 if (other.best == 0)
-                    chance +=
-                        OCR_MIN(chance_of(&other, f.best), OCR_MIN(chance_of(&f, 0), 1 - chance));
+                    probability += OCR_MIN(probability_of(&other, f.best),
+                                           OCR_MIN(probability_of(&f, 0), 1 - probability));
             }
-            glyphs[count] = (recognize_glyph){f.best, (float)t + 0.5f, chance, 1};
+            glyphs[count] = (recognize_glyph){f.best, (float)t + 0.5f, probability, 1};
             weigh_gap(scores, blank_from, t, last, &glyphs[count]);
             last = &glyphs[count++];
         }
@@ -109,13 +109,14 @@ float recognize_likelihood(const recognize_scores *scores, const recognize_glyph
     paths[0].blank = 1;
     for (size_t t = 0; t < scores->frames; t++) {
         frame f = frame_at(scores, t);
-        float blank = chance_of(&f, 0);
+        float blank = probability_of(&f, 0);
         for (size_t i = count; i > 0; i--) {
             bool repeats = i > 1 && glyphs[i - 2].class == glyphs[i - 1].class;
             double arriving =
                 paths[i].glyph + paths[i - 1].blank + (repeats ? 0 : paths[i - 1].glyph);
             paths[i].blank = (paths[i].blank + paths[i].glyph) * blank;
-            paths[i].glyph = arriving > 1e-30 ? arriving * chance_of(&f, glyphs[i - 1].class) : 0;
+            paths[i].glyph =
+                arriving > 1e-30 ? arriving * probability_of(&f, glyphs[i - 1].class) : 0;
         }
         paths[0].blank *= blank;
     }

@@ -8,15 +8,16 @@
 
 typedef struct {
     size_t class;
-    float place;  /* in frames */
-    float chance; /* that this is the right class */
-    float gap;    /* the chance that nothing was missed between this glyph and its neighbours */
+    float place;       /* in frames */
+    float probability; /* that this is the right class */
+    float gap; /* the probability that nothing was missed between this glyph and its neighbours */
 } recognize_glyph;
 
-/* The chance that a glyph is right and none is missing. It shares each gap with a neighbour. */
-static inline float recognize_sureness(const recognize_glyph *glyph)
+/* The probability that a glyph is right and none is missing. It shares each gap with a neighbour.
+ */
+static inline float glyph_confidence(const recognize_glyph *glyph)
 {
-    return glyph->chance * sqrtf(glyph->gap);
+    return glyph->probability * sqrtf(glyph->gap);
 }
 
 typedef struct {
@@ -29,7 +30,8 @@ typedef struct {
 /* `glyphs` has room for one in each frame. Returns how many there are. */
 size_t recognize_decode(const recognize_scores *scores, recognize_glyph *glyphs);
 
-/* The log of the chance that the frames spell these glyphs, by any alignment. NAN without memory.
+/* The log of the probability that the frames spell these glyphs, by any alignment. NAN without
+ * memory.
  */
 float recognize_likelihood(const recognize_scores *scores, const recognize_glyph *glyphs,
                            size_t count);

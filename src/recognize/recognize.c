@@ -2,14 +2,14 @@
 
 #include "base/failure.h"
 #include "base/util.h"
-#include "recognize/doubt.h"
+#include "recognize/rescore.h"
+#include "recognize/retry.h"
 #include "recognize/scripts.h"
-#include "recognize/verdict.h"
 
 #include <stdlib.h>
 
 /* Lines go through the network in groups, which share the weights of each recurrent step. */
-enum { GROUP_LINES = 16, GROUP_COLUMNS = 5000, LEAST_GROUP_COLUMNS = 600 };
+enum { GROUP_LINES = 16, GROUP_COLUMNS = 5000, MIN_GROUP_COLUMNS = 600 };
 
 typedef struct {
     recognizer *r;
@@ -37,8 +37,8 @@ static ocr_status decode(const recognizer *r, const nn_tensor *output, recognize
     reading->count = recognize_decode(scores, reading->glyphs);
     for (size_t i = 0; i < reading->count; i++) {
         float column =
-            reading->glyphs[i].place * (float)reading->frame.stride / (float)scores->frames;
-        reading->glyphs[i].place = OCR_MIN(column, (float)reading->frame.width);
+            reading->glyphs[i].place * (float)reading->crop.stride / (float)scores->frames;
+        reading->glyphs[i].place = OCR_MIN(column, (float)reading->crop.width);
     }
     return OCR_OK;
 }
@@ -57,20 +57,20 @@ static ocr_status read_frames(const job *j, pass *p, recognize_reading *readings
     const model_recognizer *model = j->r->model;
     size_t floats = 0;
     for (size_t i = 0; i < count; i++)
-        floats += recognize_frame_floats(model, &readings[i].frame);
+        floats += crop_floats(model, &readings[i].crop);
     ocr_status status = model_network_take(p->network, floats, &p->lease, err);
     if (status)
         return status;
     nn_tensor inputs[GROUP_LINES], outputs[GROUP_LINES];
     float *crop = p->lease->input;
     for (size_t i = 0; i < count && status == OCR_OK; i++) {
-        const recognize_frame *frame = &readings[i].frame;
+        const crop_geometry *frame = &readings[i].crop;
         inputs[i] =
             (nn_tensor){NN_F32, 4, {1, model->pixels.channels, model->height, frame->stride}, crop};
         if (!recognize_crop(model, p->network->kernels, j->image, frame, crop) ||
             (find_ink && !recognize_find_ink(model, &readings[i], crop)))
             status = ocr_no_memory(err);
-        crop += recognize_frame_floats(model, frame);
+        crop += crop_floats(model, frame);
     }
     if (status == OCR_OK)
         status = model_network_run(p->network, p->lease, NULL, count, inputs, outputs, err);
@@ -80,8 +80,8 @@ static ocr_status read_frames(const job *j, pass *p, recognize_reading *readings
 }
 
 /* The first look confirms most doubted spans, and only the others get the further ones. */
-static const recognize_look LOOKS[] = {{1.12f, 0.92f}, {0.95f, 1.08f}, {1.3f, 1}},
-                            CAREFUL_LOOK = {1, 1};
+static const crop_variant LOOKS[] = {{1.12f, 0.92f}, {0.95f, 1.08f}, {1.3f, 1}},
+                          CAREFUL_LOOK = {1, 1};
 enum { FURTHER_LOOKS = OCR_COUNT(LOOKS) - 1, GROUP_SPANS = GROUP_LINES / FURTHER_LOOKS };
 
 /* Doubted spans that wait to be read again. They are settled from the last to the first, since a
@@ -92,10 +92,10 @@ typedef struct {
     size_t count;
 } doubts;
 
-static recognize_reading look_at(const job *j, const doubts *d, size_t i, recognize_look look)
+static recognize_reading look_at(const job *j, const doubts *d, size_t i, crop_variant look)
 {
-    return (recognize_reading){
-        .frame = recognize_look_at(j->r->model, d->owners[i], &d->spans[i], look)};
+    return (recognize_reading){.crop =
+                                   crop_variant_of(j->r->model, d->owners[i], &d->spans[i], look)};
 }
 
 /* Judges each span by its `first` look, and by further looks where that reads another text. */
@@ -108,7 +108,7 @@ static ocr_status judge(const job *j, const doubts *d, const recognize_reading *
         if (!recognize_confirms(d->owners[i], &d->spans[i], &first[i]))
             for (size_t k = 1; k <= FURTHER_LOOKS; k++)
                 further[count++] = look_at(j, d, i, LOOKS[k]);
-    pass p = {.network = &j->r->quick};
+    pass p = {.network = j->r->quick};
     ocr_status status = count ? read_frames(j, &p, further, count, false, err) : OCR_OK;
     for (size_t i = d->count; status == OCR_OK && i-- > 0;) {
         recognize_reading again[OCR_COUNT(LOOKS)] = {first[i]};
@@ -129,11 +129,11 @@ static ocr_status judge(const job *j, const doubts *d, const recognize_reading *
 
 static ocr_status settle(const job *j, const doubts *d, ocr_error *err)
 {
-    bool careful = j->r->careful.file.bytes != NULL;
+    bool careful = j->r->careful->file.bytes != NULL;
     recognize_reading again[GROUP_SPANS] = {0};
     for (size_t i = 0; i < d->count; i++)
         again[i] = look_at(j, d, i, careful ? CAREFUL_LOOK : LOOKS[0]);
-    pass p = {.network = careful ? &j->r->careful : &j->r->quick};
+    pass p = {.network = careful ? j->r->careful : j->r->quick};
     ocr_status status = read_frames(j, &p, again, d->count, false, err);
     if (status == OCR_OK && !careful)
         status = judge(j, d, again, p.scores, err);
@@ -174,13 +174,13 @@ static void read_group(void *context, size_t index)
     size_t first = index ? j->group_ends[index - 1] : 0, count = j->group_ends[index] - first;
     recognize_reading *readings = j->readings + first;
     ocr_error err;
-    pass p = {.network = &j->r->quick};
+    pass p = {.network = j->r->quick};
     ocr_status status = read_frames(j, &p, readings, count, true, &err);
     model_network_give(p.network, p.lease);
     if (status == OCR_OK)
         status = read_doubts(j, readings, count, &err);
     for (size_t i = 0; i < count; i++) {
-        recognize_close_up(j->r->model, &readings[i]);
+        remove_cjk_spaces(j->r->model, &readings[i]);
         if (status == OCR_OK)
             status = recognize_words(j->r->model, &readings[i], &j->lines[first + i], &err);
         if (status == OCR_OK)
@@ -197,12 +197,12 @@ static size_t plan_groups(const job *j, size_t count, size_t threads)
 {
     size_t left = 0, groups = 0;
     for (size_t i = 0; i < count; i++)
-        left += (size_t)j->readings[i].frame.stride;
+        left += (size_t)j->readings[i].crop.stride;
     for (size_t first = 0, end; first < count; first = j->group_ends[groups++] = end) {
         size_t wanted = threads > 1 ? left / (2 * threads) : left, columns = 0;
-        wanted = OCR_CLAMP(wanted, LEAST_GROUP_COLUMNS, GROUP_COLUMNS);
+        wanted = OCR_CLAMP(wanted, MIN_GROUP_COLUMNS, GROUP_COLUMNS);
         for (end = first; end < count && end - first < GROUP_LINES && columns < wanted; end++)
-            columns += (size_t)j->readings[end].frame.stride;
+            columns += (size_t)j->readings[end].crop.stride;
         left -= columns;
     }
     return groups;
@@ -218,7 +218,7 @@ ocr_status recognize_lines(recognizer *r, const ocr_image *image, const ocr_stri
              .lines = lines};
     bool ready = j.readings && j.group_ends;
     for (size_t i = 0; ready && i < count; i++)
-        j.readings[i].frame = recognize_frame_of(r->model, &strips[i]);
+        j.readings[i].crop = crop_geometry_of(r->model, &strips[i]);
     if (ready)
         ocr_pool_for(pool, plan_groups(&j, count, (size_t)ocr_pool_threads(pool)), read_group, &j);
     free(j.readings);

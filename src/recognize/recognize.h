@@ -2,14 +2,14 @@
 #ifndef OCR_RECOGNIZE_RECOGNIZE_H
 #define OCR_RECOGNIZE_RECOGNIZE_H
 
-#include "base/page.h"
 #include "base/strip.h"
 #include "model/network.h"
+#include "page/page.h"
 
 typedef struct {
     const model_recognizer *model;
-    model_network quick, careful; /* the second has no file if the model has only one */
-    bool *allowed;                /* for each class; NULL for all */
+    model_network *quick, *careful; /* the second has no file if the model has only one */
+    bool *allowed;                  /* for each class; NULL for all */
 } recognizer;
 
 /* Fills lines[i] for strip i; it has no words if nothing was read. A line's result depends on

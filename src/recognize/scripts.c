@@ -15,7 +15,7 @@ static bool is_unspaced(const char *text)
            (c >= 0x20000 && c < 0x40000);
 }
 
-void recognize_close_up(const model_recognizer *recognizer, recognize_reading *reading)
+void remove_cjk_spaces(const model_recognizer *recognizer, recognize_reading *reading)
 {
     recognize_glyph *glyphs = reading->glyphs;
     for (size_t i = 0, count = 0, words_end = 0, all = reading->count; i < all; i++) {
@@ -80,7 +80,7 @@ ocr_status recognize_reorder(ocr_line *line, ocr_error *err)
             word += text[i] == ' ' && (size_t)word + 1 < line->word_count;
             owners[i] = word;
         }
-        status = recognize_logical_order(text, (int)count, from, err);
+        status = recognize_logical_order(text, (int)count, from, &line->right_to_left, err);
         if (status == OCR_OK && !rebuild(line, text, from, owners, (int)count))
             status = OCR_ERR_MEMORY;
     }

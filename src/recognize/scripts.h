@@ -5,7 +5,7 @@
 #include "recognize/words.h"
 
 /* Drops the spaces between Chinese or Japanese characters, however far apart they are set. */
-void recognize_close_up(const model_recognizer *recognizer, recognize_reading *reading);
+void remove_cjk_spaces(const model_recognizer *recognizer, recognize_reading *reading);
 
 /* Puts the words of a line, and their letters, in logical order. The line's text must list them as
  * they stand from left to right. */

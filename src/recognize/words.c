@@ -8,7 +8,7 @@
 bool recognize_find_ink(const model_recognizer *recognizer, recognize_reading *reading,
                         const float *crop)
 {
-    size_t width = (size_t)reading->frame.width, stride = (size_t)reading->frame.stride;
+    size_t width = (size_t)reading->crop.width, stride = (size_t)reading->crop.stride;
     float *restrict low = malloc(2 * width * sizeof *low);
     reading->inked = malloc(width * sizeof *reading->inked);
     if (!low || !reading->inked) {
@@ -44,7 +44,7 @@ bool recognize_find_ink(const model_recognizer *recognizer, recognize_reading *r
 void recognize_find_gap(const recognize_reading *reading, float from, float to, float gap[2])
 {
     gap[0] = gap[1] = (from + to) / 2;
-    int end = OCR_MIN((int)to, reading->frame.width);
+    int end = OCR_MIN((int)to, reading->crop.width);
     for (int x = OCR_MAX((int)from, 0), start = x; x < end; x++) {
         if (reading->inked[x]) {
             start = x + 1;
@@ -64,7 +64,7 @@ static bool make_word(const model_recognizer *recognizer, const recognize_readin
     word->confidence = 1;
     for (size_t i = first; i < end; i++) {
         size += strlen(recognizer->alphabet[glyphs[i].class]);
-        word->confidence *= recognize_sureness(&glyphs[i]);
+        word->confidence *= glyph_confidence(&glyphs[i]);
     }
     char *next = word->text = malloc(size);
     for (size_t i = first; next && i < end; i++)
@@ -75,25 +75,13 @@ static bool make_word(const model_recognizer *recognizer, const recognize_readin
     float before = first > 1 ? glyphs[first - 2].place : 0;
     recognize_find_gap(reading, fmaxf(before, left - reach), left, gap);
     edges[0] = gap[1];
-    float after = end + 1 < reading->count ? glyphs[end + 1].place : (float)reading->frame.width;
+    float after = end + 1 < reading->count ? glyphs[end + 1].place : (float)reading->crop.width;
     recognize_find_gap(reading, right, fminf(after, right + reach), gap);
     edges[1] = fmaxf(gap[0], edges[0] + 1);
     for (int i = 0; i < 2; i++)
-        edges[i] = reading->frame.from + reading->frame.step * edges[i];
-    word->quad = ocr_strip_quad(reading->frame.strip, edges[0], edges[1]);
+        edges[i] = reading->crop.from + reading->crop.step * edges[i];
+    word->quad = ocr_strip_quad(reading->crop.strip, edges[0], edges[1]);
     return word->text != NULL;
-}
-
-static bool join_words(ocr_line *line)
-{
-    size_t size = 1;
-    for (size_t i = 0; i < line->word_count; i++)
-        size += strlen(line->words[i].text) + 1;
-    free(line->text);
-    char *next = line->text = malloc(size);
-    for (size_t i = 0; next && i < line->word_count; i++)
-        next = stpcpy(i ? stpcpy(next, " ") : next, line->words[i].text);
-    return line->text != NULL;
 }
 
 ocr_status recognize_words(const model_recognizer *recognizer, const recognize_reading *reading,
@@ -102,13 +90,13 @@ ocr_status recognize_words(const model_recognizer *recognizer, const recognize_r
     *line = (ocr_line){.words = calloc(reading->count / 2 + 1, sizeof *line->words)};
     if (!line->words)
         return ocr_no_memory(err);
-    float start = 0, edges[2] = {0}, chances = 0;
+    float start = 0, edges[2] = {0}, probabilities = 0;
     size_t letters = 0;
     for (size_t first = 0, end; first < reading->count; first = end + 1) {
         for (end = first; end < reading->count; end++, letters++) {
             if (recognize_is_space(recognizer, reading->glyphs[end].class))
                 break;
-            chances += reading->glyphs[end].chance;
+            probabilities += reading->glyphs[end].probability;
         }
         if (end == first)
             continue;
@@ -120,7 +108,7 @@ ocr_status recognize_words(const model_recognizer *recognizer, const recognize_r
         ocr_line_clear(line);
         return OCR_OK;
     }
-    line->confidence = chances / (float)letters;
-    line->quad = ocr_strip_quad(reading->frame.strip, start, edges[1]);
-    return join_words(line) ? OCR_OK : ocr_no_memory(err);
+    line->confidence = probabilities / (float)letters;
+    line->quad = ocr_strip_quad(reading->crop.strip, start, edges[1]);
+    return ocr_line_join_words(line) ? OCR_OK : ocr_no_memory(err);
 }

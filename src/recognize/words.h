@@ -7,7 +7,7 @@
 
 /* What was read in a frame. */
 typedef struct {
-    recognize_frame frame;
+    crop_geometry crop;
     recognize_glyph *glyphs; /* their places are columns of the frame */
     size_t count;
     bool *inked; /* for each column */

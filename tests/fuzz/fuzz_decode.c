@@ -1,7 +1,7 @@
 /* Recognising a file, and every decoder but PDF's with the code around it. */
 #include "base/util.h"
-#include "image/document.h"
-#include "image/png_fast.h"
+#include "input/document.h"
+#include "input/png_fast.h"
 
 #include <stdlib.h>
 #include <zlib.h>
@@ -38,14 +38,14 @@ static void mend_checksums(uint8_t *data, size_t size, const char *type)
 static void decode(const uint8_t *data, size_t size)
 {
     const ocr_decode_options options = {.max_pixels = MAX_PIXELS, .keep_tints = size % 2};
-    ocr_document *document;
+    input_document *document;
     ocr_error err = {0};
-    if (ocr_document_open_memory(&document, data, size, &err) != OCR_OK)
+    if (input_open_memory(&document, data, size, &err) != OCR_OK)
         return;
-    for (int page = 1; page <= OCR_MIN(ocr_document_pages(document), 4); page++) {
+    for (int page = 1; page <= OCR_MIN(input_pages(document), 4); page++) {
         ocr_decoded decoded;
         err = (ocr_error){0};
-        ocr_status status = ocr_document_decode(document, page, &options, &decoded, &err);
+        ocr_status status = input_decode(document, page, &options, &decoded, &err);
         /* The batch goes by the error alone. */
         if (status != err.code || (status != OCR_OK && (!err.message[0] || decoded.image.pixels)))
             abort();
@@ -53,7 +53,7 @@ static void decode(const uint8_t *data, size_t size)
             check_image(&decoded.image);
         free(decoded.image.pixels);
     }
-    ocr_document_close(document);
+    input_close(document);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

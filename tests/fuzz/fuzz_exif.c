@@ -1,4 +1,4 @@
-#include "image/exif.h"
+#include "input/exif.h"
 
 #include <stdlib.h>
 

@@ -3,7 +3,7 @@
 
 #include <stdlib.h>
 
-enum { MOST_PORTS = 8, MOST_VALUES = 1 << 14, FREE_DIMENSION = 5 };
+enum { MAX_PORTS = 8, MAX_VALUES = 1 << 14, FREE_DIMENSION = 5 };
 
 static bool make_input(const nn_model *model, size_t index, nn_tensor *input)
 {
@@ -11,7 +11,7 @@ static bool make_input(const nn_model *model, size_t index, nn_tensor *input)
     for (int i = 0; i < input->rank; i++)
         if (input->dim[i] < 0)
             input->dim[i] = FREE_DIMENSION;
-    if (!nn_shape_valid(input) || nn_count(input) > MOST_VALUES)
+    if (!nn_shape_valid(input) || nn_count(input) > MAX_VALUES)
         return false;
     input->data = malloc(nn_bytes(input));
     for (size_t i = 0; input->data && i < nn_count(input); i++)
@@ -21,9 +21,9 @@ static bool make_input(const nn_model *model, size_t index, nn_tensor *input)
 
 static void run(const nn_model *model)
 {
-    nn_tensor inputs[MOST_PORTS] = {{0}}, outputs[MOST_PORTS];
+    nn_tensor inputs[MAX_PORTS] = {{0}}, outputs[MAX_PORTS];
     size_t count = nn_model_input_count(model);
-    bool ready = count <= MOST_PORTS && nn_model_output_count(model) <= MOST_PORTS;
+    bool ready = count <= MAX_PORTS && nn_model_output_count(model) <= MAX_PORTS;
     for (size_t i = 0; ready && i < count; i++)
         ready = make_input(model, i, &inputs[i]);
     nn_session *session = nn_session_new(model);
@@ -36,7 +36,7 @@ static void run(const nn_model *model)
                 nn_get_real(&outputs[i], nn_count(&outputs[i]) - 1);
         }
     nn_session_free(session);
-    for (size_t i = 0; i < MOST_PORTS; i++)
+    for (size_t i = 0; i < MAX_PORTS; i++)
         free(inputs[i].data);
 }
 

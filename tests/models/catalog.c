@@ -1,6 +1,6 @@
 /* Takes the place of cli/models/catalog.c in a test binary, with pins of files that a test can
  * serve: two short texts, and the networks in the rapidocr package. */
-#include "cli/models/catalog.h"
+#include "model/catalog.h"
 
 #include "base/util.h"
 

@@ -14,7 +14,7 @@ static void check_order(const char *shown, const char *logical)
     for (int i = 0; i < count; i++)
         text[i] = (uint32_t)(shown[i] >= 'A' && shown[i] <= 'Z' ? shown[i] - 'A' + ALEF : shown[i]);
     ocr_error err;
-    ocr_status status = recognize_logical_order(text, count, from, &err);
+    ocr_status status = recognize_logical_order(text, count, from, &(bool){false}, &err);
     CHECK(status == OCR_OK, "%s", err.message);
     char got[LONGEST] = "";
     for (int i = 0; i < count && status == OCR_OK; i++) {

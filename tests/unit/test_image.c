@@ -1,7 +1,7 @@
 /* The decoders' tuned row loops against their plain formulas. */
 #include "check.h"
-#include "image/png_fast.h"
 #include "image/rows.h"
+#include "input/png_fast.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { CLASSES = 6, MOST_FRAMES = 32 };
+enum { CLASSES = 6, MAX_FRAMES = 32 };
 static char *alphabet[CLASSES] = {"", " ", "a", "b", "中", "한"};
 static const model_recognizer MODEL = {.pixels = {.channels = 1, .std = {1}},
                                        .height = 64,
@@ -18,11 +18,12 @@ static const model_recognizer MODEL = {.pixels = {.channels = 1, .std = {1}},
 static size_t decode(const char *frames, model_scores kind, const bool *allowed,
                      recognize_glyph *glyphs)
 {
-    float values[MOST_FRAMES * CLASSES];
+    float values[MAX_FRAMES * CLASSES];
     for (size_t i = 0; i < strlen(frames) * CLASSES; i++) {
         size_t best = (size_t)(frames[i / CLASSES] - '0'), class = i % CLASSES;
-        float chance = class == best ? 0.7f : class == (best == 3 ? 2U : 3U) ? 0.2f : 0.025f;
-        values[i] = kind == MODEL_SOFTMAX ? chance : logf(chance) + (kind == MODEL_LOGITS ? 9 : 0);
+        float probability = class == best ? 0.7f : class == (best == 3 ? 2U : 3U) ? 0.2f : 0.025f;
+        values[i] = kind == MODEL_SOFTMAX ? probability
+                                          : logf(probability) + (kind == MODEL_LOGITS ? 9 : 0);
     }
     return recognize_decode(&(recognize_scores){values, strlen(frames), CLASSES, kind, allowed},
                             glyphs);
@@ -31,14 +32,14 @@ static size_t decode(const char *frames, model_scores kind, const bool *allowed,
 static void expect_text(const char *frames, const bool *allowed, const char *expected)
 {
     for (model_scores kind = MODEL_LOGITS; kind <= MODEL_SOFTMAX; kind++) {
-        recognize_glyph glyphs[MOST_FRAMES];
-        bool inked[MOST_FRAMES] = {false};
+        recognize_glyph glyphs[MAX_FRAMES];
+        bool inked[MAX_FRAMES] = {false};
         ocr_strip strip = ocr_strip_straight((ocr_point){50, 50}, (ocr_point){1, 0}, 32, 10);
-        recognize_reading reading = {{&strip, 0, 1, 1, MOST_FRAMES, MOST_FRAMES},
+        recognize_reading reading = {{&strip, 0, 1, 1, MAX_FRAMES, MAX_FRAMES},
                                      glyphs,
                                      decode(frames, kind, allowed, glyphs),
                                      inked};
-        recognize_close_up(&MODEL, &reading);
+        remove_cjk_spaces(&MODEL, &reading);
         ocr_line line;
         ocr_error err;
         CHECK(recognize_words(&MODEL, &reading, &line, &err) == OCR_OK, "%s", err.message);
@@ -52,10 +53,10 @@ static void expect_text(const char *frames, const bool *allowed, const char *exp
 
 enum { SIDE = 900 };
 
-static float *crop(const ocr_image *image, const ocr_strip *strip, recognize_frame *frame)
+static float *crop(const ocr_image *image, const ocr_strip *strip, crop_geometry *frame)
 {
-    *frame = recognize_frame_of(&MODEL, strip);
-    float *out = calloc(recognize_frame_floats(&MODEL, frame), sizeof *out);
+    *frame = crop_geometry_of(&MODEL, strip);
+    float *out = calloc(crop_floats(&MODEL, frame), sizeof *out);
     if (!out || !recognize_crop(&MODEL, nn_kernels_select(NULL), image, frame, out))
         abort();
     return out;
@@ -73,7 +74,7 @@ static void a_crop_follows_its_strip(float angle, float height, int checks)
     ocr_strip strip = ocr_strip_straight((ocr_point){450, 450}, axis, 400, height);
     for (int i = 0; i < OCR_KNOTS; i++)
         strip.drop[i] = (float)((i - 6) * (i - 6));
-    recognize_frame frame;
+    crop_geometry crop;
     float *out = crop(&(ocr_image){pixels, SIDE, SIDE, 1, 0, 0}, &strip, &frame), worst = 0;
     for (int x = 0; x < frame.width; x++) {
         ocr_section cut = ocr_strip_section(&strip, frame.from + frame.step * ((float)x + 0.5f));

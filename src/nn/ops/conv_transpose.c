@@ -5,8 +5,8 @@
 
 #include <string.h>
 
-typedef nn_spreading_filter filter;
-typedef nn_spreading plan;
+typedef nn_conv_transpose_filter filter;
+typedef nn_conv_transpose plan;
 
 static ocr_status pack_row(nn_call *call, const filter *f, size_t row, size_t group, float *plain)
 {
@@ -101,7 +101,7 @@ static void scatter(const plan *p, const float *products, size_t group, float *r
         }
 }
 
-const float *nn_spreading_input(const plan *p, size_t row, float *scratch)
+const float *nn_conv_transpose_input(const plan *p, size_t row, float *scratch)
 {
     if (p->fused->input.scale == 0)
         return (const float *)p->in + row * p->in_row;
@@ -115,7 +115,7 @@ static void add_input_row(const plan *p, size_t index, size_t kernel_row, float 
 {
     const filter *f = p->filter;
     float *products = scratch + p->in_row;
-    const float *in = nn_spreading_input(p, index, scratch);
+    const float *in = nn_conv_transpose_input(p, index, scratch);
     for (size_t group = 0; group < f->groups; group++) {
         const nn_matrix *matrix = &f->matrix[kernel_row * f->groups + group];
         p->kernels->multiply_floats(&(nn_product){.b = matrix,

@@ -13,24 +13,24 @@ typedef struct {
      * one matrix with the columns [kernel row][feature][kernel column]. */
     nn_matrix *matrix;
     float *bias; /* tiled, it is in the matrices too */
-} nn_spreading_filter;
+} nn_conv_transpose_filter;
 
 typedef struct {
     const nn_kernels *kernels;
     const nn_fused *fused;
-    const nn_spreading_filter *filter;
+    const nn_conv_transpose_filter *filter;
     nn_window window;
     const char *in;
     float *out;
     size_t in_row, product_row, out_row; /* in floats */
-} nn_spreading;
+} nn_conv_transpose;
 
 /* A row of the input as floats, in `scratch` if it has to be converted. */
-const float *nn_spreading_input(const nn_spreading *p, size_t row, float *scratch);
+const float *nn_conv_transpose_input(const nn_conv_transpose *p, size_t row, float *scratch);
 
 /* Whether the kernel's copies cover an image's output once, so that nothing has to be added up. */
 bool nn_taps_tile(const nn_node *node, const nn_tensor *weights);
-ocr_status nn_tiled_pack(nn_call *call, nn_spreading_filter *filter);
-ocr_status nn_tiled_run(nn_call *call, const nn_spreading *p);
+ocr_status nn_tiled_pack(nn_call *call, nn_conv_transpose_filter *filter);
+ocr_status nn_tiled_run(nn_call *call, const nn_conv_transpose *p);
 
 #endif

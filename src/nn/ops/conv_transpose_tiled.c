@@ -13,7 +13,7 @@ bool nn_taps_tile(const nn_node *node, const nn_tensor *w)
            nn_list_is_all(node, "pads", 0) && nn_list_is_all(node, "output_padding", 0);
 }
 
-ocr_status nn_tiled_pack(nn_call *call, nn_spreading_filter *f)
+ocr_status nn_tiled_pack(nn_call *call, nn_conv_transpose_filter *f)
 {
     const nn_tensor *w = &f->shape;
     bool planar = call->node->fused.planar;
@@ -49,12 +49,12 @@ ocr_status nn_tiled_pack(nn_call *call, nn_spreading_filter *f)
 
 static void run_row(const void *context, size_t index, void *scratch)
 {
-    const nn_spreading *p = context;
-    const nn_spreading_filter *f = p->filter;
+    const nn_conv_transpose *p = context;
+    const nn_conv_transpose_filter *f = p->filter;
     const nn_extent *height = &p->window.axis[NN_HEIGHT], *width = &p->window.axis[NN_WIDTH];
     size_t rows = (size_t)height->kernel, pair = (size_t)width->kernel;
     nn_product product = nn_product_of(p->fused);
-    product.a = nn_spreading_input(p, index, scratch);
+    product.a = nn_conv_transpose_input(p, index, scratch);
     product.rows = (size_t)width->in;
     product.a_stride = p->window.channels * sizeof(float);
     product.out_stride = f->matrix->columns;
@@ -72,7 +72,7 @@ static void run_row(const void *context, size_t index, void *scratch)
                               plane / pair, product.rows, f->features, pair * sizeof(float));
 }
 
-ocr_status nn_tiled_run(nn_call *call, const nn_spreading *p)
+ocr_status nn_tiled_run(nn_call *call, const nn_conv_transpose *p)
 {
     size_t rows = p->window.batch * (size_t)p->window.axis[NN_HEIGHT].in;
     return nn_parallel(call, rows, nn_count(&call->out[0].tensor) * p->window.channels,

@@ -4,7 +4,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { BOXES, SCORES, LIMIT, OVERLAP, LEAST_SCORE };
+enum { BOXES, SCORES, LIMIT, OVERLAP, MIN_SCORE };
 
 typedef struct {
     float low[2], high[2];
@@ -60,7 +60,7 @@ static void find_candidates(const nn_call *call, size_t batch, size_t list, cand
     const float *boxes = (const float *)call->in[BOXES]->data + batch * count * 4;
     const float *scores = (const float *)call->in[SCORES]->data + list * count;
     bool centred = nn_attr_int(call->node, "center_point_box", 0) != 0;
-    double least = optional(call, LEAST_SCORE, NAN); /* no score is at most NaN */
+    double least = optional(call, MIN_SCORE, NAN); /* no score is at most NaN */
     c->count = 0;
     for (size_t i = 0; i < count; i++)
         if (!(scores[i] <= least)) {

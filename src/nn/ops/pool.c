@@ -5,7 +5,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { MOST_TAPS = 25 };
+enum { MAX_TAPS = 25 };
 
 typedef struct {
     const nn_kernels *kernels;
@@ -70,9 +70,9 @@ static int64_t max_of_run(const plan *p, const float *image, const taps t[NN_SPA
     const nn_extent *e = p->window.axis, *width = &e[NN_WIDTH];
     int64_t count = t[NN_HEIGHT].count * width->kernel;
     if (p->kind != NN_MAX || t[NN_DEPTH].count != 1 || t[NN_WIDTH].count != width->kernel ||
-        count < 1 || count > MOST_TAPS)
+        count < 1 || count > MAX_TAPS)
         return 0;
-    size_t offsets[MOST_TAPS], channels = p->window.channels;
+    size_t offsets[MAX_TAPS], channels = p->window.channels;
     for (int64_t i = 0; i < count; i++) {
         int64_t row = t[0].first * e[1].in + t[1].first + i / width->kernel * e[1].dilation;
         int64_t pixel = row * width->in + t[2].first + i % width->kernel * width->dilation;

@@ -1,0 +1,23 @@
+/* The bytes of an input, whether it is a file or a pipe. */
+#ifndef OCR_INPUT_FILE_H
+#define OCR_INPUT_FILE_H
+
+#include "input/sniff.h"
+
+typedef struct {
+    int fd; /* of a regular file, or -1 */
+    ocr_kind kind;
+    ocr_bytes bytes; /* its data is NULL until loaded */
+    enum { OCR_FILE_BORROWED, OCR_FILE_READ, OCR_FILE_MAPPED } storage;
+} ocr_file;
+
+/* Opens a path, or standard input for NULL, and refuses what is no image or too large. A pipe is
+ * copied to a file in memory. Close the file also after a failure. */
+ocr_status ocr_file_open(ocr_file *file, const char *path, ocr_error *err);
+/* An empty file in memory, for another program to write to. */
+ocr_status ocr_file_scratch(ocr_file *file, ocr_error *err);
+/* Makes `bytes` valid, unless they are already, and gives up the descriptor. */
+ocr_status ocr_file_load(ocr_file *file, ocr_error *err);
+void ocr_file_close(ocr_file *file);
+
+#endif

@@ -1,0 +1,77 @@
+#include "page/page.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+bool ocr_line_join_words(ocr_line *line)
+{
+    size_t size = 1;
+    for (size_t i = 0; i < line->word_count; i++)
+        size += strlen(line->words[i].text) + 1;
+    char *text = calloc(size, 1), *end = text;
+    if (!text)
+        return false;
+    for (size_t i = 0; i < line->word_count; i++)
+        end = stpcpy(stpcpy(end, i ? " " : ""), line->words[i].text);
+    free(line->text);
+    line->text = text;
+    return true;
+}
+
+static void transform(ocr_quad *quad, ocr_point scale, ocr_point offset)
+{
+    for (ocr_point *p = quad->p; p < quad->p + 4; p++)
+        *p = (ocr_point){p->x * scale.x + offset.x, p->y * scale.y + offset.y};
+}
+
+void ocr_page_transform(ocr_page *page, ocr_point scale, ocr_point offset)
+{
+    for (size_t i = 0; i < page->line_count; i++) {
+        ocr_line *line = &page->lines[i];
+        transform(&line->quad, scale, offset);
+        for (size_t j = 0; j < line->word_count; j++) {
+            transform(&line->words[j].quad, scale, offset);
+            line->words[j].font.size *= scale.y;
+        }
+    }
+    for (size_t i = 0; i < page->unread_count; i++)
+        transform(&page->unread[i].quad, scale, offset);
+    for (size_t i = 0; i < page->graphic_count; i++)
+        transform(&page->graphics[i].quad, scale, offset);
+}
+
+void ocr_line_clear(ocr_line *line)
+{
+    for (size_t i = 0; i < line->word_count; i++)
+        free(line->words[i].text);
+    free(line->words);
+    free(line->text);
+    *line = (ocr_line){0};
+}
+
+void ocr_page_clear_contents(ocr_page *page)
+{
+    for (size_t i = 0; i < page->line_count; i++)
+        ocr_line_clear(&page->lines[i]);
+    for (size_t i = 0; i < page->block_count; i++) {
+        for (size_t j = 0; j < page->blocks[i].cell_count; j++)
+            free(page->blocks[i].cells[j].text);
+        free(page->blocks[i].cells);
+    }
+    free(page->lines);
+    free(page->blocks);
+    free(page->unread);
+    free(page->graphics);
+    page->lines = NULL;
+    page->blocks = NULL;
+    page->unread = NULL;
+    page->graphics = NULL;
+    page->line_count = page->block_count = page->unread_count = page->graphic_count = 0;
+}
+
+void ocr_page_clear(ocr_page *page)
+{
+    ocr_page_clear_contents(page);
+    free(page->image.pixels);
+    *page = (ocr_page){0};
+}

@@ -1,0 +1,115 @@
+/* The page: the plain data that passes between the stages. Lengths are in the pixels of its image.
+ */
+#ifndef OCR_PAGE_PAGE_H
+#define OCR_PAGE_PAGE_H
+
+#include "page/image.h"
+
+#include <stdbool.h>
+
+/* How a word is set. All zero where nothing is known. */
+typedef struct {
+    float size; /* of the em */
+    int weight; /* as in CSS: 400 is regular and 700 bold */
+    bool italic, monospace;
+} ocr_font;
+
+typedef struct ocr_word {
+    char *text; /* UTF-8, NFC, without spaces, never empty */
+    float confidence;
+    ocr_quad quad;
+    ocr_font font;
+} ocr_word;
+
+/* An ISO 15924 code such as "Latn". */
+typedef struct {
+    char code[5];
+} ocr_script;
+
+/* One run of text. Its quad reaches from the ascenders to the descenders of its type, whichever
+ * letters it holds. Quads may reach a little outside the image: writers clamp them. */
+typedef struct ocr_line {
+    char *text; /* the words, with a space between them */
+    float confidence;
+    ocr_quad quad;
+    ocr_word *words; /* at least one, in logical order */
+    size_t word_count;
+    ocr_line_source source;
+    ocr_script script; /* of most of its letters; the page's for a line that has none */
+    bool right_to_left;
+    int block, row; /* from 0, counted over the page; set by layout */
+} ocr_line;
+
+/* The share of a line's height that lies above its baseline. */
+#define OCR_BASELINE 0.78f
+
+typedef struct ocr_cell {
+    int row, column; /* of its top left, from 0 */
+    int row_span, column_span;
+    char *text; /* "" for an empty cell */
+    ocr_box box;
+} ocr_cell;
+
+typedef struct ocr_block {
+    ocr_block_kind kind;
+    ocr_box box;
+    size_t first_line, line_count; /* its run of the page's lines */
+    int level;                     /* of a heading or list item, from 1 */
+    int rows, columns;             /* of a table */
+    ocr_cell *cells;               /* row by row; together they cover the table */
+    size_t cell_count;
+} ocr_block;
+
+/* Text that no present model reads. */
+typedef struct ocr_unread {
+    ocr_script script;
+    ocr_quad quad;
+} ocr_unread;
+
+typedef enum { OCR_GRAPHIC_RULE, OCR_GRAPHIC_SHADE, OCR_GRAPHIC_PICTURE } ocr_graphic_kind;
+
+/* What a page shows beside its text. A frame is four rules. */
+typedef struct {
+    ocr_graphic_kind kind;
+    ocr_quad quad; /* of a rule, as wide as its stroke */
+} ocr_graphic;
+
+typedef enum {
+    OCR_STAGE_DECODE,
+    OCR_STAGE_DETECT,
+    OCR_STAGE_RECOGNIZE,
+    OCR_STAGE_LAYOUT,
+    OCR_STAGE_COUNT
+} ocr_stage;
+
+typedef struct ocr_page {
+    int number;      /* from 1 */
+    ocr_image image; /* its pixels are NULL once nothing needs them */
+    int rotation;    /* the clockwise turn that sets the page upright: 0, 90, 180 or 270 */
+    float rotation_confidence; /* 0 to 1; 0 without text */
+    float skew;                /* radians that the lines still slope clockwise after that turn */
+    ocr_line *lines;           /* in reading order, after layout */
+    size_t line_count;
+    ocr_block *blocks; /* indexed by a line's `block` */
+    size_t block_count;
+    ocr_unread *unread;
+    size_t unread_count;
+    ocr_graphic *graphics;
+    size_t graphic_count;
+    ocr_error error; /* its code is OCR_OK when the page was read */
+    double seconds[OCR_STAGE_COUNT];
+} ocr_page;
+
+/* Sets the line's text from its words. False without memory. */
+bool ocr_line_join_words(ocr_line *line);
+
+/* Scales every place on the page, then moves it by `offset`. For a page that has no blocks yet. */
+void ocr_page_transform(ocr_page *page, ocr_point scale, ocr_point offset);
+
+/* These free what the struct owns (all of it from malloc) and leave it empty. */
+void ocr_line_clear(ocr_line *line);
+void ocr_page_clear(ocr_page *page);
+/* The same for all that was found on a page: its number, image, error and times stay. */
+void ocr_page_clear_contents(ocr_page *page);
+
+#endif
