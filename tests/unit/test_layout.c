@@ -52,7 +52,9 @@ static ocr_line make_line(setting *s, int row, const char *text, size_t from, si
     char *end = line.text;
     for (size_t at = from; at < to; at += strspn(text + at, " _")) {
         size_t size = strcspn(text + at, " _\n");
-        ocr_word word = {needed(strndup(text + at, size)), 1, place(s, row, at, at + size)};
+        ocr_word word = {.text = needed(strndup(text + at, size)),
+                         .confidence = 1,
+                         .quad = place(s, row, at, at + size)};
         end = stpcpy(stpcpy(end, at > from ? " " : ""), word.text);
         line.words[line.word_count++] = word;
         at += size;

@@ -74,7 +74,7 @@ static void a_crop_follows_its_strip(float angle, float height, int checks)
     ocr_strip strip = ocr_strip_straight((ocr_point){450, 450}, axis, 400, height);
     for (int i = 0; i < OCR_KNOTS; i++)
         strip.drop[i] = (float)((i - 6) * (i - 6));
-    crop_geometry crop;
+    crop_geometry frame;
     float *out = crop(&(ocr_image){pixels, SIDE, SIDE, 1, 0, 0}, &strip, &frame), worst = 0;
     for (int x = 0; x < frame.width; x++) {
         ocr_section cut = ocr_strip_section(&strip, frame.from + frame.step * ((float)x + 0.5f));
