@@ -8,8 +8,10 @@
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 #define MAX_THREADS 1024
+#define FORMAT_NAMES "text, layout, markdown, csv, xlsx, json, tsv, hocr, alto, pdf or png"
 
 enum {
     JSON = 256,
@@ -21,6 +23,8 @@ enum {
     REGION,
     HEADERS,
     NO_HEADERS,
+    PDF_TEXT,
+    BEST,
     LINE,
     ALLOW,
     MIN_CONFIDENCE,
@@ -46,6 +50,8 @@ static const struct option table[] = {
     {"region", required_argument, NULL, REGION},
     {"headers", no_argument, NULL, HEADERS},
     {"no-headers", no_argument, NULL, NO_HEADERS},
+    {"pdf-text", required_argument, NULL, PDF_TEXT},
+    {"best", no_argument, NULL, BEST},
     {"line", no_argument, NULL, LINE},
     {"allow", required_argument, NULL, ALLOW},
     {"min-confidence", required_argument, NULL, MIN_CONFIDENCE},
@@ -88,8 +94,21 @@ static double parse_real(const char *text)
 static void set_format(cli_options *o, const char *name)
 {
     if (!ocr_format_named(name, &o->format))
-        cli_bad_usage("unknown format '%s'; choose text, layout, json, tsv, hocr, alto, pdf or png",
-                      name);
+        cli_bad_usage("unknown format '%s'; choose " FORMAT_NAMES, name);
+}
+
+static void set_pdf_text(cli_options *o, const char *name)
+{
+    static const char *const names[] = {[OCR_PDF_TEXT_AUTO] = "auto",
+                                        [OCR_PDF_TEXT_ALWAYS] = "always",
+                                        [OCR_PDF_TEXT_NEVER] = "never"};
+    for (size_t i = 0; i < OCR_COUNT(names); i++) {
+        if (strcmp(name, names[i]) == 0) {
+            o->read.pdf_text = (ocr_pdf_text)i;
+            return;
+        }
+    }
+    cli_bad_usage("--pdf-text takes auto, always or never, not '%s'", name);
 }
 
 static void set_shard(cli_options *o, const char *text)
@@ -165,6 +184,9 @@ static void take_value(cli_options *o, int option, const char *value)
     case REGION:
         set_region(o, value);
         break;
+    case PDF_TEXT:
+        set_pdf_text(o, value);
+        break;
     case ALLOW:
         set_once(&o->read.allow, "--allow", value);
         break;
@@ -186,6 +208,7 @@ static void take_flag(cli_options *o, int option)
     o->skip_existing |= option == SKIP_EXISTING;
     o->null_separated |= option == '0';
     o->read.single_line |= option == LINE;
+    o->read.best |= option == BEST;
     o->timings |= option == TIMINGS;
     o->quiet |= option == 'q';
     if (option == JSON)
@@ -246,6 +269,30 @@ static const char *isa_from_environment(void)
     cli_bad_usage("OCR_ISA is '%s'; choose portable, avx2, avx512, vnni or neon", isa);
 }
 
+/* Suffixes that promise a format which we do not write. */
+static bool names_other_format(const char *path)
+{
+    static const char *const suffixes[] = {
+        "doc",  "docx", "odt", "rtf", "epub", "xls",  "xlsm", "ods",  "ppt",
+        "pptx", "odp",  "ps",  "eps", "djvu", "xps",  "svg",  "jpg",  "jpeg",
+        "tif",  "tiff", "gif", "bmp", "jp2",  "webp", "heic", "avif", "jxl",
+        "pnm",  "ppm",  "pgm", "pbm", "htm",  "html", "zip",  "gz",   "parquet"};
+    const char *dot = strrchr(path, '.');
+    for (size_t i = 0; dot && i < OCR_COUNT(suffixes); i++)
+        if (strcasecmp(dot + 1, suffixes[i]) == 0)
+            return true;
+    return false;
+}
+
+static ocr_format format_for_output(const char *path)
+{
+    ocr_format format = path ? ocr_format_for_path(path) : OCR_FORMAT_TEXT;
+    if (path && format == OCR_FORMAT_TEXT && names_other_format(path))
+        cli_complain(path, "writing plain text, since %s is not one of the formats; -f takes %s",
+                     strrchr(path, '.'), FORMAT_NAMES);
+    return format;
+}
+
 cli_options cli_parse_options(int argc, char **argv)
 {
     cli_options o = {.shards = 1, .read.min_confidence = -1, .format = OCR_FORMAT_COUNT};
@@ -265,7 +312,7 @@ cli_options cli_parse_options(int argc, char **argv)
     if (o.output && strcmp(o.output, "-") == 0)
         o.output = NULL;
     if (o.format == OCR_FORMAT_COUNT)
-        o.format = o.output ? ocr_format_for_path(o.output) : OCR_FORMAT_TEXT;
+        o.format = format_for_output(o.output);
     if (o.threads == 0)
         o.threads = OCR_MIN(cli_usable_cores(), MAX_THREADS);
     o.reader.isa = isa_from_environment();

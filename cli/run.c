@@ -83,11 +83,17 @@ static bool deliver(void *context, const ocr_result *result)
     return true;
 }
 
+static void warn(void *context, const char *file, const char *message)
+{
+    (void)context;
+    cli_complain(file, "%s", message);
+}
+
 static void open_outputs(run *r)
 {
     const cli_options *options = r->options;
-    ocr_writer_options writer = {.format = options->format,
-                                 .headers = options->headers == CLI_HEADERS_ALWAYS};
+    ocr_writer_options writer = {
+        .format = options->format, .headers = options->headers == CLI_HEADERS_ALWAYS, .warn = warn};
     if (options->out_dir) {
         r->directory.path = options->out_dir;
         r->directory.options = writer;
