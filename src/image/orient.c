@@ -1,7 +1,7 @@
 #include "image/orient.h"
 
 #include "base/util.h"
-#include "input/canvas.h"
+#include "image/pixels.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -8,24 +8,10 @@
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 
 /* How far red and blue may lie from green in a pixel that counts as grey. It covers tinted paper
  * and a scanner's colour noise; text that differs from its ground by no more is hardly visible. */
 #define FAINT_TINT 32
-#define HUGE_PAGE ((size_t)2 << 20)
-
-void *ocr_allocate_pixels(size_t size)
-{
-    if (size < HUGE_PAGE / 2)
-        return malloc(size);
-    size_t whole = (size + HUGE_PAGE / 2) / HUGE_PAGE * HUGE_PAGE;
-    void *memory;
-    if (posix_memalign(&memory, HUGE_PAGE, OCR_MAX(size, whole)) != 0)
-        return NULL;
-    madvise(memory, whole, MADV_HUGEPAGE);
-    return memory;
-}
 
 ocr_status ocr_check_size(const ocr_decode_options *options, uint64_t width, uint64_t height,
                           ocr_error *err)

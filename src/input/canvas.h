@@ -3,6 +3,7 @@
 #ifndef OCR_INPUT_CANVAS_H
 #define OCR_INPUT_CANVAS_H
 
+#include "image/pixels.h"
 #include "input/document.h"
 
 typedef struct {
@@ -11,9 +12,6 @@ typedef struct {
     uint8_t *alpha;     /* a byte for each pixel, or NULL */
     int rows;           /* drawn so far */
 } ocr_canvas;
-
-/* Like malloc, but on huge pages where that saves many page faults. */
-void *ocr_allocate_pixels(size_t size);
 
 ocr_status ocr_check_size(const ocr_decode_options *options, uint64_t width, uint64_t height,
                           ocr_error *err);

@@ -90,6 +90,13 @@ ocr_status ocr_file_open(ocr_file *file, const char *path, ocr_error *err)
     return status;
 }
 
+ocr_status ocr_file_borrow(ocr_file *file, const void *data, size_t size, ocr_error *err)
+{
+    *file = (ocr_file){.fd = -1, .bytes = {data, size}};
+    file->kind = ocr_sniff(file->bytes, err);
+    return file->kind != OCR_KIND_NONE ? OCR_OK : size ? OCR_ERR_UNSUPPORTED : OCR_ERR_CORRUPT;
+}
+
 static ocr_status map_whole(ocr_file *file, size_t size, ocr_error *err)
 {
     void *data = mmap(NULL, size, PROT_READ, MAP_PRIVATE, file->fd, 0);

@@ -14,6 +14,8 @@ typedef struct {
 /* Opens a path, or standard input for NULL, and refuses what is no image or too large. A pipe is
  * copied to a file in memory. Close the file also after a failure. */
 ocr_status ocr_file_open(ocr_file *file, const char *path, ocr_error *err);
+/* Likewise for bytes that outlive the file. It has no descriptor. */
+ocr_status ocr_file_borrow(ocr_file *file, const void *data, size_t size, ocr_error *err);
 /* An empty file in memory, for another program to write to. */
 ocr_status ocr_file_scratch(ocr_file *file, ocr_error *err);
 /* Makes `bytes` valid, unless they are already, and gives up the descriptor. */
