@@ -3,9 +3,10 @@
  *     write_pages FORMAT < PAGES
  *
  * PAGES has a record on each line, as --format json writes them. These fields count: file, page,
- * width, height, dpi, rotation and the lines' text, quad and words; also skew, in radians. */
-#include "layout/layout.h"
+ * pages, width, height, dpi, rotation and the lines' text, quad and words; also skew, in radians.
+ */
 #include "output/output.h"
+#include "pipeline/arrange.h"
 
 #include <cJSON.h>
 #include <stdlib.h>
@@ -76,9 +77,13 @@ static bool write_record(ocr_writer *writer, const char *text, bool with_pixels,
 {
     cJSON *record = needed(cJSON_Parse(text));
     ocr_page page = read_page(record, with_pixels);
+    int pages = (int)number(field(record, "pages"));
     ocr_source source = {.file = cJSON_GetStringValue(field(record, "file")),
-                         .first = page.number == 1};
-    bool done = !layout_page(&page, err) && !ocr_writer_page(writer, &source, &page, err);
+                         .first = page.number == 1,
+                         .last = page.number == pages,
+                         .pages = pages};
+    bool done = !pipeline_arrange(&(read_options){0}, &page) &&
+                !ocr_writer_page(writer, &source, &page, err);
     ocr_page_clear(&page);
     cJSON_Delete(record);
     return done;

@@ -2,6 +2,7 @@
 
 #include "base/util.h"
 #include "layout/steps.h"
+#include "page/place.h"
 
 #include <stdlib.h>
 
@@ -31,11 +32,11 @@ static bool read_zone(layout_piece *pieces, size_t count, reading *out)
     return true;
 }
 
-static bool read_sheet(layout_sheet *sheet, reading *out)
+static bool read_sheet(layout_sheet *sheet, bool by_rows, reading *out)
 {
     if (sheet->count == 0)
         return true;
-    if (!layout_find_zones(sheet))
+    if (!by_rows && !layout_find_zones(sheet))
         return false;
     layout_piece *pieces = sheet->pieces;
     qsort(pieces, sheet->count, sizeof *pieces, by_zone);
@@ -48,18 +49,34 @@ static bool read_sheet(layout_sheet *sheet, reading *out)
     return true;
 }
 
-ocr_status layout_page(ocr_page *page, ocr_error *err)
+static bool make_blocks(ocr_page *page, size_t count)
+{
+    page->blocks = calloc(count, sizeof *page->blocks);
+    if (!page->blocks)
+        return false;
+    page->block_count = count;
+    for (size_t i = page->line_count; i-- > 0;) {
+        ocr_block *block = &page->blocks[page->lines[i].block];
+        block->first_line = i;
+        block->line_count++;
+    }
+    for (ocr_block *block = page->blocks; block < page->blocks + count; block++)
+        block->box = ocr_place_lines(page, page->lines + block->first_line, block->line_count);
+    return true;
+}
+
+ocr_status layout_page(ocr_page *page, const layout_options *options, ocr_error *err)
 {
     if (page->line_count == 0)
         return OCR_OK;
-    if (!layout_split_bridges(page))
+    if (!options->by_rows && !layout_split_bridges(page))
         return ocr_no_memory(err);
 
     reading out = {.lines = calloc(page->line_count, sizeof *out.lines)};
     layout_sheet sheet = {.pieces = calloc(page->line_count, sizeof *sheet.pieces)};
     bool done = out.lines && sheet.pieces;
     for (int turns = 0; done && turns < LAYOUT_SHEETS; turns++)
-        done = layout_take_sheet(page, turns, &sheet) && read_sheet(&sheet, &out);
+        done = layout_take_sheet(page, turns, &sheet) && read_sheet(&sheet, options->by_rows, &out);
     free(sheet.pieces);
     if (!done) {
         free(out.lines);
@@ -67,5 +84,5 @@ ocr_status layout_page(ocr_page *page, ocr_error *err)
     }
     free(page->lines);
     page->lines = out.lines;
-    return OCR_OK;
+    return make_blocks(page, (size_t)out.blocks) ? OCR_OK : ocr_no_memory(err);
 }

@@ -6,9 +6,13 @@
 
 #include <stdbool.h>
 
+typedef struct {
+    bool by_rows; /* read row by row across the page, whatever columns it has */
+} layout_options;
+
 /* Puts page->lines in reading order and sets their block and row. It works in the frame that the
  * page's rotation and skew set upright. A line that bridges two columns becomes two lines. */
-ocr_status layout_page(ocr_page *page, ocr_error *err);
+ocr_status layout_page(ocr_page *page, const layout_options *options, ocr_error *err);
 
 /* Whether most words lie to the left of the word before them, as in Arabic or Hebrew. */
 bool layout_runs_leftward(const ocr_line *lines, size_t count);

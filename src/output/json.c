@@ -41,25 +41,35 @@ static bool add_page_text(cJSON *object, const ocr_page *page)
 }
 
 /* Raw arrays: a node for each of these integers would be most of the time and memory. */
+static bool add_box(cJSON *object, ocr_box box)
+{
+    char text[64];
+    snprintf(text, sizeof text, "[%d,%d,%d,%d]", box.left, box.top, box.right, box.bottom);
+    return cJSON_AddRawToObject(object, "box", text);
+}
+
 static bool add_place(cJSON *object, const ocr_page *page, const ocr_quad *quad)
 {
-    char box_text[64], quad_text[128];
-    ocr_box box = output_box(page, quad);
+    char quad_text[128];
     ocr_quad q = output_quad(page, quad);
-    snprintf(box_text, sizeof box_text, "[%d,%d,%d,%d]", box.left, box.top, box.right, box.bottom);
     snprintf(quad_text, sizeof quad_text, "[[%d,%d],[%d,%d],[%d,%d],[%d,%d]]", (int)q.p[0].x,
              (int)q.p[0].y, (int)q.p[1].x, (int)q.p[1].y, (int)q.p[2].x, (int)q.p[2].y,
              (int)q.p[3].x, (int)q.p[3].y);
-    return cJSON_AddRawToObject(object, "box", box_text) &&
+    return add_box(object, output_box(page, quad)) &&
            cJSON_AddRawToObject(object, "quad", quad_text);
+}
+
+static cJSON *append_object(cJSON *array)
+{
+    cJSON *object = cJSON_CreateObject();
+    return cJSON_AddItemToArray(array, object) ? object : NULL;
 }
 
 /* Appends an object with the fields that start both a line and a word. */
 static cJSON *append_text(cJSON *array, const char *text, float confidence)
 {
-    cJSON *object = cJSON_CreateObject();
-    bool done = cJSON_AddItemToArray(array, object) &&
-                cJSON_AddStringToObject(object, "text", text) &&
+    cJSON *object = append_object(array);
+    bool done = object && cJSON_AddStringToObject(object, "text", text) &&
                 cJSON_AddNumberToObject(object, "confidence", round(confidence * 1e3) / 1e3);
     return done ? object : NULL;
 }
@@ -68,13 +78,69 @@ static bool append_line(cJSON *lines, const ocr_page *page, const ocr_line *line
 {
     cJSON *object = append_text(lines, line->text, line->confidence);
     if (!object || !cJSON_AddNumberToObject(object, "block", line->block) ||
-        !cJSON_AddNumberToObject(object, "row", line->row) || !add_place(object, page, &line->quad))
+        !cJSON_AddNumberToObject(object, "row", line->row) ||
+        !cJSON_AddStringToObject(object, "script", line->script.code) ||
+        !cJSON_AddStringToObject(object, "source",
+                                 line->source == OCR_SOURCE_PDF ? "pdf" : "ocr") ||
+        !add_place(object, page, &line->quad))
         return false;
     cJSON *words = cJSON_AddArrayToObject(object, "words");
     bool done = words != NULL;
     for (size_t i = 0; done && i < line->word_count; i++) {
         cJSON *word = append_text(words, line->words[i].text, line->words[i].confidence);
         done = word && add_place(word, page, &line->words[i].quad);
+    }
+    return done;
+}
+
+static bool append_cell(cJSON *cells, const ocr_cell *cell)
+{
+    cJSON *object = append_object(cells);
+    return object && cJSON_AddNumberToObject(object, "row", cell->row) &&
+           cJSON_AddNumberToObject(object, "column", cell->column) &&
+           cJSON_AddNumberToObject(object, "row_span", cell->row_span) &&
+           cJSON_AddNumberToObject(object, "column_span", cell->column_span) &&
+           cJSON_AddStringToObject(object, "text", cell->text) && add_box(object, cell->box);
+}
+
+static bool add_table(cJSON *object, const ocr_block *table)
+{
+    if (!cJSON_AddNumberToObject(object, "rows", table->rows) ||
+        !cJSON_AddNumberToObject(object, "columns", table->columns))
+        return false;
+    cJSON *cells = cJSON_AddArrayToObject(object, "cells");
+    bool done = cells != NULL;
+    for (size_t i = 0; done && i < table->cell_count; i++)
+        done = append_cell(cells, &table->cells[i]);
+    return done;
+}
+
+static bool add_blocks(cJSON *record, const ocr_page *page)
+{
+    cJSON *blocks = cJSON_AddArrayToObject(record, "blocks");
+    bool done = blocks != NULL;
+    for (size_t i = 0; done && i < page->block_count; i++) {
+        const ocr_block *block = &page->blocks[i];
+        cJSON *object = append_object(blocks);
+        done = object &&
+               cJSON_AddStringToObject(object, "kind", ocr_block_kind_text(block->kind)) &&
+               add_box(object, block->box) &&
+               (block->level == 0 || cJSON_AddNumberToObject(object, "level", block->level)) &&
+               (block->kind != OCR_BLOCK_TABLE || add_table(object, block));
+    }
+    return done;
+}
+
+static bool add_unread(cJSON *record, const ocr_page *page)
+{
+    if (page->unread_count == 0)
+        return true;
+    cJSON *array = cJSON_AddArrayToObject(record, "unread");
+    bool done = array != NULL;
+    for (size_t i = 0; done && i < page->unread_count; i++) {
+        cJSON *object = append_object(array);
+        done = object && cJSON_AddStringToObject(object, "script", page->unread[i].script.code) &&
+               add_box(object, output_box(page, &page->unread[i].quad));
     }
     return done;
 }
@@ -100,7 +166,7 @@ static bool add_result(cJSON *record, const ocr_page *page)
     bool done = lines != NULL;
     for (size_t i = 0; done && i < page->line_count; i++)
         done = append_line(lines, page, &page->lines[i]);
-    return done;
+    return done && add_blocks(record, page) && add_unread(record, page);
 }
 
 static bool add_error(cJSON *record, const ocr_error *error)
@@ -108,7 +174,8 @@ static bool add_error(cJSON *record, const ocr_error *error)
     cJSON *object = cJSON_AddObjectToObject(record, "error");
     return object && cJSON_AddStringToObject(object, "code", ocr_status_name(error->code)) &&
            add_string(object, "message", error->message) &&
-           cJSON_AddStringToObject(record, "text", "") && cJSON_AddArrayToObject(record, "lines");
+           cJSON_AddStringToObject(record, "text", "") && cJSON_AddArrayToObject(record, "lines") &&
+           cJSON_AddArrayToObject(record, "blocks");
 }
 
 static ocr_status write_page(ocr_writer *writer, const ocr_source *source, const ocr_page *page,
@@ -117,6 +184,8 @@ static ocr_status write_page(ocr_writer *writer, const ocr_source *source, const
     cJSON *record = cJSON_CreateObject();
     bool done = record && add_string(record, "file", source->file) &&
                 cJSON_AddNumberToObject(record, "page", OCR_MAX(page->number, 1)) &&
+                cJSON_AddNumberToObject(record, "pages", source->pages) &&
+                cJSON_AddBoolToObject(record, "last", source->last) &&
                 (page->error.code ? add_error(record, &page->error) : add_result(record, page));
     char *text = done ? cJSON_PrintUnformatted(record) : NULL;
     cJSON_Delete(record);

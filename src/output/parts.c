@@ -1,7 +1,5 @@
 #include "output/parts.h"
 
-#include "base/util.h"
-
 static bool take(output_part *rest, output_part *part, bool whole_block)
 {
     if (rest->count == 0)
@@ -24,46 +22,6 @@ bool output_take_block(output_part *rest, output_part *part)
 bool output_take_row(output_part *rest, output_part *part)
 {
     return take(rest, part, false);
-}
-
-ocr_quad output_quad(const ocr_page *page, const ocr_quad *quad)
-{
-    ocr_quad whole;
-    for (int i = 0; i < 4; i++) {
-        whole.p[i].x = roundf(OCR_CLAMP(quad->p[i].x, 0, (float)page->image.width));
-        whole.p[i].y = roundf(OCR_CLAMP(quad->p[i].y, 0, (float)page->image.height));
-    }
-    return whole;
-}
-
-static ocr_box unite(ocr_box a, ocr_box b)
-{
-    return (ocr_box){OCR_MIN(a.left, b.left), OCR_MIN(a.top, b.top), OCR_MAX(a.right, b.right),
-                     OCR_MAX(a.bottom, b.bottom)};
-}
-
-ocr_box output_box(const ocr_page *page, const ocr_quad *quad)
-{
-    ocr_quad whole = output_quad(page, quad);
-    ocr_box box = {page->image.width - 1, page->image.height - 1, 0, 0};
-    for (int i = 0; i < 4; i++) {
-        int x = (int)whole.p[i].x, y = (int)whole.p[i].y;
-        box = unite(box, (ocr_box){x, y, x, y});
-    }
-    box.right = OCR_MAX(box.right, box.left + 1);
-    box.bottom = OCR_MAX(box.bottom, box.top + 1);
-    return box;
-}
-
-ocr_box output_part_box(const ocr_page *page, output_part part)
-{
-    ocr_box box = {page->image.width, page->image.height, 0, 0};
-    for (const ocr_line *line = part.lines; line < part.lines + part.count; line++) {
-        box = unite(box, output_box(page, &line->quad));
-        for (size_t i = 0; i < line->word_count; i++)
-            box = unite(box, output_box(page, &line->words[i].quad));
-    }
-    return box;
 }
 
 static float line_length(const ocr_line *line)

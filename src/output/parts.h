@@ -2,7 +2,7 @@
 #ifndef OCR_OUTPUT_PARTS_H
 #define OCR_OUTPUT_PARTS_H
 
-#include "page/page.h"
+#include "page/place.h"
 
 #include <stdbool.h>
 
@@ -20,12 +20,20 @@ static inline output_part output_whole_page(const ocr_page *page)
 bool output_take_block(output_part *rest, output_part *part);
 bool output_take_row(output_part *rest, output_part *part);
 
-/* The quad in whole pixels, inside the image. */
-ocr_quad output_quad(const ocr_page *page, const ocr_quad *quad);
-/* The box around output_quad(), at least one pixel each way. */
-ocr_box output_box(const ocr_page *page, const ocr_quad *quad);
-/* The box around a part's lines and words. */
-ocr_box output_part_box(const ocr_page *page, output_part part);
+static inline ocr_quad output_quad(const ocr_page *page, const ocr_quad *quad)
+{
+    return ocr_place_quad(page, quad);
+}
+
+static inline ocr_box output_box(const ocr_page *page, const ocr_quad *quad)
+{
+    return ocr_place_box(page, quad);
+}
+
+static inline ocr_box output_part_box(const ocr_page *page, output_part part)
+{
+    return ocr_place_lines(page, part.lines, part.count);
+}
 
 /* The baseline of a row's longest line, drawn out to the row's ends, in reading direction. */
 void output_baseline(output_part row, ocr_point *from, ocr_point *to);

@@ -3,6 +3,18 @@
 #include <stdlib.h>
 #include <string.h>
 
+const char *ocr_block_kind_text(ocr_block_kind kind)
+{
+    static const char *const names[] = {
+        [OCR_BLOCK_PARAGRAPH] = "paragraph", [OCR_BLOCK_HEADING] = "heading",
+        [OCR_BLOCK_LIST_ITEM] = "list_item", [OCR_BLOCK_CODE] = "code",
+        [OCR_BLOCK_TABLE] = "table",         [OCR_BLOCK_CAPTION] = "caption",
+        [OCR_BLOCK_FOOTNOTE] = "footnote",   [OCR_BLOCK_HEADER] = "header",
+        [OCR_BLOCK_FOOTER] = "footer",       [OCR_BLOCK_FIGURE] = "figure",
+    };
+    return names[kind];
+}
+
 bool ocr_line_join_words(ocr_line *line)
 {
     size_t size = 1;

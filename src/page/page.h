@@ -100,6 +100,9 @@ typedef struct ocr_page {
     double seconds[OCR_STAGE_COUNT];
 } ocr_page;
 
+/* As JSON spells it: "paragraph", "list_item" and so on. */
+const char *ocr_block_kind_text(ocr_block_kind kind);
+
 /* Sets the line's text from its words. False without memory. */
 bool ocr_line_join_words(ocr_line *line);
 

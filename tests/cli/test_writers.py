@@ -73,12 +73,14 @@ def test_text_has_rows_blocks_and_form_feeds(write):
 
 
 def test_json_record(write):
-    assert write("json", make_page([(10, 8, "Total")], dpi=[299.9994, 150])) == (
-        b'{"file":"page.png","page":1,"width":1200,"height":1200,"dpi":[300,150],"rotation":0,'
+    assert write("json", make_page([(10, 8, "Total")], pages=1, dpi=[299.9994, 150])) == (
+        b'{"file":"page.png","page":1,"pages":1,"last":true,'
+        b'"width":1200,"height":1200,"dpi":[300,150],"rotation":0,'
         b'"text":"Total","lines":[{"text":"Total","confidence":0.875,"block":0,"row":0,'
-        b'"box":[10,8,90,40],"quad":[[10,8],[90,8],[90,40],[10,40]],'
+        b'"script":"Latn","source":"ocr","box":[10,8,90,40],"quad":[[10,8],[90,8],[90,40],[10,40]],'
         b'"words":[{"text":"Total","confidence":0.875,'
-        b'"box":[10,8,90,40],"quad":[[10,8],[90,8],[90,40],[10,40]]}]}]}\n'
+        b'"box":[10,8,90,40],"quad":[[10,8],[90,8],[90,40],[10,40]]}]}],'
+        b'"blocks":[{"kind":"paragraph","box":[10,8,90,40]}]}\n'
     )
 
 

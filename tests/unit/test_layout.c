@@ -91,7 +91,7 @@ static char *text_of(ocr_page *page, ocr_format format)
     size_t size;
     FILE *stream = needed(open_memstream(&text, &size));
     ocr_writer *writer;
-    CHECK(!layout_page(page, NULL) &&
+    CHECK(!layout_page(page, &(layout_options){0}, NULL) &&
               !ocr_writer_open(&writer, stream, &(ocr_writer_options){.format = format}, NULL) &&
               !ocr_writer_page(writer, &(ocr_source){.file = "-"}, page, NULL) &&
               !ocr_writer_close(writer, NULL),
@@ -104,7 +104,7 @@ static char *text_of(ocr_page *page, ocr_format format)
 /* The first character of each line, with a slash between rows and a bar between blocks. */
 static void outline(ocr_page *page, char *out)
 {
-    CHECK(layout_page(page, NULL) == OCR_OK, "layout failed");
+    CHECK(layout_page(page, &(layout_options){0}, NULL) == OCR_OK, "layout failed");
     for (size_t i = 0; i < page->line_count; i++) {
         const ocr_line *line = &page->lines[i];
         if (i > 0 && line->row != line[-1].row)
@@ -326,7 +326,7 @@ static void test_many_parts(void)
         for (int i = 0; !stacked && i < 4 * PARTS; i++)
             end = stpcpy(stpcpy(end, phrase), (i + 1) % PARTS ? "" : "\n");
         ocr_page page = make_page(drawing, (setting){0});
-        CHECK(layout_page(&page, NULL) == OCR_OK, "layout failed");
+        CHECK(layout_page(&page, &(layout_options){0}, NULL) == OCR_OK, "layout failed");
         int blocks = page.lines[page.line_count - 1].block + 1;
         CHECK(blocks == (stacked ? 3 * PARTS : PARTS), "%d blocks", blocks);
         ocr_page_clear(&page);
