@@ -120,12 +120,26 @@ void ocr_row_to_alpha(uint8_t *alpha, const uint8_t *row, size_t width, int chan
             alpha[x] = row[4 * x + 3];
 }
 
-void ocr_row_unpremultiply(uint8_t *rgba, size_t width)
+void ocr_row_unpremultiply(uint8_t *row, size_t width, int channels)
 {
-    for (uint8_t *pixel = rgba; pixel < rgba + 4 * width; pixel += 4)
-        if (pixel[3] != 0 && pixel[3] != 255)
-            for (int c = 0; c < 3; c++)
-                pixel[c] = (uint8_t)OCR_MIN((pixel[c] * 255 + pixel[3] / 2) / pixel[3], 255);
+    for (uint8_t *pixel = row; pixel < row + (size_t)channels * width; pixel += channels) {
+        int alpha = pixel[channels - 1];
+        for (int c = 0; c < channels - 1 && alpha != 0 && alpha != 255; c++)
+            pixel[c] = (uint8_t)OCR_MIN((pixel[c] * 255 + alpha / 2) / alpha, 255);
+    }
+}
+
+void ocr_row_from_cmyk(uint8_t *row, size_t width, int channels, bool inverted)
+{
+    int flip = inverted ? 0 : 255;
+    const uint8_t *inks = row;
+    for (size_t x = 0; x < width; x++, inks += channels, row += channels - 1) {
+        int paper = inks[3] ^ flip;
+        for (int c = 0; c < 3; c++)
+            row[c] = (uint8_t)(((inks[c] ^ flip) * paper + 127) / 255);
+        if (channels == 5)
+            row[3] = inks[4];
+    }
 }
 
 /* The eight pixels that each byte stands for. */

@@ -19,8 +19,11 @@ void ocr_row_to_rgb(uint8_t *rgb, const uint8_t *row, size_t width, int channels
 /* For 2 or 4 channels. */
 bool ocr_row_is_opaque(const uint8_t *row, size_t width, int channels);
 void ocr_row_to_alpha(uint8_t *alpha, const uint8_t *row, size_t width, int channels);
-/* Undoes the multiplication of RGBA colours by their alpha. */
-void ocr_row_unpremultiply(uint8_t *rgba, size_t width);
+/* Undoes the multiplication of colours by their alpha, which is the last channel. */
+void ocr_row_unpremultiply(uint8_t *row, size_t width, int channels);
+
+/* In place, from 4 channels to RGB, or from 5 with alpha to RGBA. If inverted, 0 is full ink. */
+void ocr_row_from_cmyk(uint8_t *row, size_t width, int channels, bool inverted);
 
 /* One bit a pixel, the highest first, to black and white. */
 void ocr_row_from_bits(uint8_t *grey, const uint8_t *bits, size_t width, bool one_is_black);

@@ -14,6 +14,9 @@ ocr_status ocr_decode_bmp(ocr_bytes file, ocr_canvas *canvas, ocr_error *err);
 ocr_status ocr_decode_gif(ocr_bytes file, ocr_canvas *canvas, ocr_error *err);
 ocr_status ocr_decode_pnm(ocr_bytes file, ocr_canvas *canvas, ocr_error *err);
 
+/* Whether a JPEG is whole, at a fraction of the cost of drawing it. */
+ocr_status ocr_check_jpeg(ocr_bytes file, ocr_error *err);
+
 /* What the formats with many pages know of each before it is decoded. */
 typedef struct {
     uint64_t offset;        /* TIFF: of its directory; 0 where the chain of directories breaks */

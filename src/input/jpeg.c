@@ -1,4 +1,5 @@
 /* JPEG, through libjpeg-turbo. */
+#include "image/rows.h"
 #include "input/decoders.h"
 #include "input/exif.h"
 
@@ -9,11 +10,21 @@
 
 #include <jerror.h>
 
+enum {
+    MIN_ZEROS = 32,       /* bytes in a row; more than libjpeg reads ahead of a scan's end */
+    MAX_STRAY_BYTES = 16, /* after a scan; webcams leave a few */
+    COARSE_TERMS = 3,     /* the first DCT coefficients, without which no stroke shows */
+};
+
 typedef struct {
     struct jpeg_decompress_struct jpeg;
     struct jpeg_error_mgr errors;
     jmp_buf escape;
-    bool ended; /* libjpeg has asked for bytes past the end */
+    ocr_bytes file;
+    size_t searched; /* up to here for zeros; 0 before the first scan */
+    bool ended;      /* libjpeg has asked for bytes past the end */
+    bool zeroed;     /* it has made pixels of zeros that stand in place of data */
+    bool drawn;      /* all rows are out, so what follows cannot lose any */
     ocr_error *err;
 } decoder;
 
@@ -22,6 +33,8 @@ static void on_error(j_common_ptr jpeg)
     decoder *d = jpeg->client_data;
     char message[JMSG_LENGTH_MAX];
     int code = jpeg->err->msg_code;
+    if (d->drawn)
+        longjmp(d->escape, 1);
     jpeg->err->format_message(jpeg, message);
     if (d->ended)
         ocr_set_error(d->err, OCR_ERR_CORRUPT, "JPEG data ends early");
@@ -36,6 +49,20 @@ static void on_error(j_common_ptr jpeg)
     longjmp(d->escape, 1);
 }
 
+/* Zeros are valid Huffman codes, and even the usual ones for blank paper. Where they have replaced
+ * data, though, a scan is complete before its data is used up, and `unused` bytes are skipped. */
+static bool is_zeroed(decoder *d, size_t unused)
+{
+    static const uint8_t zeros[MIN_ZEROS];
+    size_t at = d->file.size - (d->ended ? 0 : d->jpeg.src->bytes_in_buffer);
+    if (unused <= MAX_STRAY_BYTES || at < d->searched + unused)
+        return false;
+    const uint8_t *used = d->file.data + d->searched;
+    size_t size = at - unused - d->searched;
+    d->searched = at;
+    return memmem(used, size, zeros, sizeof zeros) != NULL;
+}
+
 /* libjpeg only warns when it fills lost pixels with grey, but text would be lost with them. A
  * missing end marker, or stray bytes between the segments, lose nothing. */
 static void on_message(j_common_ptr jpeg, int level)
@@ -45,6 +72,10 @@ static void on_message(j_common_ptr jpeg, int level)
     if (level >= 0)
         return;
     d->ended |= code == JWRN_JPEG_EOF;
+    if (code == JWRN_EXTRANEOUS_DATA && d->searched && !d->zeroed)
+        d->zeroed = is_zeroed(d, (size_t)jpeg->err->msg_parm.i[0]);
+    if (d->drawn)
+        return;
     /* The arithmetic decoder does not notice that its data is missing. */
     if (code == JWRN_HIT_MARKER || code == JWRN_HUFF_BAD_CODE || code == JWRN_MUST_RESYNC ||
         (d->ended && d->jpeg.arith_code))
@@ -80,73 +111,111 @@ static void read_metadata(const struct jpeg_decompress_struct *jpeg, ocr_decoded
         ocr_exif_read((ocr_bytes){marker->data, marker->data_length}, into);
 }
 
-/* Adobe's programs, which mark their files, store the absence of ink. */
-static void cmyk_to_rgb(uint8_t *row, size_t width, bool inverted)
+/* A file that is cut between two scans gives a blurred picture, or lacks a colour, and no warning.
+ * An encoder may leave out fine detail on purpose, but then it ends the file properly. */
+static bool lacks_scans(const decoder *d)
 {
-    int flip = inverted ? 0 : 255;
-    for (size_t x = 0; x < width; x++) {
-        int paper = row[4 * x + 3] ^ flip;
-        for (size_t c = 0; c < 3; c++)
-            row[3 * x + c] = (uint8_t)(((row[4 * x + c] ^ flip) * paper + 127) / 255);
+    const struct jpeg_decompress_struct *jpeg = &d->jpeg;
+    for (int c = 0; c < jpeg->num_components; c++) {
+        if (!jpeg->comp_info[c].quant_table) /* set by a component's first scan */
+            return true;
+        for (int k = 0; jpeg->progressive_mode && k < DCTSIZE2; k++) {
+            int missing_bits = jpeg->coef_bits[c][k]; /* -1 for all */
+            if (d->ended ? missing_bits != 0 : missing_bits < 0 && c == 0 && k < COARSE_TERMS)
+                return true;
+        }
     }
+    return false;
 }
 
 static ocr_status draw(decoder *d, ocr_canvas *canvas)
 {
     struct jpeg_decompress_struct *jpeg = &d->jpeg;
-    jpeg_start_decompress(jpeg);
     /* Off its alignment on purpose. To an aligned row libjpeg-turbo writes past the cache, and
      * fetching it back takes a third of the whole time. */
     JSAMPROW buffer =
         jpeg->mem->alloc_sarray((j_common_ptr)jpeg, JPOOL_IMAGE, jpeg->output_width * 4 + 4, 1)[0] +
         4;
+    bool grey = jpeg->output_components == 1;
     ocr_status status = OCR_OK;
     for (JDIMENSION y = 0; y < jpeg->output_height && status == OCR_OK; y++) {
-        JSAMPROW row = jpeg->output_components == 1 ? ocr_canvas_grey_row(canvas) : buffer;
+        JSAMPROW row = canvas && grey ? ocr_canvas_grey_row(canvas) : buffer;
         jpeg_read_scanlines(jpeg, &row, 1);
+        if (!canvas || grey)
+            continue;
+        /* Adobe's programs, which mark their files, store the absence of ink. */
         if (jpeg->out_color_space == JCS_CMYK)
-            cmyk_to_rgb(row, jpeg->output_width, jpeg->saw_Adobe_marker);
-        if (jpeg->output_components > 1)
-            status = ocr_canvas_put(canvas, row, 3, d->err);
+            ocr_row_from_cmyk(row, jpeg->output_width, 4, jpeg->saw_Adobe_marker);
+        status = ocr_canvas_put(canvas, row, 3, d->err);
     }
     return status;
 }
 
-static ocr_status decode(decoder *d, ocr_bytes file, ocr_canvas *canvas)
+static ocr_status begin(decoder *d, ocr_canvas *canvas)
 {
+    struct jpeg_decompress_struct *jpeg = &d->jpeg;
+    if (jpeg->num_components == 2 || jpeg->num_components > 4)
+        return ocr_fail(d->err, OCR_ERR_UNSUPPORTED,
+                        "a JPEG of %d colour channels is not supported", jpeg->num_components);
+    if (jpeg_has_multiple_scans(jpeg) && too_many_scans(d->file))
+        return ocr_fail(d->err, OCR_ERR_LIMIT,
+                        "the JPEG has more than %d scans, which is the limit", OCR_MAX_JPEG_SCANS);
+    if (!canvas) {
+        jpeg->scale_denom = DCTSIZE;
+        return ocr_check_size(&(ocr_decode_options){0}, jpeg->image_width, jpeg->image_height,
+                              d->err);
+    }
+    read_metadata(jpeg, &canvas->result);
+    return ocr_canvas_begin(canvas, jpeg->image_width, jpeg->image_height, d->err);
+}
+
+/* Without a canvas, the pixels are only checked. */
+static ocr_status decode(decoder *d, ocr_canvas *canvas)
+{
+    ocr_bytes file = d->file;
     struct jpeg_decompress_struct *jpeg = &d->jpeg;
     jpeg_create_decompress(jpeg);
     jpeg_mem_src(jpeg, file.data, file.size);
     jpeg_save_markers(jpeg, JPEG_APP0 + 1, 0xffff);
     jpeg_read_header(jpeg, TRUE);
-    if (jpeg->num_components == 2 || jpeg->num_components > 4)
-        return ocr_fail(d->err, OCR_ERR_UNSUPPORTED,
-                        "a JPEG of %d colour channels is not supported", jpeg->num_components);
-    if (jpeg_has_multiple_scans(jpeg) && too_many_scans(file))
-        return ocr_fail(d->err, OCR_ERR_LIMIT,
-                        "the JPEG has more than %d scans, which is the limit", OCR_MAX_JPEG_SCANS);
-    ocr_status status = ocr_canvas_begin(canvas, jpeg->image_width, jpeg->image_height, d->err);
+    ocr_status status = begin(d, canvas);
     if (status != OCR_OK)
         return status;
-    read_metadata(jpeg, &canvas->result);
-    return draw(d, canvas);
+    d->searched = file.size - jpeg->src->bytes_in_buffer;
+    jpeg_start_decompress(jpeg);
+    if (lacks_scans(d))
+        return ocr_fail(d->err, OCR_ERR_CORRUPT, "JPEG data ends early: scans are missing");
+    status = draw(d, canvas);
+    if (status != OCR_OK)
+        return status;
+    d->drawn = true;
+    jpeg_finish_decompress(jpeg);
+    return OCR_OK;
 }
 
-static ocr_status decode_guarded(decoder *d, ocr_bytes file, ocr_canvas *canvas)
+static ocr_status decode_guarded(decoder *d, ocr_canvas *canvas)
 {
     if (setjmp(d->escape))
-        return d->err->code;
-    return decode(d, file, canvas);
+        return d->drawn ? OCR_OK : d->err->code;
+    return decode(d, canvas);
 }
 
 ocr_status ocr_decode_jpeg(ocr_bytes file, ocr_canvas *canvas, ocr_error *err)
 {
-    decoder d = {.err = err};
+    ocr_error unwanted;
+    decoder d = {.file = file, .err = err ? err : &unwanted};
     d.jpeg.err = jpeg_std_error(&d.errors);
     d.jpeg.client_data = &d;
     d.errors.error_exit = on_error;
     d.errors.emit_message = on_message;
-    ocr_status status = decode_guarded(&d, file, canvas);
+    ocr_status status = decode_guarded(&d, canvas);
     jpeg_destroy_decompress(&d.jpeg);
+    if (status == OCR_OK && d.zeroed)
+        return ocr_fail(err, OCR_ERR_CORRUPT, "damaged JPEG: a part of its data is zeros");
     return status;
+}
+
+ocr_status ocr_check_jpeg(ocr_bytes file, ocr_error *err)
+{
+    return ocr_decode_jpeg(file, NULL, err);
 }

@@ -163,7 +163,7 @@ static ocr_status put_packed_row(ocr_canvas *canvas, uint32_t *packed, size_t wi
         packed[x] = __builtin_bswap32(packed[x]);
 #endif
     if (premultiplied)
-        ocr_row_unpremultiply(rgba, width);
+        ocr_row_unpremultiply(rgba, width, 4);
     return ocr_canvas_put(canvas, rgba, 4, err);
 }
 
