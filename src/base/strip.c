@@ -46,6 +46,20 @@ ocr_quad ocr_strip_quad(const ocr_strip *strip, float from, float to)
                        ocr_step(b.middle, b.down, 0.5f), ocr_step(a.middle, a.down, 0.5f)}};
 }
 
+ocr_strip ocr_strip_part(const ocr_strip *strip, float from, float to)
+{
+    ocr_strip part = *strip;
+    part.origin = ocr_step(strip->origin, strip->direction, from);
+    part.length = to - from;
+    for (int i = 0; i < OCR_KNOTS; i++) {
+        float along = from + part.length * (float)i / LAST;
+        ocr_point middle = ocr_strip_section(strip, along).middle;
+        part.drop[i] = ocr_dot(ocr_minus(middle, part.origin), ocr_across(part.direction));
+        part.height[i] = between(strip->height, along * LAST / strip->length);
+    }
+    return part;
+}
+
 float ocr_strip_height(const ocr_strip *strip)
 {
     float sum = 0;

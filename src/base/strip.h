@@ -40,7 +40,14 @@ static inline ocr_point ocr_strip_centre(const ocr_strip *strip)
 
 /* The straight box around the part between two places. */
 ocr_quad ocr_strip_quad(const ocr_strip *strip, float from, float to);
+/* The same line between two places, which may lie past either end. */
+ocr_strip ocr_strip_part(const ocr_strip *strip, float from, float to);
 float ocr_strip_height(const ocr_strip *strip); /* the mean */
+static inline float ocr_strip_aspect(const ocr_strip *strip)
+{
+    return strip->length / ocr_strip_height(strip);
+}
+
 void ocr_strip_reverse(ocr_strip *strip);
 void ocr_strip_scale(ocr_strip *strip, float factor);
 

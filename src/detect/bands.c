@@ -50,12 +50,12 @@ static bool gather(job *j, const blob *b, summary *out)
         for (int x = b->left + run->left; x < b->left + run->right; x++, next++) {
             size_t at = (size_t)y * (size_t)j->maps->width + (size_t)x;
             const detect_shape *shape = &j->maps->shapes[at];
-            float chance = j->maps->chance[at];
+            float probability = j->maps->probability[at];
             *next = (detect_sample){{(float)x + 0.5f, (float)y + 0.5f},
                                     unit + (float)shape->size / DETECT_UNIT,
-                                    chance - 0.8f * j->detector->threshold};
-            total += chance;
-            size += chance * next->log_height;
+                                    probability - 0.8f * j->detector->threshold};
+            total += probability;
+            size += probability * next->log_height;
             out->forward.x += (float)shape->forward[0];
             out->forward.y += (float)shape->forward[1];
             out->axis.x += (float)shape->axis[0];
@@ -67,7 +67,7 @@ static bool gather(job *j, const blob *b, summary *out)
     return true;
 }
 
-static bool add_blobs(job *j, const float *chance, ocr_box box, float threshold);
+static bool add_blobs(job *j, const float *probability, ocr_box box, float threshold);
 
 /* Tries a higher threshold on one blob, to part the bands of lines that touch. */
 static bool split(job *j, const blob *b, float threshold)
@@ -82,7 +82,8 @@ static bool split(job *j, const blob *b, float threshold)
     if (!own)
         return false;
     for (const detect_run *run = b->runs; run < b->runs + b->run_count; run++) {
-        const float *row = j->maps->chance + (size_t)(b->top + run->y) * (size_t)j->maps->width;
+        const float *row =
+            j->maps->probability + (size_t)(b->top + run->y) * (size_t)j->maps->width;
         for (int x = run->left; x < run->right; x++)
             own[(size_t)(run->y - box.top) * width + (size_t)(x - box.left)] = row[b->left + x];
     }
@@ -112,13 +113,13 @@ static bool add_blob(job *j, const blob *b, float threshold)
     return ocr_strips_add(j->lines, &strip);
 }
 
-/* `chance` holds the part of the maps in `box`. */
-static bool add_blobs(job *j, const float *chance, ocr_box box, float threshold)
+/* `probability` holds the part of the maps in `box`. */
+static bool add_blobs(job *j, const float *probability, ocr_box box, float threshold)
 {
     detect_components parts;
     int width = box.right - box.left;
-    bool done = detect_components_find(&parts, chance, width, box.bottom - box.top, (size_t)width,
-                                       threshold);
+    bool done = detect_components_find(&parts, probability, width, box.bottom - box.top,
+                                       (size_t)width, threshold);
     for (size_t i = 0; done && i < parts.count; i++) {
         blob b = {parts.runs + parts.first[i], parts.first[i + 1] - parts.first[i], box.left,
                   box.top};
@@ -131,7 +132,7 @@ static bool add_blobs(job *j, const float *chance, ocr_box box, float threshold)
 bool detect_bands_lines(const model_detector *detector, const detect_maps *maps, ocr_strips *lines)
 {
     job j = {.detector = detector, .maps = maps, .lines = lines};
-    bool done = add_blobs(&j, maps->chance, (ocr_box){0, 0, maps->width, maps->height},
+    bool done = add_blobs(&j, maps->probability, (ocr_box){0, 0, maps->width, maps->height},
                           detector->threshold);
     free(j.samples);
     return done;

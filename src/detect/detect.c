@@ -20,7 +20,7 @@ static ocr_strip strip_in(detect_rect box, model_map map)
 
 static bool add_boxes(const model_detector *detector, const detect_maps *maps, ocr_strips *lines)
 {
-    detect_plane plane = {maps->chance, maps->width, maps->height, (size_t)maps->width};
+    detect_plane plane = {maps->probability, maps->width, maps->height, (size_t)maps->width};
     detect_found *found;
     size_t count;
     bool done = detect_probability_lines(detector, &plane, &found, &count);
@@ -34,12 +34,12 @@ static bool add_boxes(const model_detector *detector, const detect_maps *maps, o
 }
 
 ocr_status detect_lines(const model_detector *detector, model_network *network,
-                        const ocr_image *image, float scale, ocr_pool *pool, ocr_strips *lines,
-                        ocr_error *err)
+                        const ocr_image *image, ocr_box box, float scale, ocr_pool *pool,
+                        ocr_strips *lines, ocr_error *err)
 {
     ocr_image scaled = *image;
-    ocr_box whole = {0, 0, image->width, image->height};
-    if (scale != 1 && !ocr_resize(&scaled, image, whole, (ocr_point){scale, scale}, pool))
+    bool whole = box.right - box.left == image->width && box.bottom - box.top == image->height;
+    if ((scale != 1 || !whole) && !ocr_resize(&scaled, image, box, (ocr_point){scale, scale}, pool))
         return ocr_no_memory(err);
     detect_maps maps;
     ocr_status status = detect_maps_compute(&maps, detector, network, &scaled, pool, err);
@@ -50,8 +50,8 @@ ocr_status detect_lines(const model_detector *detector, model_network *network,
         status = ocr_no_memory(err);
     for (size_t i = first; i < lines->count; i++) {
         ocr_strip_scale(&lines->items[i], (float)maps.step / scale);
-        lines->items[i].origin.x -= DETECT_BORDER / scale;
-        lines->items[i].origin.y -= DETECT_BORDER / scale;
+        lines->items[i].origin.x += (float)box.left - DETECT_BORDER / scale;
+        lines->items[i].origin.y += (float)box.top - DETECT_BORDER / scale;
     }
     detect_maps_clear(&maps);
     return status;

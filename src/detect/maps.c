@@ -104,13 +104,13 @@ static int8_t to_units(float value)
     return (int8_t)lrintf(fminf(fmaxf(value * DETECT_UNIT, -127), 127));
 }
 
-static void keep_bands(float *chance, detect_shape *shapes, const float *in, size_t count,
+static void keep_bands(float *probability, detect_shape *shapes, const float *in, size_t count,
                        size_t plane)
 {
     for (size_t x = 0; x < count; x++, in++) {
         if (!(*in > MIN_LOGIT))
             continue;
-        chance[x] = 1 / (1 + expf(-*in));
+        probability[x] = 1 / (1 + expf(-*in));
         shapes[x] = (detect_shape){to_units(in[plane]),
                                    {to_units(in[2 * plane]), to_units(in[3 * plane])},
                                    {to_units(in[4 * plane]), to_units(in[5 * plane])}};
@@ -137,10 +137,11 @@ static ocr_status keep_output(const job *j, const detect_tile *tile, const nn_te
         size_t at = (size_t)((y + DETECT_BORDER) / step) * (size_t)maps->width +
                     (size_t)((tile->kept.left + DETECT_BORDER) / step);
         if (maps->shapes)
-            keep_bands(maps->chance + at, maps->shapes + at, in, count, (size_t)(width * height));
+            keep_bands(maps->probability + at, maps->shapes + at, in, count,
+                       (size_t)(width * height));
         else
             for (size_t x = 0; x < count; x++)
-                maps->chance[at + x] = in[x] > 0 ? OCR_MIN(in[x], 1) : 0;
+                maps->probability[at + x] = in[x] > 0 ? OCR_MIN(in[x], 1) : 0;
     }
     return OCR_OK;
 }
@@ -184,10 +185,10 @@ ocr_status detect_maps_compute(detect_maps *maps, const model_detector *detector
     maps->width = ((image->width + 7) / 8 * 8 + 2 * DETECT_BORDER) / maps->step;
     maps->height = ((image->height + 7) / 8 * 8 + 2 * DETECT_BORDER) / maps->step;
     size_t size = (size_t)maps->width * (size_t)maps->height, count = 0;
-    maps->chance = calloc(size, sizeof *maps->chance);
+    maps->probability = calloc(size, sizeof *maps->probability);
     maps->shapes = bands ? calloc(size, sizeof *maps->shapes) : NULL;
     detect_tile *tiles = NULL;
-    bool ready = maps->chance && (maps->shapes || !bands) &&
+    bool ready = maps->probability && (maps->shapes || !bands) &&
                  detect_tiles_plan(image, detector->width, detector->height, &tiles, &count);
     job j = {.detector = detector,
              .network = network,
@@ -204,7 +205,7 @@ ocr_status detect_maps_compute(detect_maps *maps, const model_detector *detector
 
 void detect_maps_clear(detect_maps *maps)
 {
-    free(maps->chance);
+    free(maps->probability);
     free(maps->shapes);
     *maps = (detect_maps){0};
 }

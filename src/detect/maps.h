@@ -17,8 +17,8 @@ enum { DETECT_UNIT = 40 };
 
 /* The maps begin DETECT_BORDER pixels above and to the left of the image. */
 typedef struct {
-    float *chance;        /* that a pixel is text */
-    detect_shape *shapes; /* MODEL_BANDS only, where the chance is not 0 */
+    float *probability;   /* that a pixel is text */
+    detect_shape *shapes; /* MODEL_BANDS only, where the probability is not 0 */
     int width, height;
     int step; /* image pixels for each of the maps' */
 } detect_maps;

@@ -1,106 +1,160 @@
-/* The detector's work grows with the square of its scale, so a cheap first look measures the text,
+/* The detector's work grows with the square of its scale, so a cheap first pass measures the text,
  * and the next is only as fine as the smaller lines need. */
 #include "pipeline/job.h"
 
 #include "base/util.h"
 #include "detect/detect.h"
 #include "detect/overlap.h"
+#include "pipeline/small_print.h"
 
 #include <stdlib.h>
 
 typedef struct {
-    float first_area;  /* pixels of the first look */
+    float first_area;  /* pixels of the first pass */
     float sparse_area; /* an image with little text may hide more: it gets at least this many */
-    float height;      /* in pixels, for the smaller lines */
-    float most_scale;
+    float height;      /* in pixels of a pass, at which the detector sees a line well */
+    float max_scale;
 } policy;
 
-enum { MAX_LOOKS = 5 };
-static const float MAX_AREA = 160e6f;
-static const float DENSE = 150;        /* this many square pieces of line make a document */
+enum { MAX_FINER_PASSES = 5, MAX_PASSES = MAX_FINER_PASSES + 2 };
+static const float MAX_AREA = 160e6f; /* pixels of one pass, whose maps then take 400 MB */
+/* The amount of text, as the sum of its lines' aspect ratios, that makes a page dense: about four
+ * lines of a book. */
+static const float MIN_DENSE = 150;
 static const float SMALL_SHARE = 0.1f; /* of the text may be lower than the policy's height */
-static const float TWINS = 0.75f;
-static const float TINY =
-    6.5f; /* in the image's pixels: lower lines are no reason to look closer */
+/* In the image's pixels. Lower lines are no reason for a finer pass, and far lower ones are
+ * texture.
+ */
+static const float MIN_LEGIBLE = 6.5f, MIN_HEIGHT = 0.7f * MIN_LEGIBLE;
+static const float NEAR_ONE =
+    0.08f; /* such a change of scale is not worth the blur of resampling */
+/* How much finer a pass must be to pay for itself. The first is cheap and measures roughly. */
+static const float MIN_FIRST_STEP = 1.2f, MIN_STEP = 1.45f;
+/* A sparse sheet is seen at least at a scale that shows 8-point type at 300 dpi, in steps. */
+static const float MIN_SPARSE_SCALE = 0.22f, SPARSE_SCALE = 0.3f, MAX_SPARSE_STEP = 3;
+/* The pass for large letters is this much coarser than the first. */
+static const float COARSE_STEP = 2.8f;
+/* In the policy's heights, as a pass sees them. */
+static const float BEST_SEEN = 2;            /* strips are most exact */
+static const float MIN_LARGE = 4;            /* letters begin to fall into pieces */
+static const float MIN_COARSE_SIDE = 6;      /* a smaller image has no room for such letters */
+static const float MIN_SEEN = 0.6f;          /* below this, lines are missed or cut */
+static const float MIN_SEEN_ON_DENSE = 1.1f; /* the finest pass has seen anything lower better */
+/* What a strip's rank loses, against its score, for each e-fold that it was seen off BEST_SEEN. */
+static const float SIZE_PENALTY = 0.2f;
+static const float NMS_IOU = 0.75f; /* strips that differ more are both read */
+/* A strip with a lower score may be the blur of smaller print, and explains no detail. */
+static const float MIN_KNOWN_SCORE = 0.7f;
+/* Pixels that the search for small print may probe in vain: a twentieth of a dense page's time, and
+ * half of the least that a sparse image gets. */
+static const float DENSE_BUDGET = 0.05e6f, SPARSE_BUDGET = 0.5e6f;
+static const float MAX_BLIND_SCALE = 0.8f; /* a finer pass sees all that can be read */
 
 static policy policy_for(model_map map)
 {
     if (map == MODEL_BANDS)
-        return (policy){0.2e6f, 1e6f, 13, 2.5f};
-    return (policy){0.5e6f, 1e6f, 20, 3};
+        return (policy){.first_area = 0.2e6f, .sparse_area = 1e6f, .height = 13, .max_scale = 2.5f};
+    return (policy){.first_area = 0.5e6f, .sparse_area = 1e6f, .height = 20, .max_scale = 3};
 }
 
 typedef struct {
     float scale;
     size_t first, end; /* its strips */
-    float amount;      /* of text, in square pieces */
+    float amount;      /* of text: see MIN_DENSE */
     float low, high;   /* the height of the smaller lines and of the highest, in the image */
-} look;
+} scale_pass;
 
-static void measure(const ocr_strips *strips, look *l)
+static void measure(const ocr_strips *strips, scale_pass *pass)
 {
     enum { STEPS = 12, BINS = 16 * STEPS }; /* steps for each doubling of the height */
     float amounts[BINS] = {0};
-    for (size_t i = l->first; i < l->end; i++) {
+    for (size_t i = pass->first; i < pass->end; i++) {
         const ocr_strip *strip = &strips->items[i];
         float height = ocr_strip_height(strip), amount = strip->length / height;
-        if (height < TINY)
+        if (height < MIN_LEGIBLE)
             continue;
         amounts[(int)OCR_CLAMP(log2f(height) * STEPS, 0, BINS - 1)] += amount;
-        l->amount += amount;
-        l->high = OCR_MAX(l->high, height);
+        pass->amount += amount;
+        pass->high = OCR_MAX(pass->high, height);
     }
     float below = 0;
-    for (int bin = 0; bin < BINS && below < SMALL_SHARE * l->amount; bin++) {
+    for (int bin = 0; bin < BINS && below < SMALL_SHARE * pass->amount; bin++) {
         below += amounts[bin];
-        l->low = exp2f(((float)bin + 0.5f) / STEPS);
+        pass->low = exp2f(((float)bin + 0.5f) / STEPS);
     }
 }
 
-static ocr_status take_look(page_job *job, float scale, look *l, ocr_error *err)
+static ocr_status run_pass(page_job *job, float scale, scale_pass *pass, ocr_error *err)
 {
-    *l = (look){.scale = fabsf(scale - 1) < 0.08f ? 1 : scale, .first = job->strips.count};
-    ocr_status status = detect_lines(job->detector, job->network, job->image, l->scale, job->pool,
-                                     &job->strips, err);
-    l->end = job->strips.count;
-    measure(&job->strips, l);
+    *pass =
+        (scale_pass){.scale = fabsf(scale - 1) < NEAR_ONE ? 1 : scale, .first = job->strips.count};
+    ocr_box whole = {0, 0, job->image->width, job->image->height};
+    ocr_status status = pipeline_check_cancel(job->options, err);
+    if (status == OCR_OK)
+        status = detect_lines(job->detector, job->network, job->image, whole, pass->scale,
+                              job->pool, &job->strips, err);
+    pass->end = job->strips.count;
+    measure(&job->strips, pass);
     return status;
 }
 
-/* The scale of the next look, or 0 if this one was fine enough. */
-static float finer_scale(const policy *p, const look *l, float area, bool first)
+/* The scale of the next pass, or 0 if this one was fine enough. */
+static float finer_scale(const policy *p, const scale_pass *pass, float area, bool first)
 {
-    float wanted = l->amount > 0 ? p->height / l->low : 0;
-    if (l->amount < DENSE) {
+    float wanted = pass->amount > 0 ? p->height / pass->low : 0;
+    if (pass->amount < MIN_DENSE) {
         wanted = fminf(wanted, sqrtf(2 * p->sparse_area / area));
         wanted = fmaxf(wanted, fminf(sqrtf(p->sparse_area / area), 1));
+        if (pass->scale < MIN_SPARSE_SCALE)
+            wanted = fmaxf(wanted, fminf(pass->scale * MAX_SPARSE_STEP, SPARSE_SCALE));
     }
-    /* Print too small to be seen yet, on a very large sheet. */
-    if (l->amount < DENSE && l->scale < 0.22f)
-        wanted = fmaxf(wanted, fminf(l->scale * 3, 0.3f));
-    wanted = fminf(wanted, fminf(p->most_scale, sqrtf(MAX_AREA / area)));
-    return wanted > l->scale * (first ? 1.2f : 1.45f) ? wanted : 0;
+    wanted = fminf(wanted, fminf(p->max_scale, sqrtf(MAX_AREA / area)));
+    return wanted > pass->scale * (first ? MIN_FIRST_STEP : MIN_STEP) ? wanted : 0;
 }
 
-/* Keeps the strips that their look saw well, and of twins the one that was seen best. */
-static bool merge(ocr_strips *strips, const policy *p, const look *looks, size_t count,
-                  const look *finest)
+/* Adds a pass at full resolution over what the others have not explained. */
+static ocr_status run_small_print_pass(page_job *job, const policy *p, scale_pass *passes,
+                                       size_t count, const scale_pass *finest, ocr_error *err)
+{
+    ocr_strips known = {0};
+    bool done = true;
+    for (const scale_pass *pass = passes; pass < passes + count; pass++)
+        for (size_t i = pass->first; done && i < pass->end; i++) {
+            const ocr_strip *strip = &job->strips.items[i];
+            if (strip->score >= MIN_KNOWN_SCORE &&
+                ocr_strip_height(strip) * pass->scale >= MIN_SEEN * p->height)
+                done = ocr_strips_add(&known, strip);
+        }
+    small_print_policy limits = {p->height / finest->scale,
+                                 finest->amount < MIN_DENSE ? SPARSE_BUDGET : DENSE_BUDGET};
+    passes[count] = (scale_pass){.scale = 1, .first = job->strips.count};
+    ocr_status status = done ? pipeline_find_small_print(job, &limits, &known, &job->strips, err)
+                             : ocr_no_memory(err);
+    passes[count].end = job->strips.count;
+    ocr_strips_clear(&known);
+    return status;
+}
+
+/* Keeps the strips that their pass saw well, and of duplicates the one that was seen best. */
+static bool merge(ocr_strips *strips, const policy *p, const scale_pass *passes, size_t count,
+                  const scale_pass *finest)
 {
     float *ranks = calloc(strips->count + 1, sizeof *ranks);
     bool *kept = calloc(strips->count + 1, sizeof *kept);
     bool done = ranks && kept;
     size_t end = 0;
-    for (const look *l = looks; done && l < looks + count; l++) {
-        float least = l == finest ? 0 : p->height * (finest->amount < DENSE ? 0.6f : 1.1f);
-        for (size_t i = l->first; i < l->end; i++) {
-            float height = ocr_strip_height(&strips->items[i]) * l->scale;
-            ranks[end] = strips->items[i].score - 0.2f * fabsf(logf(height / (2 * p->height)));
+    for (const scale_pass *pass = passes; done && pass < passes + count; pass++) {
+        float min_seen = finest->amount < MIN_DENSE ? MIN_SEEN : MIN_SEEN_ON_DENSE;
+        for (size_t i = pass->first; i < pass->end; i++) {
+            float height = ocr_strip_height(&strips->items[i]);
+            float seen = height * pass->scale / p->height;
+            ranks[end] = strips->items[i].score - SIZE_PENALTY * fabsf(logf(seen / BEST_SEEN));
             strips->items[end] = strips->items[i];
-            end += height >= fmaxf(least, 0.7f * TINY * l->scale);
+            end += height >= MIN_HEIGHT && (seen >= min_seen || pass->scale >= finest->scale);
         }
     }
     strips->count = end;
-    done = done && detect_suppress(strips, ranks, DETECT_OF_UNION, TWINS, kept);
+    done = done && detect_suppress(strips, ranks, DETECT_OF_UNION, NMS_IOU, kept);
     strips->count = 0;
     for (size_t i = 0; done && i < end; i++)
         if (kept[i])
@@ -115,20 +169,25 @@ ocr_status pipeline_find(page_job *job, ocr_error *err)
     const policy p = policy_for(job->detector->map);
     float area = (float)job->image->width * (float)job->image->height;
     float side = (float)OCR_MIN(job->image->width, job->image->height);
-    look looks[MAX_LOOKS + 1] = {{0}};
+    scale_pass passes[MAX_PASSES] = {{0}};
     size_t count = 0;
     ocr_status status = OCR_OK;
     for (float scale = fminf(sqrtf(p.first_area / area), 1);
-         scale > 0 && count < MAX_LOOKS && status == OCR_OK; count++) {
-        status = take_look(job, scale, &looks[count], err);
-        scale = finer_scale(&p, &looks[count], area, count == 0);
+         scale > 0 && count < MAX_FINER_PASSES && status == OCR_OK; count++) {
+        status = run_pass(job, scale, &passes[count], err);
+        scale = finer_scale(&p, &passes[count], area, count == 0);
     }
-    const look *finest = &looks[count - 1];
+    const scale_pass *first = passes, *finest = &passes[count - 1];
     /* Letters as large as the image may have been missed, or seen in pieces. */
-    bool large = finest->amount < DENSE || looks->high * looks->scale > 4 * p.height;
-    if (status == OCR_OK && large && side * looks->scale > 6 * p.height)
-        status = take_look(job, looks->scale / 2.8f, &looks[count++], err);
-    if (status == OCR_OK && !merge(&job->strips, &p, looks, count, finest))
+    bool large = finest->amount < MIN_DENSE || first->high * first->scale > MIN_LARGE * p.height;
+    if (status == OCR_OK && large && side * first->scale > MIN_COARSE_SIDE * p.height)
+        status = run_pass(job, first->scale / COARSE_STEP, &passes[count++], err);
+    /* A network of one input size would spend a whole tile on each probe. */
+    if (status == OCR_OK && finest->scale < MAX_BLIND_SCALE && job->detector->width == 0)
+        status = run_small_print_pass(job, &p, passes, count++, finest, err);
+    if (status == OCR_OK && !merge(&job->strips, &p, passes, count, finest))
+        status = ocr_no_memory(err);
+    if (status == OCR_OK && !detect_split_long(job->image, &job->strips))
         status = ocr_no_memory(err);
     return status;
 }

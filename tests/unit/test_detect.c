@@ -57,7 +57,7 @@ static float sag(float along, float depth)
 
 static void a_band_gives_its_line(float angle, float depth)
 {
-    static float chance[SIDE * SIDE];
+    static float probability[SIDE * SIDE];
     static detect_shape shapes[SIDE * SIDE];
     ocr_point axis = {cosf(angle), sinf(angle)}, centre = {150, 150};
     detect_shape shape = {
@@ -68,14 +68,14 @@ static void a_band_gives_its_line(float angle, float depth)
         for (int x = 0; x < SIDE; x++) {
             ocr_point p = ocr_minus((ocr_point){(float)x + 0.5f, (float)y + 0.5f}, centre);
             float along = ocr_dot(p, axis), drop = ocr_dot(p, ocr_across(axis)) - sag(along, depth);
-            chance[y * SIDE + x] =
+            probability[y * SIDE + x] =
                 (float)(2 * fabsf(along) < LENGTH && fabsf(drop) < 0.23f * HEIGHT);
             shapes[y * SIDE + x] = shape;
         }
     }
     model_detector detector = {.threshold = 0.5f, .box_threshold = 0.5f};
     ocr_strips lines = {0};
-    if (!detect_bands_lines(&detector, &(detect_maps){chance, shapes, SIDE, SIDE, 2}, &lines))
+    if (!detect_bands_lines(&detector, &(detect_maps){probability, shapes, SIDE, SIDE, 2}, &lines))
         abort();
     CHECK(lines.count == 1, "%zu lines at angle %g", lines.count, angle);
     for (const ocr_strip *s = lines.items; s < lines.items + lines.count; s++) {

@@ -1,0 +1,137 @@
+#include "detect/marks.h"
+
+#include "base/util.h"
+#include "detect/components.h"
+#include "image/colour.h"
+
+#include <stdlib.h>
+
+enum {
+    SAMPLES_PER_HEIGHT = 24, /* at most: a stem is then still two samples wide */
+    MIN_CONTRAST = 20,       /* grey levels, above the ripple that JPEG leaves beside a letter */
+};
+/* Ink begins at this share of the strongest nearby: thin strokes on a screen reach about half. */
+static const float INK_SHARE = 0.3f;
+static const float BLOCK = 1.5f; /* in heights: the stretch that has one ground */
+/* In heights below the middle. Brackets and underscores end near 0.5; strips err by a tenth. */
+static const float MAX_EXTENT = 0.68f;
+
+/* Samples of the image, in columns across the strip. */
+typedef struct {
+    float *values;
+    int columns, rows;
+    float from, step;  /* along the strip, in pixels */
+    float row_step;    /* in heights */
+    float *thresholds; /* for each column, in grey levels */
+} plane;
+
+/* The edge of the image goes on beyond it. */
+static float grey_at(const ocr_image *image, ocr_point p)
+{
+    int x = (int)OCR_CLAMP(p.x, 0, (float)image->width - 1);
+    int y = (int)OCR_CLAMP(p.y, 0, (float)image->height - 1);
+    const uint8_t *pixel = ocr_pixel(image, x, y);
+    return (float)(image->channels == 1 ? *pixel : (pixel[0] + 2 * pixel[1] + pixel[2]) >> 2);
+}
+
+static void sample(plane *p, const ocr_image *image, const ocr_strip *strip)
+{
+    float height = ocr_strip_height(strip);
+    for (int x = 0; x < p->columns; x++) {
+        ocr_section cut = ocr_strip_section(strip, p->from + p->step * ((float)x + 0.5f));
+        /* At the mean height, so that the samples of a level line keep to whole pixels. */
+        float unit = p->row_step * height / sqrtf(ocr_dot(cut.down, cut.down));
+        for (int y = 0; y < p->rows; y++)
+            p->values[(size_t)y * (size_t)p->columns + (size_t)x] = grey_at(
+                image, ocr_step(cut.middle, cut.down, unit * ((float)(2 * y + 1 - p->rows) / 2)));
+    }
+}
+
+/* Replaces the greys of some columns by their distance from their median, over the threshold. */
+static void find_ink(plane *p, int left, int right)
+{
+    int counts[256] = {0}, ground = 0, low = 0, high = 255;
+    for (int y = 0; y < p->rows; y++)
+        for (int x = left; x < right; x++)
+            counts[(int)p->values[(size_t)y * (size_t)p->columns + (size_t)x]]++;
+    for (int below = counts[0]; 2 * below < p->rows * (right - left);)
+        below += counts[++ground];
+    while (low < ground && !counts[low])
+        low++;
+    while (high > ground && !counts[high])
+        high--;
+    float threshold = fmaxf(INK_SHARE * (float)OCR_MAX(ground - low, high - ground), MIN_CONTRAST);
+    for (int x = left; x < right; x++)
+        p->thresholds[x] = threshold;
+    for (int y = 0; y < p->rows; y++) {
+        float *row = p->values + (size_t)y * (size_t)p->columns;
+        for (int x = left; x < right; x++)
+            row[x] = fabsf(row[x] - (float)ground) / threshold;
+    }
+}
+
+static detect_mark mark_of(const plane *p, const detect_run *runs, size_t count)
+{
+    int left = runs->left, right = runs->right;
+    float contrast = 0, middle = (float)p->rows / 2;
+    for (const detect_run *run = runs; run < runs + count; run++) {
+        left = OCR_MIN(left, run->left);
+        right = OCR_MAX(right, run->right);
+        const float *row = p->values + (size_t)run->y * (size_t)p->columns;
+        for (int x = run->left; x < run->right; x++)
+            contrast = OCR_MAX(contrast, row[x] * p->thresholds[x]);
+    }
+    return (detect_mark){p->from + p->step * (float)left, p->from + p->step * (float)right,
+                         ((float)runs->y - middle) * p->row_step,
+                         ((float)runs[count - 1].y + 1 - middle) * p->row_step, contrast};
+}
+
+static int by_left(const void *left, const void *right)
+{
+    const detect_mark *a = left, *b = right;
+    return a->left != b->left ? OCR_ORDER(a->left, b->left) : OCR_ORDER(a->top, b->top);
+}
+
+static bool find_marks(detect_marks *out, const plane *p)
+{
+    detect_components parts;
+    if (!detect_components_find(&parts, p->values, p->columns, p->rows, (size_t)p->columns, 1))
+        return false;
+    out->items = calloc(parts.count + 1, sizeof *out->items);
+    for (; out->items && out->count < parts.count; out->count++) {
+        const size_t *first = parts.first + out->count;
+        out->items[out->count] = mark_of(p, parts.runs + first[0], first[1] - first[0]);
+    }
+    detect_components_free(&parts);
+    if (out->items)
+        qsort(out->items, out->count, sizeof *out->items, by_left);
+    return out->items != NULL;
+}
+
+bool detect_marks_find(detect_marks *out, const ocr_image *image, const ocr_strip *strip,
+                       float from, float to)
+{
+    *out = (detect_marks){0};
+    float height = ocr_strip_height(strip), step = fmaxf(height / SAMPLES_PER_HEIGHT, 1);
+    plane p = {.columns = (int)fmaxf((to - from) / step, 0) + 1,
+               .rows = (int)ceilf(2 * DETECT_MARK_REACH * height / step),
+               .from = from,
+               .step = step,
+               .row_step = step / height};
+    p.values = calloc((size_t)p.columns, (size_t)(p.rows + 1) * sizeof *p.values);
+    if (!p.values)
+        return false;
+    p.thresholds = p.values + (size_t)p.columns * (size_t)p.rows;
+    sample(&p, image, strip);
+    int64_t blocks = (int64_t)fmaxf((to - from) / (BLOCK * height), 1);
+    for (int64_t i = 0; i < blocks; i++)
+        find_ink(&p, (int)(p.columns * i / blocks), (int)(p.columns * (i + 1) / blocks));
+    bool done = find_marks(out, &p);
+    free(p.values);
+    return done;
+}
+
+bool detect_mark_is_in_line(const detect_mark *mark)
+{
+    return mark->top > -MAX_EXTENT && mark->bottom < MAX_EXTENT;
+}

@@ -1,0 +1,31 @@
+/* The connected pieces of ink along a strip, found with no network. */
+#ifndef OCR_DETECT_MARKS_H
+#define OCR_DETECT_MARKS_H
+
+#include "base/strip.h"
+#include "page/image.h"
+
+typedef struct {
+    float left, right; /* along the strip, in pixels */
+    float top, bottom; /* below the strip's middle, in its heights */
+    float contrast;    /* with the ground, in grey levels */
+} detect_mark;
+
+typedef struct {
+    detect_mark *items; /* by their left edges */
+    size_t count;
+} detect_marks;
+
+/* In heights, how far from the middle ink is sought. A mark that goes on is cut there. */
+#define DETECT_MARK_REACH 0.75f
+
+/* `from` and `to` may lie past the strip's ends. The caller frees out->items. False without memory.
+ */
+bool detect_marks_find(detect_marks *out, const ocr_image *image, const ocr_strip *strip,
+                       float from, float to);
+
+/* Whether a mark could be a character of the strip's line, or a part of one: it is no vertical
+ * rule, no picture, and no letter of the line above or below. */
+bool detect_mark_is_in_line(const detect_mark *mark);
+
+#endif

@@ -1,0 +1,143 @@
+/* A pass over the whole of a large image is too coarse for small print. So the detail that it left
+ * unexplained is probed at full resolution, window by window, the likeliest first. A window with
+ * text earns its region a pass, and one without uses up a budget. */
+#include "pipeline/small_print.h"
+
+#include "base/failure.h"
+#include "base/util.h"
+#include "detect/detail.h"
+#include "detect/detect.h"
+#include "detect/tiles.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { ROUND = 8 }; /* probes at a time, whatever the threads: the result must not depend on them */
+static const float MIN_HIT_SCORE = 0.66f; /* print scores 0.7 to 0.9, and texture seldom 0.6 */
+/* In pixels of the image. Nothing lower can be read, and halftone dots pass for such lines. */
+static const float MIN_HIT_HEIGHT = 7;
+static const float AMPLE_HEIGHT = 18; /* in pixels of a pass: a finer one sees no more */
+
+/* One run of the detector. */
+typedef struct {
+    size_t region;
+    ocr_box box;
+    float scale;
+    ocr_strips strips;
+} probe;
+
+typedef struct {
+    const page_job *job;
+    const small_print_policy *policy;
+    detect_detail detail;
+    bool *settled; /* for each region: it has had its pass */
+    probe probes[ROUND];
+    size_t count;
+    ocr_failure failure;
+} search;
+
+static void run_probe(void *context, size_t index)
+{
+    search *s = context;
+    probe *p = &s->probes[index];
+    const page_job *job = s->job;
+    ocr_error err;
+    p->strips.count = 0;
+    if (detect_lines(job->detector, job->network, job->image, p->box, p->scale, job->pool,
+                     &p->strips, &err))
+        ocr_failure_note(&s->failure, &err);
+}
+
+static ocr_status run_probes(search *s, ocr_error *err)
+{
+    ocr_status status = pipeline_check_cancel(s->job->options, err);
+    if (status)
+        return status;
+    ocr_pool_for(s->job->pool, s->count, run_probe, s);
+    return ocr_failure_report(&s->failure, err);
+}
+
+/* Whether the passes over the whole image could not have seen the strip well. */
+static bool is_new(const search *s, const ocr_strip *strip)
+{
+    float height = ocr_strip_height(strip);
+    return height >= MIN_HIT_HEIGHT && height < s->policy->max_height &&
+           !detect_detail_explains(&s->detail, strip);
+}
+
+/* The height of the lowest sure line that a probe has newly found; infinite without any. */
+static float lowest_hit(const search *s, const probe *p)
+{
+    float lowest = INFINITY;
+    for (const ocr_strip *t = p->strips.items; t < p->strips.items + p->strips.count; t++)
+        if (t->score >= MIN_HIT_SCORE && is_new(s, t))
+            lowest = fminf(lowest, ocr_strip_height(t));
+    return lowest;
+}
+
+static bool keep_strips(const search *s, const probe *p, ocr_strips *found)
+{
+    bool done = true;
+    for (size_t i = 0; done && i < p->strips.count; i++)
+        done = !is_new(s, &p->strips.items[i]) || ocr_strips_add(found, &p->strips.items[i]);
+    return done;
+}
+
+static float cost_of(ocr_box box)
+{
+    return (float)(box.right - box.left + 2 * DETECT_BORDER) *
+           (float)(box.bottom - box.top + 2 * DETECT_BORDER);
+}
+
+/* Runs the waiting probes, then the passes that they earn. Hits refund what misses have cost. */
+static ocr_status run_round(search *s, float *budget, ocr_strips *found, ocr_error *err)
+{
+    ocr_status status = run_probes(s, err);
+    size_t passes = 0;
+    for (size_t i = 0; status == OCR_OK && i < s->count; i++) {
+        const probe p = s->probes[i];
+        float lowest = lowest_hit(s, &p);
+        *budget += isinf(lowest) ? -cost_of(p.box) : cost_of(p.box);
+        if (isinf(lowest) || s->settled[p.region])
+            continue;
+        s->settled[p.region] = true;
+        ocr_box whole = s->detail.regions[p.region];
+        if (memcmp(&whole, &p.box, sizeof whole) == 0) {
+            status = keep_strips(s, &p, found) ? OCR_OK : ocr_no_memory(err);
+            continue;
+        }
+        probe *pass = &s->probes[passes++];
+        *pass = (probe){p.region, whole, fminf(AMPLE_HEIGHT / lowest, 1), pass->strips};
+    }
+    s->count = passes;
+    if (status == OCR_OK && passes)
+        status = run_probes(s, err);
+    for (size_t i = 0; status == OCR_OK && i < passes; i++)
+        status = keep_strips(s, &s->probes[i], found) ? OCR_OK : ocr_no_memory(err);
+    return status;
+}
+
+ocr_status pipeline_find_small_print(const page_job *job, const small_print_policy *policy,
+                                     const ocr_strips *known, ocr_strips *found, ocr_error *err)
+{
+    search s = {.job = job, .policy = policy};
+    if (detect_detail_find(&s.detail, job->image, known))
+        s.settled = calloc(s.detail.region_count + 1, sizeof *s.settled);
+    ocr_status status = s.settled ? OCR_OK : ocr_no_memory(err);
+    float budget = policy->budget;
+    for (size_t next = 0; s.settled && !status && budget > 0 && next < s.detail.window_count;) {
+        for (s.count = 0; s.count < ROUND && next < s.detail.window_count; next++) {
+            const detect_window *window = &s.detail.windows[next];
+            if (s.settled[window->region])
+                continue;
+            probe *p = &s.probes[s.count++];
+            *p = (probe){window->region, window->box, 1, p->strips};
+        }
+        status = run_round(&s, &budget, found, err);
+    }
+    for (size_t i = 0; i < ROUND; i++)
+        ocr_strips_clear(&s.probes[i].strips);
+    detect_detail_clear(&s.detail);
+    free(s.settled);
+    return status;
+}
