@@ -31,7 +31,7 @@ static size_t find_edges(const ocr_page *page, const layout_sheet *sheet, const 
         sorted[i] = gaps[i] = word.left - end;
         end = word.right;
     }
-    float wide = fmaxf(0.6f * box.height, 1.4f * layout_quantile(sorted + 1, words - 1, 0.3f));
+    float wide = fmaxf(0.6f * box.height, 1.4f * ocr_quantile(sorted + 1, words - 1, 0.3f));
     for (size_t i = 1; i < words; i++) {
         box.left = box.right = starts[i];
         if (gaps[i] >= wide)

@@ -81,7 +81,7 @@ static float row_pitch(const layout_sheet *sheet, float *values)
         values[count++] = OCR_CLAMP((pieces[i].box.mid - first->box.mid) / height, 1, 3);
         first = &pieces[i];
     }
-    return count > 1 ? layout_quantile(values, count, 0.3f) : 1.4f;
+    return count > 1 ? ocr_quantile(values, count, 0.3f) : 1.4f;
 }
 
 static void add_rows(grid *g, const layout_sheet *sheet, const layout_pitch *pitch, float leading)

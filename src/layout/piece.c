@@ -12,19 +12,6 @@ layout_box layout_join(layout_box a, layout_box b)
                         a.mid + share * (b.mid - a.mid), a.height + share * (b.height - a.height)};
 }
 
-static int by_value(const void *a, const void *b)
-{
-    return OCR_ORDER(*(const float *)a, *(const float *)b);
-}
-
-float layout_quantile(float *values, size_t count, float share)
-{
-    if (count == 0)
-        return 0;
-    qsort(values, count, sizeof *values, by_value);
-    return values[OCR_MIN((size_t)(share * (float)count), count - 1)];
-}
-
 /* Steps to the left less steps to the right. */
 static long leftward_steps(const ocr_line *line)
 {

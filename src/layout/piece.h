@@ -3,6 +3,7 @@
 #ifndef OCR_LAYOUT_PIECE_H
 #define OCR_LAYOUT_PIECE_H
 
+#include "base/quantile.h"
 #include "page/page.h"
 
 #include <stdbool.h>
@@ -75,8 +76,5 @@ enum { LAYOUT_SHEETS = 4 };
 /* Fills the sheet of the lines that are turned by `turns` quarters from the upright page. Its
  * `pieces` must have room for all lines. */
 bool layout_take_sheet(const ocr_page *page, int turns, layout_sheet *sheet);
-
-/* Sorts `values` and returns the one at that share of their count; 0 when there are none. */
-float layout_quantile(float *values, size_t count, float share);
 
 #endif

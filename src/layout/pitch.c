@@ -58,14 +58,14 @@ static float width_from_lines(const layout_sheet *sheet, float *values)
         const layout_piece *piece = &sheet->pieces[i];
         values[i] = layout_width(piece->box) / (float)layout_columns(piece->line->text);
     }
-    return layout_quantile(values, sheet->count, 0.5f);
+    return ocr_quantile(values, sheet->count, 0.5f);
 }
 
 static void refine(const word_step *steps, size_t count, float *values, layout_pitch *pitch)
 {
     for (size_t i = 0; i < count; i++)
         values[i] = steps[i].distance / steps[i].columns;
-    float width = layout_quantile(values, count, 0.45f), distance = 0, columns = 0;
+    float width = ocr_quantile(values, count, 0.45f), distance = 0, columns = 0;
     if (width < pitch->width / 2 || width > 1.3f * pitch->width)
         return;
     size_t on_grid = 0;
@@ -93,7 +93,7 @@ bool layout_find_pitch(const layout_sheet *sheet, layout_pitch *pitch)
     if (done) {
         *pitch = (layout_pitch){.width = width_from_lines(sheet, values)};
         size_t count = measure_steps(sheet, steps, values);
-        pitch->space = layout_quantile(values, count, 0.4f);
+        pitch->space = ocr_quantile(values, count, 0.4f);
         refine(steps, count, values, pitch);
         pitch->width = fmaxf(pitch->width, 1);
     }

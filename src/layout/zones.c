@@ -53,7 +53,7 @@ static void find_places(cutter *c, layout_zone zone, layout_box all, place *plac
             p->box.right > p->stack.right - 6 * margin)
             c->values[count++] = fmaxf(p->stack.right, p->box.right) + margin;
     }
-    layout_quantile(c->values, count, 0);
+    ocr_quantile(c->values, count, 0);
     for (size_t from = 0, to = 0; from < count; from = to) {
         while (to < count && c->values[to] <= c->values[from] + all.height)
             to++;
@@ -138,7 +138,7 @@ static float usual_leading(const layout_phrase *phrases, size_t count, float *va
         if (p->prose && p->below)
             values[pairs++] = (p->below->box.mid - p->box.mid) / p->box.height;
     }
-    return layout_quantile(values, pairs, 0.5f);
+    return ocr_quantile(values, pairs, 0.5f);
 }
 
 static int top_down(const void *left, const void *right)

@@ -74,8 +74,7 @@ static ocr_status write_page(ocr_writer *writer, const ocr_source *source, const
     const ocr_image *image = &page->image;
     size_t count = (size_t)image->width * (size_t)image->height;
     if (writer->pages_written)
-        return ocr_fail(err, OCR_ERR_UNSUPPORTED,
-                        "a PNG holds one page; choose one with --pages, or use --out-dir");
+        return ocr_fail(err, OCR_ERR_UNSUPPORTED, "a PNG holds one page");
     /* The encoder counts in int, and doubles its buffer as it grows. */
     if (count * sizeof(colour) + (size_t)image->height > INT_MAX / 3)
         return ocr_fail(err, OCR_ERR_LIMIT, "the image is too large to write as PNG");

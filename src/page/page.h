@@ -31,6 +31,7 @@ typedef struct {
 typedef struct ocr_line {
     char *text; /* the words, with a space between them */
     float confidence;
+    float text_probability; /* the same with look-alikes such as 0 and O counted together */
     ocr_quad quad;
     ocr_word *words; /* at least one, in logical order */
     size_t word_count;
@@ -66,9 +67,14 @@ typedef struct ocr_unread {
     ocr_quad quad;
 } ocr_unread;
 
-typedef enum { OCR_GRAPHIC_RULE, OCR_GRAPHIC_SHADE, OCR_GRAPHIC_PICTURE } ocr_graphic_kind;
+typedef enum {
+    OCR_GRAPHIC_RULE,
+    OCR_GRAPHIC_SHADE,
+    OCR_GRAPHIC_PICTURE,
+    OCR_GRAPHIC_BULLET
+} ocr_graphic_kind;
 
-/* What a page shows beside its text. A frame is four rules. */
+/* What a page shows beside its text. A frame is four rules. A bullet is one that was not read. */
 typedef struct {
     ocr_graphic_kind kind;
     ocr_quad quad; /* of a rule, as wide as its stroke */
