@@ -1,5 +1,6 @@
 #include "model/description.h"
 
+#include "base/utf8.h"
 #include "base/util.h"
 #include "model/alphabet.h"
 
@@ -194,12 +195,55 @@ static void get_alphabet(const section *in, model_recognizer *recognizer)
         refuse(in, "alphabet", "must be a string or a list of strings, and not empty");
 }
 
+/* The first member of an object whose values are strings that are not empty. */
+static const cJSON *get_strings(const section *in, const char *key)
+{
+    const cJSON *object = field(in, key), *item;
+    bool valid = !object || cJSON_IsObject(object);
+    cJSON_ArrayForEach(item, object) valid &= cJSON_IsString(item) && *item->valuestring;
+    if (!valid)
+        refuse(in, key, "must be an object of strings");
+    return object && valid ? object->child : NULL;
+}
+
+static void get_twins(const section *in, model_recognizer *recognizer)
+{
+    for (const cJSON *item = get_strings(in, "twins"); item; item = item->next) {
+        const char *shared = item->string, *twins = item->valuestring;
+        if (ocr_utf8_length(shared) != 1 ||
+            recognizer->twin_count + ocr_utf8_length(twins) > MODEL_MAX_TWINS) {
+            refuse(in, "twins", "must give single characters at most %d twins in all",
+                   MODEL_MAX_TWINS);
+            return;
+        }
+        for (uint32_t c = ocr_utf8_next(&shared); *twins;)
+            recognizer->twins[recognizer->twin_count++] = (model_twin){c, ocr_utf8_next(&twins)};
+    }
+}
+
+static void get_markers(const section *in, model_recognizer *recognizer)
+{
+    for (const cJSON *item = get_strings(in, "markers"); item; item = item->next) {
+        const char *text = item->valuestring;
+        model_marker *marker = &recognizer->markers[recognizer->marker_count];
+        if (strlen(item->string) != sizeof marker->script - 1 || ocr_utf8_length(text) != 1 ||
+            recognizer->marker_count++ == MODEL_MAX_MARKERS) {
+            refuse(in, "markers", "must give at most %d scripts, such as Hani, one character each",
+                   MODEL_MAX_MARKERS);
+            return;
+        }
+        marker->character = ocr_utf8_next(&text);
+        memcpy(marker->script, item->string, sizeof marker->script);
+    }
+}
+
 static void get_recognizer(const section *root, model_recognizer *recognizer)
 {
     require(root, "recognizer");
     section in = enter(root, "recognizer", "recognizer.",
                        "file, careful, pixels, height, margin, stretch, min_width, padding, "
-                       "scores, axes, alphabet, alphabet_file, min_confidence, doubt");
+                       "scores, axes, alphabet, alphabet_file, min_confidence, doubt, twins, "
+                       "markers");
     require(&in, "file");
     *recognizer = model_default_recognizer();
     get_pixels(&in, "recognizer.pixels.", &recognizer->pixels);
@@ -213,6 +257,8 @@ static void get_recognizer(const section *root, model_recognizer *recognizer)
     get_float(&in, "min_confidence", 0, 1, &recognizer->min_confidence);
     get_float(&in, "doubt", 0, 1, &recognizer->doubt);
     get_alphabet(&in, recognizer);
+    get_twins(&in, recognizer);
+    get_markers(&in, recognizer);
     get_file(&in, "file", MODEL_MAX_NETWORK_BYTES, &recognizer->file);
     get_file(&in, "careful", MODEL_MAX_NETWORK_BYTES, &recognizer->careful);
 }

@@ -1,5 +1,6 @@
 #include "model/model.h"
 
+#include "base/utf8.h"
 #include "model/alphabet.h"
 #include "model/description.h"
 #include "model/published.h"
@@ -78,4 +79,18 @@ model_channel model_channel_of(const model_pixels *pixels, int channel)
     for (int c = 0; c < 3; c++)
         mix.weights[c] = gain * (pixels->channels == 1 ? brightness[c] : (float)(c == source));
     return mix;
+}
+
+uint32_t model_character_of(const model_recognizer *recognizer, size_t class)
+{
+    const char *text = recognizer->alphabet[class];
+    return *text ? ocr_utf8_next(&text) : 0;
+}
+
+const char *model_marked_script(const model_recognizer *recognizer, uint32_t character)
+{
+    for (size_t i = 0; i < recognizer->marker_count; i++)
+        if (recognizer->markers[i].character == character)
+            return recognizer->markers[i].script;
+    return NULL;
 }

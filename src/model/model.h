@@ -8,6 +8,7 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 
 typedef struct {
     const void *bytes; /* the ONNX file; NULL for an optional network that is absent */
@@ -47,6 +48,19 @@ typedef struct {
 
 typedef enum { MODEL_LOGITS, MODEL_LOG_SOFTMAX, MODEL_SOFTMAX } model_scores;
 
+enum { MODEL_MAX_TWINS = 128, MODEL_MAX_MARKERS = 32 };
+
+/* A letter of another script that has no class, since fonts draw it as they do `shared`. */
+typedef struct {
+    uint32_t shared, twin;
+} model_twin;
+
+/* A class that stands for a whole word in a script that the model does not read. */
+typedef struct {
+    uint32_t character;
+    char script[5]; /* ISO 15924 */
+} model_marker;
+
 typedef struct {
     model_file file;
     model_file careful; /* a larger network with the same interface, for doubted words */
@@ -62,7 +76,15 @@ typedef struct {
     size_t classes;
     float min_confidence; /* the default for --min-confidence */
     float doubt;          /* a word with a character below this is read again */
+    model_twin twins[MODEL_MAX_TWINS];
+    model_marker markers[MODEL_MAX_MARKERS];
+    size_t twin_count, marker_count;
 } model_recognizer;
+
+/* The first character of a class's text; 0 for the blank. */
+uint32_t model_character_of(const model_recognizer *recognizer, size_t class);
+/* The script that a character is the marker of, or NULL. */
+const char *model_marked_script(const model_recognizer *recognizer, uint32_t character);
 
 typedef struct model_mapping model_mapping;
 

@@ -3,7 +3,9 @@
 #include "base/util.h"
 #include "detect/detect.h"
 #include "image/resize.h"
+#include "pipeline/foreign.h"
 #include "pipeline/job.h"
+#include "recognize/allow.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -12,36 +14,15 @@ struct ocr_reader {
     ocr_model *model;
     model_network detector;
     model_network quick, careful;
+    script_readers others;
     ocr_pool *pool;
 };
 
-/* The classes that spell these characters. The caller frees them, also after a failure. */
-static ocr_status allow_only(const model_recognizer *model, const char *characters, bool **allowed,
-                             ocr_error *err)
-{
-    *allowed = calloc(model->classes, sizeof **allowed);
-    if (!*allowed)
-        return ocr_no_memory(err);
-    bool any = false;
-    for (size_t c = 0; c < model->classes; c++) {
-        const char *text = model->alphabet[c];
-        bool blank = strspn(text, " ") == strlen(text);
-        (*allowed)[c] = blank || strstr(characters, text);
-        any |= (*allowed)[c] && !blank;
-    }
-    if (!any)
-        return ocr_fail(err, OCR_ERR_UNSUPPORTED, "the model reads none of the allowed characters");
-    return OCR_OK;
-}
-
 ocr_status ocr_reader_check(const ocr_reader *reader, const read_options *options, ocr_error *err)
 {
-    bool *allowed = NULL;
-    ocr_status status = options->allow
-                            ? allow_only(&reader->model->recognizer, options->allow, &allowed, err)
-                            : OCR_OK;
-    free(allowed);
-    return status;
+    if (options->allow && !recognize_reads_any(&reader->model->recognizer, options->allow))
+        return ocr_fail(err, OCR_ERR_UNSUPPORTED, "the model reads none of the allowed characters");
+    return OCR_OK;
 }
 
 typedef struct {
@@ -87,7 +68,7 @@ ocr_status ocr_reader_open(ocr_reader **out, const ocr_reader_options *options, 
     ocr_reader *reader = malloc(sizeof *reader);
     if (!reader)
         return ocr_no_memory(err);
-    *reader = (ocr_reader){.pool = pool};
+    *reader = (ocr_reader){.others.lock = PTHREAD_MUTEX_INITIALIZER, .pool = pool};
     ocr_status status = open_models(reader, options, err);
     if (status)
         ocr_reader_close(reader);
@@ -103,6 +84,7 @@ void ocr_reader_close(ocr_reader *reader)
     model_network_close(&reader->detector);
     model_network_close(&reader->quick);
     model_network_close(&reader->careful);
+    script_readers_close(&reader->others);
     model_close(reader->model);
     free(reader);
 }
@@ -161,7 +143,7 @@ static void end_stage(ocr_page *page, ocr_stage stage, double *clock)
     *clock = now;
 }
 
-static ocr_status run_stages(page_job *job, ocr_error *err)
+static ocr_status run_stages(script_readers *others, page_job *job, ocr_error *err)
 {
     const read_options *options = job->options;
     double clock = ocr_now();
@@ -173,8 +155,10 @@ static ocr_status run_stages(page_job *job, ocr_error *err)
     status = (options->single_line ? read_only_line : pipeline_read_upright)(job, err);
     if (status == OCR_OK)
         status = pipeline_filter(job, err);
+    if (status == OCR_OK)
+        status = pipeline_read_foreign(others, job, err);
     end_stage(job->page, OCR_STAGE_RECOGNIZE, &clock);
-    if (job->page->line_count == 0) {
+    if (job->page->line_count == 0 && job->page->unread_count == 0) {
         job->page->rotation = 0;
         job->page->skew = job->page->rotation_confidence = 0;
     }
@@ -187,7 +171,11 @@ ocr_status ocr_reader_read(ocr_reader *reader, const read_options *options, ocr_
     ocr_status status = open_view(reader, options->region, &page->image, &v, &page->error);
     if (status)
         return status;
-    recognizer r = {&reader->model->recognizer, &reader->quick, &reader->careful, NULL};
+    recognizer r = {.model = &reader->model->recognizer,
+                    .quick = &reader->quick,
+                    .careful = &reader->careful,
+                    .allow = options->allow,
+                    .best = options->best};
     page_job job = {.options = options,
                     .detector = &reader->model->detector,
                     .network = &reader->detector,
@@ -195,11 +183,9 @@ ocr_status ocr_reader_read(ocr_reader *reader, const read_options *options, ocr_
                     .pool = reader->pool,
                     .image = &v.image,
                     .page = page};
-    if (options->allow)
-        status = allow_only(r.model, options->allow, &r.allowed, &page->error);
+    status = ocr_reader_check(reader, options, &page->error);
     if (status == OCR_OK)
-        status = run_stages(&job, &page->error);
-    free(r.allowed);
+        status = run_stages(&reader->others, &job, &page->error);
     for (size_t i = 0; job.lines && i < job.strips.count; i++)
         ocr_line_clear(&job.lines[i]);
     free(job.lines);

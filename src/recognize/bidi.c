@@ -5,6 +5,7 @@
 
 #include <fribidi.h>
 #include <stdlib.h>
+#include <utf8proc.h>
 
 #define FRIBIDI_FUNCTIONS(X)                                                                       \
     X(fribidi_get_bidi_types)                                                                      \
@@ -20,9 +21,8 @@ typedef struct {
 bool recognize_has_right_to_left(const char *text)
 {
     while (*text) {
-        uint32_t c = ocr_utf8_next(&text);
-        if ((c >= 0x0590 && c < 0x0900) || (c >= 0xFB1D && c < 0xFE00) ||
-            (c >= 0xFE70 && c < 0xFEFF))
+        int direction = utf8proc_get_property((utf8proc_int32_t)ocr_utf8_next(&text))->bidi_class;
+        if (direction == UTF8PROC_BIDI_CLASS_R || direction == UTF8PROC_BIDI_CLASS_AL)
             return true;
     }
     return false;

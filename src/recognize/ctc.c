@@ -4,9 +4,12 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 /* A blank this likely needs no look at the other classes. */
 static const float SURE = 0.98f;
+/* Less likely classes cannot change a word's spelling. */
+static const float MIN_RIVAL = 2e-4f;
 
 typedef struct {
     const float *values;
@@ -39,6 +42,26 @@ static frame frame_at(const recognize_scores *scores, size_t index)
         sum += !scores->allowed || scores->allowed[c] ? probability_of(&f, c) : 0;
     f.scale = 1 / sum;
     return f;
+}
+
+static void find_rivals(const recognize_scores *scores, const frame *f, recognize_glyph *glyph)
+{
+    recognize_rival *rivals = glyph->rivals;
+    memset(rivals, 0, sizeof glyph->rivals);
+    if (probability_of(f, f->best) + probability_of(f, 0) > 1 - MIN_RIVAL)
+        return;
+    float least =
+        f->kind == MODEL_SOFTMAX ? MIN_RIVAL / f->scale : logf(MIN_RIVAL / f->scale) + f->shift;
+    for (size_t c = 1; c < scores->classes; c++) {
+        if (f->values[c] < least || c == f->best || (scores->allowed && !scores->allowed[c]))
+            continue;
+        recognize_rival rival = {(uint32_t)c, probability_of(f, c)};
+        for (size_t i = 0; i < RECOGNIZE_RIVALS; i++) {
+            recognize_rival held = rivals[i];
+            if (rival.probability > held.probability)
+                rivals[i] = rival, rival = held;
+        }
+    }
 }
 
 /* Blank frames that lean to neither glyph beside them may hide one that was missed. */
@@ -74,6 +97,8 @@ size_t recognize_decode(const recognize_scores *scores, recognize_glyph *glyphs)
         float probability = probability_of(&f, f.best);
         if (last && blank_from == t && last->class == f.best) {
             last->place += 0.5f;
+            if (probability > last->probability)
+                find_rivals(scores, &f, last);
             last->probability = OCR_MAX(last->probability, probability);
         } else {
             /* A glyph's weight may be spread over two frames. */
@@ -86,7 +111,9 @@ size_t recognize_decode(const recognize_scores *scores, recognize_glyph *glyphs)
                     probability += OCR_MIN(probability_of(&other, f.best),
                                            OCR_MIN(probability_of(&f, 0), 1 - probability));
             }
-            glyphs[count] = (recognize_glyph){f.best, (float)t + 0.5f, probability, 1};
+            glyphs[count] = (recognize_glyph){
+                .class = f.best, .place = (float)t + 0.5f, .probability = probability, .gap = 1};
+            find_rivals(scores, &f, &glyphs[count]);
             weigh_gap(scores, blank_from, t, last, &glyphs[count]);
             last = &glyphs[count++];
         }

@@ -6,11 +6,21 @@
 
 #include <math.h>
 
+enum { RECOGNIZE_RIVALS = 4 };
+
+typedef struct {
+    uint32_t class;
+    float probability;
+} recognize_rival;
+
 typedef struct {
     size_t class;
     float place;       /* in frames */
     float probability; /* that this is the right class */
     float gap; /* the probability that nothing was missed between this glyph and its neighbours */
+    /* The next likeliest classes in its frame, the best first; class 0 ends the list. */
+    recognize_rival rivals[RECOGNIZE_RIVALS];
+    uint32_t spelling; /* the character that it prints as; 0 for the class's own text */
 } recognize_glyph;
 
 /* The probability that a glyph is right and none is missing. It shares each gap with a neighbour.

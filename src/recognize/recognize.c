@@ -2,6 +2,7 @@
 
 #include "base/failure.h"
 #include "base/util.h"
+#include "recognize/allow.h"
 #include "recognize/rescore.h"
 #include "recognize/retry.h"
 #include "recognize/scripts.h"
@@ -16,7 +17,6 @@ typedef struct {
     const ocr_image *image;
     recognize_reading *readings;
     size_t *group_ends;
-    ocr_line *lines;
     ocr_failure failure;
 } job;
 
@@ -30,7 +30,7 @@ static ocr_status decode(const recognizer *r, const nn_tensor *output, recognize
         return ocr_fail(err, OCR_ERR_CORRUPT, "the recogniser must give float32 [%s, %zu]",
                         model->time_major ? "steps, 1" : "1, steps", model->classes);
     *scores = (recognize_scores){output->data, (size_t)(output->dim[0] * output->dim[1]),
-                                 model->classes, model->scores, r->allowed};
+                                 model->classes, model->scores, r->classes};
     reading->glyphs = calloc(scores->frames + 1, sizeof *reading->glyphs);
     if (!reading->glyphs)
         return ocr_no_memory(err);
@@ -174,22 +174,26 @@ static void read_group(void *context, size_t index)
     size_t first = index ? j->group_ends[index - 1] : 0, count = j->group_ends[index] - first;
     recognize_reading *readings = j->readings + first;
     ocr_error err;
-    pass p = {.network = j->r->quick};
+    bool large = j->r->best && j->r->careful->file.bytes;
+    pass p = {.network = large ? j->r->careful : j->r->quick};
     ocr_status status = read_frames(j, &p, readings, count, true, &err);
     model_network_give(p.network, p.lease);
     if (status == OCR_OK)
         status = read_doubts(j, readings, count, &err);
-    for (size_t i = 0; i < count; i++) {
-        remove_cjk_spaces(j->r->model, &readings[i]);
-        if (status == OCR_OK)
-            status = recognize_words(j->r->model, &readings[i], &j->lines[first + i], &err);
-        if (status == OCR_OK)
-            status = recognize_reorder(&j->lines[first + i], &err);
-        free(readings[i].glyphs);
-        free(readings[i].inked);
-    }
     if (status)
         ocr_failure_note(&j->failure, &err);
+}
+
+static ocr_status make_line(const recognizer *r, recognize_reading *reading, ocr_line *line,
+                            ocr_error *err)
+{
+    if (!spelling_apply(r->model, reading, &r->evidence))
+        return ocr_no_memory(err);
+    if (r->allow)
+        recognize_keep_allowed(r->model, r->allow, reading);
+    remove_cjk_spaces(r->model, reading);
+    ocr_status status = recognize_words(r->model, reading, line, err);
+    return status ? status : recognize_reorder(line, err);
 }
 
 /* With several threads the groups shrink toward the end, so that the threads finish together. */
@@ -214,14 +218,22 @@ ocr_status recognize_lines(recognizer *r, const ocr_image *image, const ocr_stri
     job j = {.r = r,
              .image = image,
              .readings = calloc(count + 1, sizeof *j.readings),
-             .group_ends = calloc(count + 1, sizeof *j.group_ends),
-             .lines = lines};
+             .group_ends = calloc(count + 1, sizeof *j.group_ends)};
     bool ready = j.readings && j.group_ends;
     for (size_t i = 0; ready && i < count; i++)
         j.readings[i].crop = crop_geometry_of(r->model, &strips[i]);
     if (ready)
         ocr_pool_for(pool, plan_groups(&j, count, (size_t)ocr_pool_threads(pool)), read_group, &j);
+    ocr_status status = ready ? ocr_failure_report(&j.failure, err) : ocr_no_memory(err);
+    for (size_t i = 0; i < count && status == OCR_OK; i++)
+        spelling_gather(r->model, &j.readings[i], &r->evidence);
+    for (size_t i = 0; ready && i < count; i++) {
+        if (status == OCR_OK)
+            status = make_line(r, &j.readings[i], &lines[i], err);
+        free(j.readings[i].glyphs);
+        free(j.readings[i].inked);
+    }
     free(j.readings);
     free(j.group_ends);
-    return ready ? ocr_failure_report(&j.failure, err) : ocr_no_memory(err);
+    return status;
 }

@@ -5,15 +5,21 @@
 #include "base/strip.h"
 #include "model/network.h"
 #include "page/page.h"
+#include "recognize/spelling.h"
 
+/* How one page is read. */
 typedef struct {
     const model_recognizer *model;
     model_network *quick, *careful; /* the second has no file if the model has only one */
-    bool *allowed;                  /* for each class; NULL for all */
+    const char *allow;              /* UTF-8: the characters to read; NULL for all */
+    const bool *classes;            /* those that the network may answer with; NULL for all */
+    bool best;                      /* the large network reads every line */
+    spelling_evidence evidence;     /* from all lines so far; zeros at first */
 } recognizer;
 
-/* Fills lines[i] for strip i; it has no words if nothing was read. A line's result depends on
- * neither the others nor the pool. The caller clears the lines, also after a failure. */
+/* Fills lines[i] for strip i; it has no words if nothing was read. The page's other lines bear
+ * only on a word's script, and the pool on nothing. The caller clears the lines, also after a
+ * failure. */
 ocr_status recognize_lines(recognizer *r, const ocr_image *image, const ocr_strip *strips,
                            size_t count, ocr_pool *pool, ocr_line *lines, ocr_error *err);
 

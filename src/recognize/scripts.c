@@ -1,26 +1,27 @@
 #include "recognize/scripts.h"
 
 #include "base/utf8.h"
+#include "page/script.h"
 #include "recognize/bidi.h"
 
 #include <stdlib.h>
 #include <string.h>
+#include <utf8proc.h>
 
-/* Hangul is left out: Korean has spaces. */
-static bool is_unspaced(const char *text)
+/* Wide and fullwidth characters, but for Hangul: Korean has spaces. */
+static bool is_unspaced(const model_recognizer *recognizer, const recognize_glyph *glyph)
 {
-    uint32_t c = *text ? ocr_utf8_next(&text) : 0;
-    return (c >= 0x2E80 && c < 0x3130) || (c >= 0x3190 && c < 0xA000) ||
-           (c >= 0xF900 && c < 0xFB00) || (c >= 0xFF00 && c < 0xFFA0) ||
-           (c >= 0x20000 && c < 0x40000);
+    uint32_t c = model_character_of(recognizer, glyph->class);
+    return c >= 0x80 && utf8proc_charwidth((utf8proc_int32_t)c) == 2 &&
+           !ocr_script_is(ocr_script_of(c), "Hang");
 }
 
 void remove_cjk_spaces(const model_recognizer *recognizer, recognize_reading *reading)
 {
     recognize_glyph *glyphs = reading->glyphs;
     for (size_t i = 0, count = 0, words_end = 0, all = reading->count; i < all; i++) {
-        if (words_end > 0 && is_unspaced(recognizer->alphabet[glyphs[i].class]) &&
-            is_unspaced(recognizer->alphabet[glyphs[words_end - 1].class]))
+        if (words_end > 0 && is_unspaced(recognizer, &glyphs[i]) &&
+            is_unspaced(recognizer, &glyphs[words_end - 1]))
             count = words_end;
         glyphs[count++] = glyphs[i];
         if (!recognize_is_space(recognizer, glyphs[i].class))

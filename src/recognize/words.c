@@ -1,6 +1,8 @@
 #include "recognize/words.h"
 
+#include "base/utf8.h"
 #include "base/util.h"
+#include "recognize/lookalikes.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -55,20 +57,35 @@ void recognize_find_gap(const recognize_reading *reading, float from, float to, 
     }
 }
 
+/* In NFC: other people's alphabets have combining marks as classes of their own. */
+static char *spell_out(const model_recognizer *recognizer, const recognize_glyph *glyphs,
+                       size_t count)
+{
+    size_t size = 1;
+    for (size_t i = 0; i < count; i++)
+        size += glyphs[i].spelling ? 4 : strlen(recognizer->alphabet[glyphs[i].class]);
+    char *text = calloc(size, 1), *next = text;
+    if (!text)
+        return NULL;
+    for (size_t i = 0; i < count; i++)
+        next = glyphs[i].spelling ? next + ocr_utf8_put(glyphs[i].spelling, next)
+                                  : stpcpy(next, recognizer->alphabet[glyphs[i].class]);
+    if ((size_t)(next - text) == count) /* ASCII */
+        return text;
+    char *composed = ocr_utf8_nfc(text);
+    free(text);
+    return composed;
+}
+
 /* The word of the glyphs from `first` to `end`, and the columns of its edges. */
 static bool make_word(const model_recognizer *recognizer, const recognize_reading *reading,
                       size_t first, size_t end, ocr_word *word, float edges[2])
 {
     const recognize_glyph *glyphs = reading->glyphs;
-    size_t size = 1;
+    word->text = spell_out(recognizer, glyphs + first, end - first);
     word->confidence = 1;
-    for (size_t i = first; i < end; i++) {
-        size += strlen(recognizer->alphabet[glyphs[i].class]);
+    for (size_t i = first; i < end; i++)
         word->confidence *= glyph_confidence(&glyphs[i]);
-    }
-    char *next = word->text = malloc(size);
-    for (size_t i = first; next && i < end; i++)
-        next = stpcpy(next, recognizer->alphabet[glyphs[i].class]);
 
     float left = glyphs[first].place, right = glyphs[end - 1].place, gap[2];
     float reach = (float)recognizer->height * recognizer->stretch / recognizer->margin;
@@ -90,13 +107,14 @@ ocr_status recognize_words(const model_recognizer *recognizer, const recognize_r
     *line = (ocr_line){.words = calloc(reading->count / 2 + 1, sizeof *line->words)};
     if (!line->words)
         return ocr_no_memory(err);
-    float start = 0, edges[2] = {0}, probabilities = 0;
+    float start = 0, edges[2] = {0}, probabilities = 0, shapes = 0;
     size_t letters = 0;
     for (size_t first = 0, end; first < reading->count; first = end + 1) {
         for (end = first; end < reading->count; end++, letters++) {
             if (recognize_is_space(recognizer, reading->glyphs[end].class))
                 break;
             probabilities += reading->glyphs[end].probability;
+            shapes += recognize_shape_probability(recognizer, &reading->glyphs[end]);
         }
         if (end == first)
             continue;
@@ -109,6 +127,7 @@ ocr_status recognize_words(const model_recognizer *recognizer, const recognize_r
         return OCR_OK;
     }
     line->confidence = probabilities / (float)letters;
+    line->text_probability = shapes / (float)letters;
     line->quad = ocr_strip_quad(reading->crop.strip, start, edges[1]);
     return ocr_line_join_words(line) ? OCR_OK : ocr_no_memory(err);
 }

@@ -1,0 +1,229 @@
+#include "pipeline/foreign.h"
+
+#include "base/utf8.h"
+#include "base/util.h"
+
+#include <stdlib.h>
+
+/* Logos, signatures and ornaments also read as markers, so a page must show this much: in line
+ * heights of marked words, each counted by its line's text probability to the fourth power... */
+static const float MIN_EVIDENCE = 1.2f;
+/* ...and this much more for each word that was read on it, up to a short line's worth. */
+static const float EVIDENCE_FOR_EACH_WORD = 0.05f, MAX_EVIDENCE = 5;
+/* The network takes about one word in ten for a related script, so a script with a smaller share
+ * of the page's marked text counts as the commonest one. */
+static const float MIN_SCRIPT_SHARE = 0.2f;
+/* Between marked words, a less sure one is more likely a misread piece of them. */
+static const float MIN_NEIGHBOUR_CONFIDENCE = 0.8f;
+
+enum { UNMARKED = -1 };
+
+typedef struct {
+    float amounts[MODEL_MAX_MARKERS]; /* in line heights */
+    float total;
+    size_t other_words;
+} tally;
+
+/* The index of the first marker in a word. */
+static int marker_of(const model_recognizer *model, const ocr_word *word)
+{
+    for (const char *at = word->text; *at;) {
+        uint32_t c = ocr_utf8_next(&at);
+        for (size_t i = 0; c >= 0x80 && i < model->marker_count; i++)
+            if (model->markers[i].character == c)
+                return (int)i;
+    }
+    return UNMARKED;
+}
+
+static void count_markers(const model_recognizer *model, const ocr_line *line, tally *t)
+{
+    for (size_t i = 0; i < line->word_count; i++) {
+        const ocr_point *p = line->words[i].quad.p;
+        int marker = marker_of(model, &line->words[i]);
+        t->other_words += marker == UNMARKED;
+        if (marker == UNMARKED)
+            continue;
+        float amount = fmaxf(ocr_distance(p[0], p[1]) / ocr_distance(p[0], p[3]), 1) *
+                       powf(fmaxf(line->text_probability, 0.01f), 4);
+        t->amounts[marker] += amount;
+        t->total += amount;
+    }
+}
+
+static int commonest(const tally *t)
+{
+    int best = 0;
+    for (int i = 1; i < MODEL_MAX_MARKERS; i++)
+        best = t->amounts[i] > t->amounts[best] ? i : best;
+    return best;
+}
+
+/* The marker whose script a line is in. */
+static int script_of(const model_recognizer *model, const ocr_line *line, const tally *page)
+{
+    tally own = {0};
+    count_markers(model, line, &own);
+    if (own.other_words == line->word_count)
+        return UNMARKED;
+    int marker = commonest(&own);
+    bool long_line = own.amounts[marker] > 2 * MAX_EVIDENCE;
+    return long_line || page->amounts[marker] >= MIN_SCRIPT_SHARE * page->total ? marker
+                                                                                : commonest(page);
+}
+
+static bool add_unread(ocr_page *page, const char *script, ocr_quad quad)
+{
+    ocr_unread *grown = reallocarray(page->unread, page->unread_count + 1, sizeof *grown);
+    if (!grown)
+        return false;
+    page->unread = grown;
+    ocr_unread *unread = &grown[page->unread_count++];
+    *unread = (ocr_unread){.quad = quad};
+    for (size_t i = 0; script[i]; i++)
+        unread->script.code[i] = script[i];
+    return true;
+}
+
+static ocr_quad quad_of(const ocr_word *first, const ocr_word *last)
+{
+    return (ocr_quad){{first->quad.p[0], last->quad.p[1], last->quad.p[2], first->quad.p[3]}};
+}
+
+/* Takes each run of marked words out of a line, and reports it. */
+static bool report_unread(const model_recognizer *model, const char *script, ocr_line *line,
+                          ocr_page *page)
+{
+    ocr_word *words = line->words;
+    size_t kept = 0;
+    bool done = true;
+    for (size_t first = 0, end; first < line->word_count; first = end) {
+        for (end = first; end < line->word_count; end++) {
+            if (marker_of(model, &words[end]) == UNMARKED &&
+                words[end].confidence >= MIN_NEIGHBOUR_CONFIDENCE)
+                break;
+            free(words[end].text);
+        }
+        if (end == first)
+            words[kept++] = words[end++];
+        else
+            done &= add_unread(page, script, quad_of(&words[first], &words[end - 1]));
+    }
+    line->word_count = kept;
+    if (kept > 0)
+        line->quad = quad_of(&words[0], &words[kept - 1]);
+    return done && ocr_line_join_words(line);
+}
+
+/* Reads again the lines of one script. Those that `r` is sure enough of take the new reading, and
+ * their script becomes UNMARKED. */
+static ocr_status read_again(page_job *job, recognizer *r, int *scripts, int script,
+                             float min_confidence, ocr_error *err)
+{
+    ocr_page *page = job->page;
+    ocr_strip *strips = calloc(page->line_count, sizeof *strips);
+    ocr_line *lines = calloc(page->line_count, sizeof *lines);
+    ocr_status status = strips && lines ? OCR_OK : ocr_no_memory(err);
+    size_t count = 0;
+    for (size_t i = 0; status == OCR_OK && i < page->line_count; i++)
+        if (scripts[i] == script)
+            strips[count++] = job->strips.items[i];
+    if (status == OCR_OK)
+        status = recognize_lines(r, job->image, strips, count, job->pool, lines, err);
+    for (size_t i = 0, next = 0; next < count; i++) {
+        if (scripts[i] != script)
+            continue;
+        ocr_line *line = &lines[next++];
+        if (status == OCR_OK && line->confidence >= min_confidence) {
+            ocr_line marked = page->lines[i];
+            page->lines[i] = *line;
+            *line = marked;
+            scripts[i] = UNMARKED;
+        }
+        ocr_line_clear(line);
+    }
+    free(strips);
+    free(lines);
+    return status;
+}
+
+/* The markers were mistakes, so the lines get the best reading that has none. */
+static ocr_status read_unmarked(page_job *job, int *scripts, ocr_error *err)
+{
+    recognizer r = *job->recognizer;
+    bool *classes = calloc(r.model->classes, sizeof *classes);
+    if (!classes)
+        return ocr_no_memory(err);
+    for (size_t c = 0; c < r.model->classes; c++)
+        classes[c] = !model_marked_script(r.model, model_character_of(r.model, c));
+    r.classes = classes;
+    for (size_t i = 0; i < job->page->line_count; i++)
+        scripts[i] = scripts[i] == UNMARKED ? UNMARKED : 0;
+    float wanted = job->options->min_confidence;
+    ocr_status status =
+        read_again(job, &r, scripts, 0, wanted < 0 ? r.model->min_confidence : wanted, err);
+    for (size_t i = 0; i < job->page->line_count; i++)
+        if (scripts[i] != UNMARKED)
+            ocr_line_clear(&job->page->lines[i]);
+    free(classes);
+    return status;
+}
+
+static ocr_status read_script(script_readers *readers, page_job *job, int *scripts, int script,
+                              ocr_error *err)
+{
+    const recognizer *own = job->recognizer;
+    const char *name = own->model->markers[script].script;
+    script_reader *reader;
+    ocr_status status = script_readers_find(readers, name, own->quick->kernels, &reader, err);
+    if (status == OCR_OK && reader) {
+        recognizer r = {.model = &reader->model->recognizer,
+                        .quick = &reader->quick,
+                        .careful = &reader->careful,
+                        .allow = own->allow,
+                        .best = own->best};
+        status = read_again(job, &r, scripts, script,
+                            fmaxf(job->options->min_confidence, r.model->min_confidence), err);
+    }
+    for (size_t i = 0; i < job->page->line_count && status == OCR_OK; i++) {
+        if (scripts[i] == script &&
+            !report_unread(own->model, name, &job->page->lines[i], job->page))
+            status = ocr_no_memory(err);
+        scripts[i] = scripts[i] == script ? UNMARKED : scripts[i];
+    }
+    return status;
+}
+
+ocr_status pipeline_read_foreign(script_readers *readers, page_job *job, ocr_error *err)
+{
+    const model_recognizer *model = job->recognizer->model;
+    ocr_page *page = job->page;
+    tally all = {0};
+    for (size_t i = 0; model->marker_count && i < page->line_count; i++)
+        count_markers(model, &page->lines[i], &all);
+    if (!(all.total > 0))
+        return OCR_OK;
+    int *scripts = calloc(page->line_count, sizeof *scripts);
+    if (!scripts)
+        return ocr_no_memory(err);
+    for (size_t i = 0; i < page->line_count; i++)
+        scripts[i] = script_of(model, &page->lines[i], &all);
+    ocr_status status = OCR_OK;
+    if (all.total <
+        fminf(MIN_EVIDENCE + EVIDENCE_FOR_EACH_WORD * (float)all.other_words, MAX_EVIDENCE))
+        status = read_unmarked(job, scripts, err);
+    else
+        for (size_t i = 0; i < page->line_count && status == OCR_OK; i++)
+            if (scripts[i] != UNMARKED)
+                status = read_script(readers, job, scripts, scripts[i], err);
+    free(scripts);
+    size_t kept = 0;
+    for (size_t i = 0; i < page->line_count; i++) {
+        if (page->lines[i].word_count > 0)
+            page->lines[kept++] = page->lines[i];
+        else
+            ocr_line_clear(&page->lines[i]);
+    }
+    page->line_count = kept;
+    return status;
+}

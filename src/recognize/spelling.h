@@ -1,0 +1,30 @@
+/* Gives each word one alphabet. Letters that fonts draw alike share a class, such as Latin A,
+ * Cyrillic А and Greek Α, and a blurred letter may be read as one of another alphabet. */
+#ifndef OCR_RECOGNIZE_SPELLING_H
+#define OCR_RECOGNIZE_SPELLING_H
+
+#include "recognize/words.h"
+
+typedef enum {
+    SPELLING_LATIN,
+    SPELLING_VIETNAMESE,
+    SPELLING_CYRILLIC,
+    SPELLING_GREEK,
+    SPELLING_ALPHABETS
+} spelling_alphabet;
+
+/* What a page's sure words say of it. It starts as zeros. */
+typedef struct {
+    float own[SPELLING_ALPHABETS]; /* letters in the words that only this alphabet spells */
+    float plain;                   /* and in those that both Latin alphabets do */
+    bool dotted_cyrillic;          /* some have і, ї, ј or ѕ, which Russian lacks */
+} spelling_evidence;
+
+/* Both do nothing for a model without twins. Gather from all lines of a page first. */
+void spelling_gather(const model_recognizer *recognizer, const recognize_reading *reading,
+                     spelling_evidence *page);
+/* False without memory. */
+bool spelling_apply(const model_recognizer *recognizer, recognize_reading *reading,
+                    const spelling_evidence *page);
+
+#endif
