@@ -177,11 +177,10 @@ static ocr_status read_script(script_readers *readers, page_job *job, int *scrip
     script_reader *reader;
     ocr_status status = script_readers_find(readers, name, own->quick->kernels, &reader, err);
     if (status == OCR_OK && reader) {
-        recognizer r = {.model = &reader->model->recognizer,
-                        .quick = &reader->quick,
-                        .careful = &reader->careful,
-                        .allow = own->allow,
-                        .best = own->best};
+        recognizer r = *own;
+        r.model = &reader->model->recognizer;
+        r.quick = &reader->quick;
+        r.careful = &reader->careful;
         status = read_again(job, &r, scripts, script,
                             fmaxf(job->options->min_confidence, r.model->min_confidence), err);
     }

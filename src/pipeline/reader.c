@@ -175,7 +175,9 @@ ocr_status ocr_reader_read(ocr_reader *reader, const read_options *options, ocr_
                     .quick = &reader->quick,
                     .careful = &reader->careful,
                     .allow = options->allow,
-                    .best = options->best};
+                    .best = options->best,
+                    .cancelled = options->cancelled,
+                    .cancel_context = options->cancel_context};
     page_job job = {.options = options,
                     .detector = &reader->model->detector,
                     .network = &reader->detector,

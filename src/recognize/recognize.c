@@ -174,6 +174,10 @@ static void read_group(void *context, size_t index)
     size_t first = index ? j->group_ends[index - 1] : 0, count = j->group_ends[index] - first;
     recognize_reading *readings = j->readings + first;
     ocr_error err;
+    if (j->r->cancelled && j->r->cancelled(j->r->cancel_context)) {
+        ocr_failure_note(&j->failure, &(ocr_error){OCR_ERR_CANCELLED, "the read was cancelled"});
+        return;
+    }
     bool large = j->r->best && j->r->careful->file.bytes;
     pass p = {.network = large ? j->r->careful : j->r->quick};
     ocr_status status = read_frames(j, &p, readings, count, true, &err);

@@ -10,11 +10,13 @@
 /* How one page is read. */
 typedef struct {
     const model_recognizer *model;
-    model_network *quick, *careful; /* the second has no file if the model has only one */
-    const char *allow;              /* UTF-8: the characters to read; NULL for all */
-    const bool *classes;            /* those that the network may answer with; NULL for all */
-    bool best;                      /* the large network reads every line */
-    spelling_evidence evidence;     /* from all lines so far; zeros at first */
+    model_network *quick, *careful;  /* the second has no file if the model has only one */
+    const char *allow;               /* UTF-8: the characters to read; NULL for all */
+    const bool *classes;             /* those that the network may answer with; NULL for all */
+    bool best;                       /* the large network reads every line */
+    int (*cancelled)(void *context); /* may be NULL; asked before each group of lines */
+    void *cancel_context;
+    spelling_evidence evidence; /* from all lines so far; zeros at first */
 } recognizer;
 
 /* Fills lines[i] for strip i; it has no words if nothing was read. The page's other lines bear

@@ -18,9 +18,9 @@ enum {
     NEIGHBOURS = 8, /* runs on either side that have a vote */
 };
 
-/* Votes. A run's neighbour has NEIGHBOUR_VOTE over its distance in runs. The page outweighs one
- * foreign name on either side, but not a whole foreign line. */
-static const float NEIGHBOUR_VOTE = 8, SAME_WORD_VOTE = 40, PAGE_VOTE = 12;
+/* Votes. A run's neighbour has NEIGHBOUR_VOTE over the root of its distance in runs, and the page
+ * as much as a near one. */
+static const float NEIGHBOUR_VOTE = 8, SAME_WORD_VOTE = 40, PAGE_VOTE = 6;
 /* In letters: what a page is believed to hold before any is seen. */
 static const float PRIOR[SPELLING_ALPHABETS] = {3, 0.3f, 0.5f, 0.3f};
 static const float MIN_VOTER_PROBABILITY = 0.5f;
@@ -163,9 +163,9 @@ static void weigh_context(const run *runs, size_t count, size_t at, const spelli
         votes[a] *= PAGE_VOTE / total;
     for (size_t i = at > NEIGHBOURS ? at - NEIGHBOURS : 0; i < count && i <= at + NEIGHBOURS; i++)
         if (i != at)
-            votes[vote_of(&runs[i], plain)] += runs[i].word == runs[at].word
-                                                   ? SAME_WORD_VOTE
-                                                   : NEIGHBOUR_VOTE / fabsf((float)i - (float)at);
+            votes[vote_of(&runs[i], plain)] +=
+                runs[i].word == runs[at].word ? SAME_WORD_VOTE
+                                              : NEIGHBOUR_VOTE / sqrtf(fabsf((float)i - (float)at));
     total = 0;
     for (int a = 0; a < SPELLING_ALPHABETS; a++)
         total += votes[a];

@@ -48,7 +48,7 @@ static recognize_glyph judge(const float probabilities[LOOKS])
         .crop = {.step = 1}, .glyphs = malloc(sizeof *reading.glyphs), .count = 1};
     if (!reading.glyphs)
         abort();
-    *reading.glyphs = (recognize_glyph){A, 0.5f, 0.6f, 1};
+    *reading.glyphs = (recognize_glyph){.class = A, .place = 0.5f, .probability = 0.6f, .gap = 1};
     float values[LOOKS][CLASSES];
     recognize_glyph glyphs[LOOKS];
     recognize_scores scores[LOOKS];

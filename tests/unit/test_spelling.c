@@ -1,0 +1,135 @@
+/* One script for each word, and allowed characters, on made-up readings. No network runs. */
+#include "base/utf8.h"
+#include "base/util.h"
+#include "check.h"
+#include "recognize/allow.h"
+#include "recognize/spelling.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <uchar.h>
+
+enum { MAX_CLASSES = 256, MAX_GLYPHS = 80 };
+
+static const char32_t ALPHABET[] =
+    U" 0123456789.,:$-/abcdefghijklmnopqrstuvwxyzABCDEHIKMOPSTXäéốờőđ"
+    U"бвгдзийклмнптыяΠΩΔαεικλνςτάέί";
+static const char32_t TWINS[] = U"aаeеoоpрcсyуxхiіAАBВMМOОCСPРTТHНΠПoοKΚTΤAΑ";
+
+static char texts[MAX_CLASSES][5], *classes[MAX_CLASSES];
+static model_recognizer model = {.height = 64, .margin = 1, .stretch = 1, .alphabet = classes};
+
+static void describe_model(void)
+{
+    for (model.classes = 0; model.classes < OCR_COUNT(ALPHABET); model.classes++) {
+        classes[model.classes] = texts[model.classes];
+        if (model.classes)
+            ocr_utf8_put(ALPHABET[model.classes - 1], texts[model.classes]);
+    }
+    for (const char32_t *pair = TWINS; *pair; pair += 2)
+        model.twins[model.twin_count++] = (model_twin){pair[0], pair[1]};
+}
+
+static uint32_t class_of(uint32_t c)
+{
+    for (size_t i = 0; i < model.twin_count; i++)
+        c = model.twins[i].twin == c ? model.twins[i].shared : c;
+    for (uint32_t class = 1; class < model.classes; class ++)
+        if (ALPHABET[class - 1] == c)
+            return class;
+    abort();
+}
+
+/* "a|b" is a glyph read as a at 0.7, whose rival is b. */
+static recognize_reading reading_of(const char *text, recognize_glyph glyphs[MAX_GLYPHS])
+{
+    static bool inked[MAX_GLYPHS];
+    static ocr_strip strip;
+    strip = ocr_strip_straight((ocr_point){50, 50}, (ocr_point){1, 0}, MAX_GLYPHS, 10);
+    size_t count = 0;
+    for (; *text; count++) {
+        glyphs[count] = (recognize_glyph){.class = class_of(ocr_utf8_next(&text)),
+                                          .place = (float)count,
+                                          .probability = 1,
+                                          .gap = 1};
+        if (*text == '|') {
+            text++;
+            glyphs[count].probability = 0.7f;
+            glyphs[count].rivals[0] = (recognize_rival){class_of(ocr_utf8_next(&text)), 0.25f};
+        }
+    }
+    return (recognize_reading){{&strip, 0, 1, 1, MAX_GLYPHS, MAX_GLYPHS}, glyphs, count, inked};
+}
+
+/* Reads `text` on a page that also has ten lines of `around`. */
+static void expect(const char *text, const char *around, const char *allowed, const char *expected)
+{
+    recognize_glyph glyphs[MAX_GLYPHS];
+    spelling_evidence page = {0};
+    recognize_reading reading = reading_of(around, glyphs);
+    for (int i = 0; i < 10; i++)
+        spelling_gather(&model, &reading, &page);
+    reading = reading_of(text, glyphs);
+    spelling_gather(&model, &reading, &page);
+    CHECK(spelling_apply(&model, &reading, &page), "no memory");
+    if (allowed)
+        recognize_keep_allowed(&model, allowed, &reading);
+    ocr_line line;
+    CHECK(recognize_words(&model, &reading, &line, NULL) == OCR_OK, "no memory");
+    const char *found = line.text ? line.text : "";
+    CHECK(strcmp(found, expected) == 0, "%s gave \"%s\", not \"%s\"", text, found, expected);
+    ocr_line_clear(&line);
+}
+
+static const char ENGLISH[] = "the quick brown fox", RUSSIAN[] = "мы идем домой",
+                  GREEK[] = "είναι καλά";
+
+static void words_keep_one_script(void)
+{
+    static const char *const as_printed[][2] = {
+        {"Москва, Россия", ""},    {"Москва", ENGLISH},
+        {"a copy of it", RUSSIAN}, {"мы ставим linux с gnome на диск", RUSSIAN},
+        {"она о нем", ENGLISH},    {"сор", RUSSIAN},
+        {"cop", ENGLISH},          {"XX век", RUSSIAN},
+        {"лист A4", RUSSIAN},      {"код /etc/a", RUSSIAN},
+        {"вызов epic", RUSSIAN},   {"ο καλά", GREEK},
+        {"66 kΩ", ENGLISH},        {"kΩ", ""},
+        {"the α-helix", ENGLISH},  {"ΔT is small", ENGLISH},
+        {"trời tối", ""},          {"linuxный", RUSSIAN},
+    };
+    for (size_t i = 0; i < OCR_COUNT(as_printed); i++)
+        expect(as_printed[i][0], as_printed[i][1], NULL, as_printed[i][0]);
+}
+
+static void stray_letters_are_respelt(void)
+{
+    expect("wiп|ndow", ENGLISH, NULL, "window");
+    expect("the кing", ENGLISH, NULL, "the king");
+    expect("a bố|oat", ENGLISH, NULL, "a boat");
+    expect("it is α|a", ENGLISH, NULL, "it is a");
+    expect("книгu", RUSSIAN, NULL, "книги");
+    expect("tő|ối", "trời đời tối", NULL, "tối");
+    expect("tő|ối", ENGLISH, NULL, "tői");
+}
+
+static void other_words_are_left_out(void)
+{
+    const char *figures = "0123456789.";
+    expect("Order 54212 costs 41.76 dollars.", "", figures, "54212 41.76");
+    expect("1O5 l2", "", figures, "105 12");
+    expect("S|512", "", figures, "512");
+    expect("Total:$1,200.50", "", figures, "1200.50");
+    expect("12x34", "", figures, "12 34");
+    expect("café", "", "acef", "cafe");
+    expect("cop", ENGLISH, "сор", "сор");
+    CHECK(recognize_reads_any(&model, "Р") && !recognize_reads_any(&model, "中 "), "any");
+}
+
+int main(void)
+{
+    describe_model();
+    words_keep_one_script();
+    stray_letters_are_respelt();
+    other_words_are_left_out();
+    return check_report("spelling");
+}
