@@ -2,14 +2,15 @@
 
 from typing import Any
 
-from alphabet import ALPHABET, REFERENCE_ALPHABET
+from alphabet import FOREIGN, MARKERS, REFERENCE_ALPHABET, TWINS
 
 CROP_HEIGHT = 64
 CROP_MARGIN = 1.3  # the crop's height over the line's
 CROP_STRETCH = 0.72  # narrower than life: letters lose little, and the work falls in step
 
 
-def describe(reference: bool, careful: bool) -> dict[str, Any]:
+def describe(alphabet: str, careful: bool) -> dict[str, Any]:
+    reference = alphabet == REFERENCE_ALPHABET
     networks: dict[str, Any] = (
         {"file": "reference.onnx", "axes": "TNC"}
         if reference
@@ -17,9 +18,14 @@ def describe(reference: bool, careful: bool) -> dict[str, Any]:
     )
     if careful:
         networks["careful"] = "careful.onnx"
+    scripts: dict[str, dict[str, str]] = {}
+    if set(MARKERS) <= set(alphabet):
+        twins = {char: "".join(t for t in TWINS if TWINS[t] == char) for char in TWINS.values()}
+        scripts = {"twins": twins, "markers": dict(zip(FOREIGN, MARKERS, strict=True))}
+    name = "built-in Latin, Cyrillic and Greek" if scripts else "built-in Latin"
     return {
         "version": 1,
-        "name": "reference graph" if reference else "built-in Latin",
+        "name": "reference graph" if reference else name,
         "detector": {
             "file": "detector.onnx",
             "map": "bands",
@@ -35,6 +41,7 @@ def describe(reference: bool, careful: bool) -> dict[str, Any]:
             "stretch": CROP_STRETCH,
             "scores": "log-softmax",
             "min_confidence": 0.6,
-            "alphabet": REFERENCE_ALPHABET if reference else ALPHABET,
-        },
+            "alphabet": alphabet,
+        }
+        | scripts,
     }

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import onnx
 import weights
-from alphabet import CLASSES
+from alphabet import REFERENCE_ALPHABET
 from description import describe
 from graph import Graph
 from nets import CROP_LIMIT, DETECTOR_MAPS, NETS, Block, Detector, Recognizer, Reference
@@ -28,8 +28,8 @@ def recognizer(graph: Graph, net: Any) -> onnx.ModelProto:
     for gru, tap in zip(net.grus, net.taps, strict=True):
         x = graph.quantize(graph.node("Add", graph.gru(x, gru), x), float(tap.limit), signed=True)
     x = graph.linear(graph.node("Transpose", x, perm=[1, 0, 2]), net.head)
-    graph.node("LogSoftmax", graph.reshape(x, 0, -1, CLASSES), axis=2)
-    return graph.model(["N", 1, 64, "W"], ["N", "frames", CLASSES])
+    graph.node("LogSoftmax", graph.reshape(x, 0, -1, net.classes), axis=2)
+    return graph.model(["N", 1, 64, "W"], ["N", "frames", net.classes])
 
 
 def reference(graph: Graph, net: Any) -> onnx.ModelProto:
@@ -85,10 +85,11 @@ def main() -> None:
     folders = {name: weights.find(name, args.weights) for name in NETS}
     careful = folders["careful"] is not None and not args.reference
     reader = "reference" if args.reference else "recognizer"
+    alphabet = REFERENCE_ALPHABET if args.reference else weights.alphabet_of(reader, args.weights)
     for name in ["detector", reader, "careful"] if careful else ["detector", reader]:
-        net = weights.load(name, folders[name] or args.weights)
+        net = weights.load(name, folders[name] or args.weights, alphabet)
         onnx.save(to_onnx(net, not args.float), args.out / f"{name}.onnx")
-    text = json.dumps(describe(args.reference, careful), ensure_ascii=False, indent=2)
+    text = json.dumps(describe(alphabet, careful), ensure_ascii=False, indent=2)
     (args.out / "model.json").write_text(text + "\n", encoding="utf-8")
 
 

@@ -1,112 +1,87 @@
-"""Batches from rendering processes. The trainer never waits once the first has come: when it is
-faster than they are, as on a GPU, it takes earlier batches again with fresh augmentation."""
+"""Where rendered rows come from: this process when the trainer asks, or others all the time."""
 
 import itertools
+import mmap
+import multiprocessing
 import os
-import queue
 import random
-import threading
 import traceback
-from collections import defaultdict, deque
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 
 import cv2
 import numpy as np
 import torch
-import torch.multiprocessing
-from alphabet import CLASS_OF
-from synth import fonts, lines, tiles
+from samples import Rows, row_bytes
 from torch import Tensor
 
-Batch = tuple[Tensor, ...]
+Source = Callable[[], Rows]
+Chunks = Iterator[tuple[int, Tensor]]  # a kind, and rows of it
+
+SLOTS, SLOT_BYTES, SLOT_ROWS = 6, 3_400_000, 200  # of each worker's shared memory
+MAX_FAILURES = 20  # in a row; a single one is a freak sample, which must not end a long run
 
 
-def lines_per_batch(width: int, columns: int) -> int:
-    return max(2, columns // max(width, 160))
-
-
-def line_batches(columns: int, easy: int) -> Iterator[Batch]:
-    """Crops [N, 64, W], the classes of their texts [N, longest], and the texts' lengths."""
-    waiting: dict[int, list[tuple[np.ndarray, str]]] = defaultdict(list)
-    for crop, text in lines.samples(easy):
-        bucket = waiting[crop.shape[1]]
-        bucket.append((crop, text))
-        if len(bucket) == lines_per_batch(crop.shape[1], columns):
-            crops, texts = zip(*waiting.pop(crop.shape[1]), strict=True)
-            labels = np.ones((len(texts), max(1, *map(len, texts))), np.int64)
-            for row, label in zip(labels, texts, strict=True):
-                row[: len(label)] = [CLASS_OF[c] for c in label]
-            lengths = torch.tensor([len(label) for label in texts])
-            yield torch.from_numpy(np.stack(crops)), torch.from_numpy(labels), lengths
-
-
-def tile_batches(count: int) -> Iterator[Batch]:
-    samples = tiles.samples()
-    while True:
-        parts = zip(*itertools.islice(samples, count), strict=True)
-        yield tuple(torch.from_numpy(np.stack(part)) for part in parts)
-
-
-def render(source: Callable[[], Iterator[Batch]], seed: int, out: "queue.Queue[Batch]") -> None:
-    os.nice(5)
-    cv2.setNumThreads(0)
-    torch.set_num_threads(1)
-    random.seed(seed)
+def persistent(source: Source) -> Rows:
+    failures = 0
     while True:
         try:
-            for batch in source():
-                out.put(batch)
+            for row in source():
+                failures = 0
+                yield row
         except (cv2.error, ValueError, IndexError, OSError):
-            traceback.print_exc()  # one freak sample in millions must not cost the run a core
+            if (failures := failures + 1) == MAX_FAILURES:
+                raise
+            traceback.print_exc(limit=-2)
 
 
-class Feed:
-    """With no workers, each batch is rendered when it is asked for."""
+class Inline:
+    def __init__(self, source: Source) -> None:
+        self.rows = persistent(source)
 
-    def __init__(
-        self, source: Callable[[], Iterator[Batch]], workers: int, device: torch.device, keep: int
-    ) -> None:
-        self.batches, self.device = source(), device
-        self.fresh: queue.Queue[Batch] = queue.Queue(8)
-        self.seen: deque[Batch] = deque(maxlen=keep)
-        self.rendered = 0
-        fonts.everything()  # read once, before the fork
-        context = torch.multiprocessing.get_context("fork")
-        self.shared = context.Queue(2 * workers)
-        self.workers = [
+    def chunks(self, wanted: int) -> Chunks:
+        for kind, row in itertools.islice(self.rows, wanted):
+            yield kind, torch.frombuffer(bytearray(row), dtype=torch.uint8)[None]
+
+
+class Workers:
+    """Start them before CUDA, which does not survive a fork."""
+
+    def __init__(self, source: Source, count: int) -> None:
+        context = multiprocessing.get_context("fork")
+        self.memory = mmap.mmap(-1, SLOT_BYTES * SLOTS * count)
+        self.ready = context.SimpleQueue()
+        self.free = [context.Semaphore(SLOTS) for _ in range(count)]
+        self.processes = [
             context.Process(
-                target=render, args=(source, random.getrandbits(64), self.shared), daemon=True
+                target=self.render, args=(i, source, random.getrandbits(64)), daemon=True
             )
-            for _ in range(workers)
+            for i in range(count)
         ]
-        for worker in self.workers:
-            worker.start()
+        for process in self.processes:
+            process.start()
 
-    def start(self) -> None:
-        """Call once CUDA graphs are captured, which other threads must not disturb."""
+    def render(self, index: int, source: Source, seed: int) -> None:
+        os.nice(5)
+        cv2.setNumThreads(0)
+        random.seed(seed)
+        waiting: dict[int, list[bytes]] = defaultdict(list)
+        slots = itertools.cycle(range(index * SLOTS, (index + 1) * SLOTS))
+        for kind, row in persistent(source):
+            waiting[kind].append(row)
+            count = len(waiting[kind])
+            if count == SLOT_ROWS or (count + 1) * len(row) > SLOT_BYTES:
+                self.free[index].acquire()
+                start = next(slots) * SLOT_BYTES
+                self.memory[start : start + count * len(row)] = b"".join(waiting.pop(kind))
+                self.ready.put((index, start, kind, count))
 
-        def collect() -> None:
-            while True:
-                batch = self.shared.get()
-                self.fresh.put(
-                    tuple(t.pin_memory() if self.device.type == "cuda" else t for t in batch)
-                )
-
-        if self.workers:
-            threading.Thread(target=collect, daemon=True).start()
-
-    def next(self) -> Batch:
-        """The first two tensors are on the device."""
-        if not self.workers:
-            batch = next(self.batches)
-        elif self.fresh.empty() and len(self.seen) > 20:
-            return random.choice(self.seen)
-        else:
-            batch = self.fresh.get(timeout=300)
-        self.rendered += len(batch[0])
-        batch = (
-            *(t.to(self.device, non_blocking=True) for t in batch[:2]),
-            *(t.clone() for t in batch[2:]),
-        )
-        self.seen.append(batch)
-        return batch
+    def chunks(self, wanted: int) -> Chunks:
+        """All that is ready, however much is wanted. Each is valid until the next is taken."""
+        if not any(process.is_alive() for process in self.processes):
+            raise SystemExit("all rendering processes have died")
+        while not self.ready.empty():
+            index, start, kind, count = self.ready.get()
+            rows = np.frombuffer(self.memory, np.uint8, count * row_bytes(kind), start)
+            yield kind, torch.from_numpy(rows).view(count, -1)
+            self.free[index].release()

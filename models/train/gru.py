@@ -4,7 +4,7 @@ tiny operations. Here both directions share each step, and the weights' gradient
 from typing import Any
 
 import torch
-import torch.nn.functional as F
+from products import linear
 from torch import Tensor
 
 
@@ -55,7 +55,7 @@ def run(gru: Any, x: Tensor) -> Tensor:
         with torch.autocast("cuda", enabled=False):
             return gru(x)[0]
     inward, weights, inward_biases, biases = zip(*gru.all_weights, strict=True)
-    given = F.linear(x, torch.cat(inward), torch.cat(inward_biases)).chunk(2, 2)
+    given = linear(x, torch.cat(inward), torch.cat(inward_biases)).chunk(2, 2)
     both = torch.stack([given[0], given[1].flip(0)], 1).float()
     with torch.autocast("cpu", enabled=False):
         states = Steps.apply(both, torch.stack(weights), torch.stack(biases)[:, None])

@@ -11,41 +11,43 @@ HOPELESS = 0.6  # a line with this loss for each character counts half as much a
 SPARE_LENGTH = 5  # added to a length, so that one slip does not make a short line look hopeless
 
 
-def surprise(scores: Tensor, labels: Tensor, lengths: Tensor) -> Tensor:
+def ctc_loss(scores: Tensor, labels: Tensor, lengths: Tensor) -> Tensor:
     """Each line's CTC loss. `scores` is [N, frames, classes]."""
     frames = torch.full_like(lengths, scores.shape[1])
     excess: Tensor | int = 0
     if not scores.is_cuda:  # the work grows with the classes, and a batch uses few of them
         used, places = F.pad(labels, (1, 0)).unique(return_inverse=True)
         scores, labels = scores.index_select(2, used), places[:, 1:]
-        # PyTorch adds each class's chance to its gradient, which only cancels if all are there.
+        # PyTorch adds each probability to its gradient, which cancels only with all classes.
         mass = scores.exp().sum((1, 2))
         excess = mass - mass.detach()
     return F.ctc_loss(scores.transpose(0, 1), labels, frames, lengths, 0, "none", True) - excess
 
 
-def reading(surprises: Tensor, lengths: Tensor) -> Tensor:
+def robust_mean(line_losses: Tensor, lengths: Tensor) -> Tensor:
     """For each character. Damage leaves a few lines unreadable, and at full weight they would give
     half of the gradient."""
-    scale = (HOPELESS * (lengths + SPARE_LENGTH)).to(surprises.device, non_blocking=True)
-    return (scale * (surprises / scale).log1p()).sum() / (int(lengths.sum()) + len(lengths))
+    scale = (HOPELESS * (lengths + SPARE_LENGTH)).to(line_losses.device, non_blocking=True)
+    return (scale * (line_losses / scale).log1p()).sum() / (int(lengths.sum()) + len(lengths))
 
 
-def imitation(scores: Tensor, teacher: Tensor, lengths: Tensor) -> Tensor:
+def distillation_loss(scores: Tensor, teacher: Tensor, lengths: Tensor) -> Tensor:
     """How far the small recogniser's frames are from the large one's, for each character."""
     total = F.kl_div(scores, teacher, reduction="sum", log_target=True)
     return total / (int(lengths.sum()) + len(lengths))
 
 
-def finding(maps: Tensor, target: Tensor) -> Tensor:
+def detection_loss(maps: Tensor, target: Tensor) -> Tensor:
     band, size, turn = target.float().unbind(3)
     band, inside = band / 255, (size > 0) * (band > 0)
-    logit, chance = maps[:, 0], maps[:, 0].sigmoid()
+    logit, probability = maps[:, 0], maps[:, 0].sigmoid()
     # Mistakes weigh more than the many easy pixels.
-    weight = 1 + 3 * (chance.detach() - band).abs()
+    weight = 1 + 3 * (probability.detach() - band).abs()
     entropy = F.binary_cross_entropy_with_logits(logit, band, weight)
     # Dice for each tile, so that one small sign counts as much as a page of print.
-    dice = (chance - band).square().sum((1, 2)) / ((chance**2 + band**2).sum((1, 2)) + 150)
+    dice = (probability - band).square().sum((1, 2)) / (
+        (probability**2 + band**2).sum((1, 2)) + 150
+    )
 
     log_height = size * (math.log(2) / HEIGHT_STEPS) + math.log(LEAST_HEIGHT / 16)
     angle = turn * (math.pi / 128)

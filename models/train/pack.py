@@ -12,6 +12,7 @@ FOLDER = Path(os.environ.get("OCR_TRAIN_DATA", Path(__file__).resolve().parent /
 # A packed font maps these offsets plus a character's code to its alternative glyphs.
 SMALL_CAP = 0xE000
 OLD_STYLE = 0xE400
+FOREIGN_EM = 36  # pixels, of the words in scripts that are only named
 LIGATURES = {"ffi": "ﬃ", "ffl": "ﬄ", "ff": "ﬀ", "fi": "ﬁ", "fl": "ﬂ"}
 
 
@@ -27,3 +28,8 @@ def write(part: str, value: Any) -> None:
 @functools.cache
 def read(part: str) -> Any:
     return pickle.loads(lzma.decompress(path(part).read_bytes()))
+
+
+def read_all() -> None:
+    for found in FOLDER.glob("*.pickle.xz"):
+        read(found.name.removesuffix(".pickle.xz"))

@@ -1,162 +1,107 @@
-"""Trains the networks for a given time, going on from the committed weights."""
+"""Trains the networks for a given time, on a CPU or a GPU, going on from the committed weights."""
 
 import argparse
 import os
 import random
 import time
-from collections import defaultdict
-from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
-import augment
-import losses
+import own_lines
+import pack
+import samples
 import torch
+import validate
 import weights
-from alphabet import ALPHABET, REFERENCE_ALPHABET, plain
-from feed import Feed, line_batches, lines_per_batch, tile_batches
-from learner import Learner
-from nets import NETS
-from revision import Revision
-from synth.lines import WIDTHS
-from synth.tiles import SIDE
-from torch import Tensor
+from alphabet import ALPHABET, extended
+from feed import Inline, Source, Workers
+from nets import NETS, Recognizer
+from replay import Replay
+from run import FAMILY, Run
+from synth import fonts, lines
+from synth.typeset import Line
 
 WARM_UP_STEPS = 150
 SNAPSHOT_SECONDS = 480  # a run that is killed loses no more than this
-DECAY_SHARE = 0.7  # the rate falls to nothing over this last part of the time
-REFERENCE_CLASSES = torch.tensor(
-    [0]
-    + [REFERENCE_ALPHABET.index(c if c in REFERENCE_ALPHABET else plain(c)) + 1 for c in ALPHABET]
-)
+EASY_LINES = 8000  # start a new recogniser's CTC off
+
+
+class Sizes(NamedTuple):
+    columns: int  # of crops in a batch
+    tiles: int  # in a batch
+    kept_lines: int  # of each width
+    kept_tiles: int
+    rate: float
+
+
+# The GPU's rings take about 30 GB.
+SIZES = {"cpu": Sizes(8000, 4, 800, 200, 1e-3), "cuda": Sizes(160_000, 48, 90_000, 30_000, 1.5e-3)}
 
 
 def arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--minutes", type=float, required=True)
-    parser.add_argument("--out", type=Path, required=True, help="the folder for the new weights")
-    parser.add_argument(
-        "--resume", type=Path, default=weights.COMMITTED, help="weights to start from"
-    )
-    parser.add_argument("--nets", nargs="+", choices=NETS, default=["detector", "recognizer"])
-    parser.add_argument("--device", default="cuda" if torch.cuda.is_available() else "cpu")
-    parser.add_argument("--rate", type=float, default=1e-3, help="the peak learning rate")
-    parser.add_argument("--threads", type=int, default=1, help="for the networks, on a CPU")
-    parser.add_argument("--steps", type=int, help="stop after this many, if there is time")
-    parser.add_argument("--seed", type=int, default=int(time.time()))
-    parser.add_argument("--no-graphs", action="store_true", help="do not capture CUDA graphs")
-    return parser.parse_args()
+    add = parser.add_argument
+    add("--minutes", type=float, required=True)
+    add("--out", type=Path, required=True, help="the folder for the new weights")
+    add("--resume", type=Path, default=weights.COMMITTED, help="weights to start from")
+    add("--nets", nargs="+", choices=NETS, help="detector and recognizer; with --data, the second")
+    add("--teacher", choices=FAMILY, help="a trained recogniser that the others learn from")
+    add("--data", type=Path, help="a folder of line images beside their NAME.gt.txt, to mix in")
+    add("--device", default="cuda" if torch.cuda.is_available() else "cpu")
+    add("--rate", type=float, help="the peak learning rate")
+    add("--decay", type=float, default=0.7, help="the share of the time in which it falls to 0")
+    add("--threads", type=int, default=1, help="for the networks, on a CPU")
+    add("--workers", type=int, help="rendering processes; none on a CPU, else one for each core")
+    add("--keep", type=float, default=1, help="a factor on the samples held in the device's memory")
+    add("--steps", type=int, help="stop after this many, if there is time")
+    add("--seed", type=int, default=int(time.time()))
+    add("--no-graphs", action="store_true", help="do not capture CUDA graphs")
+    args = parser.parse_args()
+    if not args.nets:
+        # Both sizes of a model must know the same characters.
+        trained = [name for name in FAMILY[:2] if weights.find(name, args.resume)]
+        args.nets = trained if args.data else ["detector", "recognizer"]
+    if args.workers is None:
+        args.workers = 0 if args.device == "cpu" else max(2, len(os.sched_getaffinity(0)) - 1)
+    return args
 
 
-class Run:
-    def __init__(self, args: argparse.Namespace) -> None:
-        device = torch.device(args.device)
-        self.cuda = device.type == "cuda"
-        self.columns, self.tiles = (72_000, 32) if self.cuda else (8000, 4)
-        # The careful recogniser goes first, since the small one learns from its output.
-        self.readers = [n for n in ("careful", "recognizer", "reference") if n in args.nets]
-        self.feeds: dict[str, Feed] = {}
-        cores = max(2, len(os.sched_getaffinity(0)) - 1) * self.cuda
-        for_tiles = (
-            0 if "detector" not in args.nets else round(cores / 3) if self.readers else cores
-        )
-        if self.readers:
-            new = not (args.resume / f"{self.readers[0]}.npz").exists()
-            batches = partial(line_batches, self.columns, easy=8000 * new)
-            self.feeds["lines"] = Feed(batches, cores - for_tiles, device, 3000 * self.cuda)
-        if "detector" in args.nets:
-            self.feeds["tiles"] = Feed(
-                partial(tile_batches, self.tiles), for_tiles, device, 1500 * self.cuda
-            )
-        self.learners = {
-            name: Learner(weights.load(name, args.resume), device) for name in args.nets
-        }
-        self.revision = Revision(self.columns)
-        # A GPU outruns the rendering, so its feed repeats whole batches anyway.
-        self.revises = not self.cuda and len(self.readers) == 1
-        self.losses: dict[str, list[Tensor]] = defaultdict(list)
+def open_replays(
+    args: argparse.Namespace, alphabet: str, own: list[Line], device: torch.device
+) -> dict[str, Replay]:
+    sizes, readers = SIZES[device.type], [name for name in args.nets if name != "detector"]
+    pack.read_all()  # once, before any fork
+    fonts.everything()
 
-    def capture(self) -> None:
-        for name, learner in self.learners.items():
-            if name == "detector":
-                learner.capture((self.tiles, 3, SIDE, SIDE))
-            for width in WIDTHS if name in self.readers else ():
-                learner.capture((lines_per_batch(width, self.columns), 1, 64, width))
+    def replay(source: Source, workers: int, size: int, kept: int) -> Replay:
+        feed = Workers(source, max(1, workers)) if args.workers else Inline(source)
+        return Replay(feed, size, int(kept * args.keep), device)
 
-    def learn(self, name: str, x: Tensor, loss: Callable[[Tensor], Tensor], rate: float) -> Tensor:
-        value, output = self.learners[name].step(x, loss, rate)
-        self.losses[name].append(value)
-        return output
-
-    def read(self, rate: float) -> None:
-        revised = self.revision.due()
-        crops, labels, lengths = batch = revised or self.feeds["lines"].next()
-        x, teacher = augment.crops(crops), None
-
-        def reading(scores: Tensor) -> Tensor:
-            surprises = losses.surprise(scores, labels, lengths)
-            if self.revises:
-                self.revision.note(batch, surprises, revised is not None)
-            return losses.reading(surprises, lengths)
-
-        def imitating(scores: Tensor) -> Tensor:
-            return reading(scores) + (
-                0 if teacher is None else losses.imitation(scores, teacher, lengths)
-            )
-
-        if "careful" in self.readers:
-            teacher = self.learn("careful", x, reading, rate)
-        if "recognizer" in self.readers:
-            self.learn("recognizer", x, imitating, rate)
-        if "reference" in self.readers:
-            labels = REFERENCE_CLASSES.to(labels.device)[labels]
-            self.learn("reference", x, reading, rate)
-
-    def find(self, rate: float) -> None:
-        images, target = self.feeds["tiles"].next()
-        self.learn(
-            "detector", augment.tiles(images), lambda maps: losses.finding(maps, target), rate
-        )
-
-    def report(self, seconds: float, step: int) -> None:
-        means = (f"{name} {torch.stack(values).mean():.4f}" for name, values in self.losses.items())
-        counts = (f"{feed.rendered} {name}" for name, feed in self.feeds.items())
-        print(f"{seconds:5.0f} s, step {step}:", *means, "from", *counts, flush=True)
-        if not all(values[-1].isfinite() for values in self.losses.values()):
-            raise SystemExit("the loss is no longer a number: try a lower --rate")
-        self.losses.clear()
-        if any(not worker.is_alive() for feed in self.feeds.values() for worker in feed.workers):
-            print("a rendering process has died", flush=True)
-
-    def save(self, folder: Path, count: int) -> None:
-        for name, learner in self.learners.items():
-            kind, prepare = (
-                ("tiles", augment.tiles) if name == "detector" else ("lines", augment.crops)
-            )
-            batches = [prepare(self.feeds[kind].next()[0]) for _ in range(count)]
-            weights.save(learner.finish(batches), name, folder)
+    replays, for_tiles = {}, 0
+    if "detector" in args.nets:
+        for_tiles = round(0.375 * args.workers) if readers else args.workers
+        replays["tiles"] = replay(samples.tile_rows, for_tiles, sizes.tiles, sizes.kept_tiles)
+    if readers:
+        new = not any(name == "careful" or weights.find(name, args.resume) for name in readers)
+        source = partial(samples.line_rows, alphabet, own, EASY_LINES * new)
+        replays["lines"] = replay(source, args.workers - for_tiles, sizes.columns, sizes.kept_lines)
+    return replays
 
 
-def main() -> None:
-    began, args = time.monotonic(), arguments()
-    random.seed(args.seed)
-    torch.manual_seed(args.seed)
-    torch.set_num_threads(args.threads)
-    torch.set_flush_denormal(True)
-    torch.set_float32_matmul_precision("high" if args.device != "cpu" else "highest")
-    run = Run(args)
-    if run.cuda and not args.no_graphs:
-        run.capture()
-    for feed in run.feeds.values():
-        feed.start()
+def report_held_back(when: str, folder: Path, names: list[str], held: list[Line]) -> None:
+    crops = [(lines.exact_crop(line), line.text) for line in held]
+    for name in names if held else ():
+        if isinstance(net := weights.resume(name, folder).eval(), Recognizer):
+            rate = validate.error_rate(net, crops)
+            print(f"{name} {when}: {rate:.2f}% character errors on {len(held)} held-back lines")
+
+
+def train(run: Run, args: argparse.Namespace, peak: float, began: float) -> None:
     step, progress, reported, saved = 0, 0.0, -1.0, 0.0
     while progress < 1:
         step += 1
-        rate = args.rate * min(1, step / WARM_UP_STEPS, (1 - progress) / DECAY_SHARE + 0.01)
-        if "lines" in run.feeds:
-            run.read(rate)
-        if "tiles" in run.feeds:
-            run.find(rate)
+        run.step(peak * min(1, step / WARM_UP_STEPS, (1 - progress) / args.decay + 0.01))
         seconds = time.monotonic() - began
         progress = max(seconds / 60 / args.minutes, step / args.steps if args.steps else 0)
         if progress - reported > 0.04:
@@ -165,7 +110,33 @@ def main() -> None:
         if seconds - saved > SNAPSHOT_SECONDS and progress < 0.95:
             run.save(args.out, 20)
             saved = seconds
-    run.save(args.out, min(step, 60 if run.cuda else 80))
+    run.save(args.out, min(step, 80))
+
+
+def main() -> None:
+    began, args = time.monotonic(), arguments()
+    device = torch.device(args.device)
+    random.seed(args.seed)
+    torch.manual_seed(args.seed)
+    torch.set_num_threads(args.threads)
+    torch.set_flush_denormal(True)
+    torch.set_float32_matmul_precision("highest" if device.type == "cpu" else "high")
+    own, held = own_lines.load(args.data) if args.data else ([], [])
+    known = extended(ALPHABET, "".join(weights.alphabet_of(name, args.resume) for name in FAMILY))
+    alphabet = extended(known, "".join(line.text for line in own + held))
+    if alphabet != known:
+        print("new characters:", alphabet[len(known) :])
+    replays = open_replays(args, alphabet, own, device)
+    report_held_back("before", args.resume, args.nets, held)
+    nets = {name: weights.resume(name, args.resume, alphabet) for name in args.nets}
+    teacher = weights.resume(args.teacher, args.resume, alphabet) if args.teacher else None
+    run = Run(nets, teacher, alphabet, replays, device)
+    if run.cuda and not args.no_graphs:
+        run.capture()
+    ahead = min(args.steps or 100, 100)  # batches, so that the first are not the same few samples
+    run.fill(lines=20 * ahead, tiles=4 + ahead)
+    train(run, args, args.rate or SIZES[device.type].rate, began)
+    report_held_back("after", args.out, args.nets, held)
 
 
 if __name__ == "__main__":

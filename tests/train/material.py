@@ -5,6 +5,7 @@ from pathlib import Path
 
 import numpy as np
 import pack
+from alphabet import FOREIGN
 from PIL import Image
 from prepare.fonts import outline_font
 from synth.texts import LANGUAGES
@@ -29,5 +30,7 @@ def prepare(folder):
     kinds = {"prose": PROSE * 9, "words": "harbour\nłódź\nferry", "records": "12 Quay Road"}
     texts = {kind: dict.fromkeys(LANGUAGES, text) for kind, text in kinds.items()}
     pack.write("texts", texts | {"code": "for (i = 0; i < n; i++)\nsum += a[i];\n" * 20})
+    word = np.full((20, 50), 255, np.uint8), -22
+    pack.write("foreign", dict.fromkeys([*FOREIGN, "♪"], [word]))
     sprites = [picture("RGBA", 40)]
     pack.write("pictures", {"photos": [picture("RGB", 400)], "objects": sprites, "icons": sprites})

@@ -1,6 +1,8 @@
 import itertools
+import json
 import os
 import random
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -13,16 +15,23 @@ import material
 import numpy as np
 import onnx
 import onnxruntime
+import own_lines
+import products
 import pytest
+import samples
 import torch
+import validate
 import weights
-from alphabet import ALPHABET, readable
+from alphabet import ALPHABET, CLASS_OF, LATIN, readable
+from feed import Inline, Workers
+from PIL import Image, ImageDraw, ImageFont
 from prepare.fonts import truthful
-from revision import Revision
+from replay import Replay
 from synth import fonts, lines, tiles
 from synth.typeset import Style, typeset
 
 ROOT = Path(__file__).resolve().parents[2]
+OCR = os.environ.get("OCR", ROOT / "build/ocr")
 BUILT_IN = sorted(path.stem for path in weights.COMMITTED.glob("*.npz"))
 
 
@@ -38,7 +47,8 @@ def trainer(data):
 
     def run(module, *args):
         env = os.environ | {"PYTHONPATH": str(ROOT / "models/train"), "OCR_TRAIN_DATA": str(data)}
-        subprocess.run([sys.executable, "-m", module, *map(str, args)], env=env, check=True)
+        command = [sys.executable, "-m", module, *map(str, args)]
+        return subprocess.check_output(command, env=env, text=True)
 
     return run
 
@@ -65,11 +75,13 @@ def test_a_few_steps_resume_from_the_committed_weights_and_still_read(trainer, t
     nets = ["--nets", "detector", "recognizer"]
     trainer("train", "--minutes", 5, "--steps", 3, "--seed", 1, "--out", tmp_path, *nets)
     for name in nets[1:]:
-        before, after = (weights.load(name, at).head.weight for at in (weights.COMMITTED, tmp_path))
+        before, after = (
+            weights.load(name, at, ALPHABET).head.weight for at in (weights.COMMITTED, tmp_path)
+        )
         assert 0 < (before - after).abs().max() < 0.01
     trainer("export", "--weights", tmp_path, tmp_path / "model")
-    ocr, image = os.environ.get("OCR", ROOT / "build/ocr"), ROOT / "test-images/cases/shadow.png"
-    read = subprocess.check_output([ocr, "--model", tmp_path / "model", image], text=True)
+    image = ROOT / "test-images/cases/shadow.png"
+    read = subprocess.check_output([OCR, "--model", tmp_path / "model", image], text=True)
     assert read.split() == image.with_suffix(".gt.txt").read_text().split()
 
 
@@ -105,7 +117,9 @@ def test_the_built_in_models_are_exported_from_the_committed_weights(trainer, tm
 
 def test_the_alphabet_spells_the_promised_languages():
     letters = "àâæçéèêëîïôœùûÿäößáíñóúãõìòåøðþąćęłńśźżčďěňřšťůýžĺľŕőűășțđğış"
-    assert set(letters + letters.upper() + "İ") <= set(ALPHABET)
+    letters += "абвгдеёжзийклмнопрстуфхцчшщъыьэюяєіїґўђјљњћџѓќѕαβγδεζηθικλμνξοπρστυφχψωάέήίόύώϊϋ"
+    letters += "ơưăâêôạảấầẩẫậắằẳẵặẹẻẽếềểễệỉịọỏốồổỗộớờởỡợụủứừửữựỳỵỷỹ"
+    assert set(letters + letters.upper() + "İς") <= CLASS_OF.keys()
     assert len(set(ALPHABET)) == len(ALPHABET)
 
 
@@ -137,16 +151,16 @@ def test_the_reference_graph_trains_and_exports(trainer, tmp_path):
 
 
 def test_an_unreadable_line_weighs_less_than_a_clear_one():
-    surprises = torch.tensor([0.01, 45.0], requires_grad=True)
-    losses.reading(surprises, torch.tensor([10, 10])).backward()
-    assert surprises.grad.tolist() == pytest.approx([1 / 22, 1 / 22 / 6], 0.01)
+    line_losses = torch.tensor([0.01, 45.0], requires_grad=True)
+    losses.robust_mean(line_losses, torch.tensor([10, 10])).backward()
+    assert line_losses.grad.tolist() == pytest.approx([1 / 22, 1 / 22 / 6], 0.01)
 
 
 def test_the_loss_over_the_used_classes_has_the_gradient_of_the_whole():
     torch.manual_seed(6)
     logits = torch.randn(2, 12, 40, requires_grad=True)
     labels, lengths = torch.tensor([[7, 7, 30], [2, 1, 1]]), torch.tensor([3, 1])
-    ours = losses.surprise(logits.log_softmax(2), labels, lengths)
+    ours = losses.ctc_loss(logits.log_softmax(2), labels, lengths)
     whole = torch.nn.functional.ctc_loss(
         logits.log_softmax(2).transpose(0, 1), labels, (12, 12), (3, 1), reduction="none"
     )
@@ -154,20 +168,121 @@ def test_the_loss_over_the_used_classes_has_the_gradient_of_the_whole():
     torch.testing.assert_close(*(torch.autograd.grad(y.sum(), logits) for y in (ours, whole)))
 
 
-def test_only_hard_lines_come_back_and_keep_their_labels():
+def numbered_rows():
+    """Crops whose pixels, classes and length are all one number, from 1 to 4."""
+    for number in itertools.cycle(range(1, 5)):
+        label = np.full(samples.label_size(40), number, np.int16)
+        yield 40, bytes([number]) * (64 * 40) + label.tobytes()
+
+
+@pytest.mark.parametrize("workers", [0, 2])
+def test_hard_lines_come_back_more_often_and_keep_their_labels(workers):
     random.seed(5)
-    revision, lengths = Revision(columns=320), torch.tensor([1, 2, 3, 4])
-    crops = lengths.to(torch.uint8)[:, None, None].expand(4, 64, 40)
-    batch = crops, lengths[:, None].expand(4, 4), lengths
-    easy_hard_hard_hopeless = torch.tensor([0.01, 2, 2, 30])
-    for _ in range(20):
-        revision.note(batch, easy_hard_hard_hopeless, revised=False)
-    seen = set()
-    while due := revision.due():
-        for crop, label, length in zip(*due, strict=True):
-            assert label[:length].tolist() == [crop[0, 0]] * length
-            seen.add(int(length))
-    assert seen == {2, 3}
+    torch.manual_seed(5)
+    feed = Workers(numbered_rows, workers) if workers else Inline(numbered_rows)
+    replay = Replay(feed, size=1600, ring_rows=400, device=torch.device("cpu"))
+    while replay.rendered < 400:
+        replay.take_in(400)
+    replay.take_in = lambda wanted: None
+    easy_hard_hard_hopeless, counts = torch.tensor([0, 0.001, 0.2, 0.2, 3]), torch.zeros(5)
+    for _ in range(200):
+        crops, labels, lengths = samples.unpack_lines((batch := replay.draw()).rows, 40)
+        assert (crops[:, 0, 0] == lengths).all() and (labels[:, 0] == lengths).all()
+        replay.shown(batch, easy_hard_hard_hopeless[lengths])
+        counts += lengths.bincount(minlength=5)
+    assert counts[2:4].min() > 3 * counts[[1, 4]].max()
+
+
+def test_the_quick_linear_layer_has_the_values_and_gradients_of_pytorchs():
+    torch.manual_seed(7)
+    inputs = [torch.randn(shape, requires_grad=True) for shape in ((3, 5, 20), (9, 20), (9,))]
+    ours, theirs = products.linear(*inputs), torch.nn.functional.linear(*inputs)
+    towards = torch.randn(3, 5, 9)
+    torch.testing.assert_close(ours, theirs)
+    torch.testing.assert_close(*(torch.autograd.grad(y, inputs, towards) for y in (ours, theirs)))
+
+
+def test_a_first_large_recogniser_computes_what_the_small_one_does(tmp_path, monkeypatch):
+    torch.manual_seed(8)
+    weights.save(small := weights.load("recognizer", weights.COMMITTED), "recognizer", tmp_path)
+    monkeypatch.setattr(weights, "COMMITTED", tmp_path)
+    large, x = weights.resume("careful", tmp_path), torch.randn(2, 1, 64, 96)
+    assert large.hidden > small.hidden and len(large.blocks) > len(small.blocks)
+    torch.testing.assert_close(large.eval()(x), small.eval()(x), atol=1e-3, rtol=1e-4)
+
+
+def test_the_large_recogniser_teaches_and_is_exported(trainer, tmp_path):
+    nets = ["--nets", "careful", "recognizer", "swift"]
+    trainer("train", "--minutes", 5, "--steps", 1, "--out", tmp_path, *nets)
+    taught = ["--resume", tmp_path, "--nets", "swift", "--teacher", "careful"]
+    trainer("train", "--minutes", 5, "--steps", 1, "--out", tmp_path, *taught)
+    trainer("export", "--weights", tmp_path, tmp_path / "model")
+    image = ROOT / "test-images/cases/shadow.png"
+    read = subprocess.check_output([OCR, "--best", "--model", tmp_path / "model", image], text=True)
+    assert read.split() == image.with_suffix(".gt.txt").read_text().split()
+
+
+def test_weights_that_name_no_alphabet_have_the_first_classes(tmp_path):
+    weights.save(weights.load("recognizer", weights.COMMITTED, LATIN), "recognizer", tmp_path)
+    with np.load(path := tmp_path / "recognizer.npz") as arrays:
+        np.savez(path, **{key: arrays[key] for key in arrays if key != "alphabet"})
+    latin, wide = (weights.load("recognizer", tmp_path, a).eval() for a in (None, ALPHABET))
+    assert latin.alphabet == LATIN and latin.classes == 297
+    crop = lines.exact_crop(own_lines.measured_line(np.asarray(line_image("Quay Road 12")), ""))
+    assert validate.read(latin, crop) == validate.read(wide, crop) == "Quay Road 12"
+
+
+def line_image(text):
+    font = ImageFont.truetype(material.FONTS / "DejaVuSans.ttf", 30)
+    image = Image.new("L", (int(font.getlength(text)) + 8, 40), 255)
+    ImageDraw.Draw(image).text((4, 2), text, 0, font)
+    return image
+
+
+def test_own_lines_are_read_as_people_save_them(tmp_path, capsys):
+    image, text = line_image("Café"), "Café"
+    image.save(tmp_path / "plain.png")
+    image.convert("1").save(tmp_path / "ocropy.bin.png")
+    Image.fromarray(np.asarray(image).astype(np.uint16) * 257).save(tmp_path / "deep.v2.TIF")
+    Image.merge("LA", [image.point(lambda _: 0), image.point(lambda v: 255 - v)]).save(
+        tmp_path / "clear.png"
+    )
+    image.save(tmp_path / "wide.png")
+    saved = {"plain": text.encode(), "ocropy": f"\ufeff{text}\r\n".encode(), "lone": b"x"}
+    saved |= {
+        "deep.v2": "Cafe\u0301 \n".encode(),
+        "clear": text.encode(),
+        "wide": text.encode("utf-16"),
+    }
+    for name, data in saved.items():
+        (tmp_path / f"{name}.gt.txt").write_bytes(data)
+    found = sum(own_lines.load(tmp_path), [])
+    assert [line.text for line in found] == [text] * 4
+    assert [line.ascent for line in found] == pytest.approx([23] * 4, abs=1.5)
+    said = capsys.readouterr().out
+    assert (
+        "lone.gt.txt: skipped: there is no image" in said
+        and "wide.gt.txt: skipped: it must be saved as UTF-8" in said
+    )
+
+
+def test_own_lines_add_their_characters_to_a_model_that_reads(trainer, tmp_path):
+    for number in range(10):
+        line_image(text := f"The ſhip came in on day {number} with the tide").save(
+            tmp_path / f"{number}.png"
+        )
+        (tmp_path / f"{number}.gt.txt").write_text(text, "utf-8")
+    said = trainer(
+        "train", "--minutes", 5, "--steps", 2, "--data", tmp_path, "--out", tmp_path / "run"
+    )
+    rates = re.findall(r"(before|after): ([\d.]+)% character errors on 1 held-back", said)
+    assert [when for when, _ in rates] == ["before", "after"] and 0 < float(rates[0][1]) < 10
+    trainer("export", "--weights", tmp_path / "run", model := tmp_path / "model")
+    assert (
+        json.loads((model / "model.json").read_bytes())["recognizer"]["alphabet"] == ALPHABET + "ſ"
+    )
+    read = subprocess.check_output([OCR, "--model", model, tmp_path / "3.png"], text=True)
+    assert read.endswith("came in on day 3 with the tide\n")
 
 
 def test_glyphs_that_would_make_wrong_labels_are_left_out():

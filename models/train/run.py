@@ -1,0 +1,144 @@
+"""One step after another for several networks at once, each on its own stream where there is CUDA."""
+
+import contextlib
+import time
+from collections import defaultdict, deque
+from contextlib import AbstractContextManager
+from pathlib import Path
+from typing import Any
+
+import augment
+import losses
+import samples
+import torch
+import weights
+from alphabet import reference_classes
+from description import CROP_HEIGHT
+from learner import Learner
+from replay import Replay
+from synth.lines import WIDTHS
+from synth.tiles import SIDE
+from torch import Tensor, nn
+
+# Each learns also from the first that is in the run, whose frames it copies.
+FAMILY = ("careful", "recognizer", "swift")
+CALIBRATION_COLUMNS, CALIBRATION_TILES = 16_000, 8  # of a batch
+
+
+class Run:
+    def __init__(
+        self,
+        nets: dict[str, nn.Module],
+        teacher: nn.Module | None,
+        alphabet: str,
+        replays: dict[str, Replay],
+        device: torch.device,
+    ) -> None:
+        self.replays, self.cuda = replays, device.type == "cuda"
+        self.learners = {name: Learner(net, device) for name, net in nets.items()}
+        self.readers = [name for name in (*FAMILY, "reference") if name in nets]
+        self.teacher = teacher.to(device).eval() if teacher else None
+        self.reference_classes = torch.tensor(reference_classes(alphabet), device=device)
+        self.streams = {name: torch.cuda.Stream() for name in nets} if self.cuda else {}
+        self.losses: dict[str, list[Tensor]] = defaultdict(list)
+        self.in_use: deque[object] = deque(maxlen=3)  # tensors that other streams may still read
+
+    def on(self, name: str) -> AbstractContextManager[Any]:
+        return torch.cuda.stream(self.streams[name]) if self.cuda else contextlib.nullcontext()
+
+    def follow(self, name: str | None, other: str | None) -> None:
+        """Makes a network's stream wait for another's. None is the default stream."""
+        if self.cuda:
+            own, ahead = (
+                self.streams[n] if n else torch.cuda.default_stream() for n in (name, other)
+            )
+            own.wait_stream(ahead)
+
+    def synchronize(self) -> None:
+        if self.cuda:
+            torch.cuda.synchronize()
+
+    def capture(self) -> None:
+        for name, learner in self.learners.items():
+            if name == "detector":
+                learner.capture((self.replays["tiles"].size, 3, SIDE, SIDE))
+            for width in WIDTHS if name in self.readers else ():
+                learner.capture((self.replays["lines"].batch_rows(width), 1, CROP_HEIGHT, width))
+        self.synchronize()
+
+    def fill(self, lines: int, tiles: int) -> None:
+        """Waits for the first samples."""
+        for name, replay in self.replays.items():
+            while (wanted := (tiles if name == "tiles" else lines) - replay.rendered) > 0:
+                replay.take_in(wanted)
+                time.sleep(0.01)
+        self.synchronize()
+
+    def read(self, rate: float) -> None:
+        batch = self.replays["lines"].draw()
+        crops, labels, lengths_on_device = samples.unpack_lines(batch.rows, batch.kind)
+        x, lengths, scores = augment.crops(crops), lengths_on_device.cpu(), {}
+        with torch.no_grad():
+            taught = self.teacher(x) if self.teacher else None
+        for name in self.readers:
+            self.follow(name, None)
+            with self.on(name):
+                scores[name] = self.learners[name].forward(x)
+        first = self.readers[0]
+        for name in self.readers[1:]:
+            self.follow(name, first)
+        for name in self.readers:
+            with self.on(name):
+                own = self.reference_classes[labels] if name == "reference" else labels
+                each = losses.ctc_loss(scores[name], own, lengths)
+                value = losses.robust_mean(each, lengths)
+                self.losses[name].append(value.detach())
+                if name in FAMILY and (taught is not None or name != first):
+                    target = scores[first].detach() if taught is None else taught
+                    value = value + losses.distillation_loss(scores[name], target, lengths)
+                self.learners[name].backward(value, scores[name], rate)
+                if name == first:
+                    spread = lengths_on_device + losses.SPARE_LENGTH
+                    self.replays["lines"].shown(batch, each.detach() / spread)
+        self.in_use.append((batch, x, labels, lengths_on_device, scores, taught))
+
+    def detect(self, rate: float) -> None:
+        with self.on("detector"):
+            batch = self.replays["tiles"].draw()
+            images, target = samples.unpack_tiles(batch.rows)
+            maps = self.learners["detector"].forward(augment.tiles(images))
+            value = losses.detection_loss(maps, target)
+            self.learners["detector"].backward(value, maps, rate)
+            self.losses["detector"].append(value.detach())
+            self.replays["tiles"].shown(batch)
+
+    def step(self, rate: float) -> None:
+        if "lines" in self.replays:
+            self.read(rate)
+        if "tiles" in self.replays:
+            self.detect(rate)
+
+    def report(self, seconds: float, step: int) -> None:
+        self.synchronize()
+        means = {name: torch.stack(values).mean() for name, values in self.losses.items()}
+        counts = (f"{replay.rendered} {name}" for name, replay in self.replays.items())
+        figures = (f"{name} {mean:.4f}" for name, mean in means.items())
+        print(f"{seconds:5.0f} s, step {step}:", *figures, "from", *counts, flush=True)
+        if not all(values[-1].isfinite() for values in self.losses.values()):
+            raise SystemExit("the loss is no longer a number: try a lower --rate")
+        self.losses.clear()
+
+    def calibration_batch(self, name: str) -> Tensor:
+        """An even draw, not the hard samples."""
+        if name == "detector":
+            rows = self.replays["tiles"].draw(evenly=True).rows[:CALIBRATION_TILES]
+            return augment.tiles(samples.unpack_tiles(rows)[0])
+        width, _, rows = self.replays["lines"].draw(evenly=True)
+        return augment.crops(samples.unpack_lines(rows[: CALIBRATION_COLUMNS // width], width)[0])
+
+    def save(self, folder: Path, batches: int) -> None:
+        self.synchronize()
+        for name, learner in self.learners.items():
+            net = learner.finish([self.calibration_batch(name) for _ in range(batches)])
+            weights.save(net, name, folder)
+        self.synchronize()

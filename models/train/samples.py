@@ -1,0 +1,62 @@
+"""Samples as rows of bytes, which pass cheaply between processes and lie densely on a GPU. A row's
+kind is the width of its crop, or TILES."""
+
+import random
+from collections.abc import Iterator
+
+import numpy as np
+import torch
+from alphabet import classes_of
+from description import CROP_HEIGHT
+from synth import lines, tiles
+from synth.typeset import Line
+from torch import Tensor
+
+Rows = Iterator[tuple[int, bytes]]
+
+TILES = 0
+TILE_BYTES = tiles.SIDE**2 * 3
+OWN_SHARE = 0.4  # of the lines; the rest keep the network from forgetting all else
+
+
+def label_size(width: int) -> int:
+    """A class for each CTC frame at most, then the label's length."""
+    return width // 4 + 1
+
+
+def row_bytes(kind: int) -> int:
+    if kind == TILES:
+        return TILE_BYTES + TILE_BYTES // 4
+    return CROP_HEIGHT * kind + 2 * label_size(kind)
+
+
+def line_rows(alphabet: str, own: list[Line], easy: int) -> Rows:
+    class_of, drawn = classes_of(alphabet), lines.samples(easy)
+    while True:
+        sample = (
+            lines.own_sample(random.choice(own)) if own and random.random() < OWN_SHARE else None
+        )
+        crop, text = sample or next(drawn)
+        label = np.ones(label_size(crop.shape[1]), np.int16)
+        label[: len(text)], label[-1] = [class_of[c] for c in text], len(text)
+        yield crop.shape[1], crop.tobytes() + label.tobytes()
+
+
+def tile_rows() -> Rows:
+    for image, target in tiles.samples():
+        yield TILES, image.tobytes() + target.tobytes()
+
+
+def unpack_lines(rows: Tensor, width: int) -> tuple[Tensor, Tensor, Tensor]:
+    """Crops [N, 64, W], their classes [N, longest] and the labels' lengths."""
+    labels = rows[:, CROP_HEIGHT * width :].contiguous().view(torch.int16).long()
+    crops, lengths = rows[:, : CROP_HEIGHT * width].view(-1, CROP_HEIGHT, width), labels[:, -1]
+    return crops, labels[:, : max(1, int(lengths.max()))], lengths
+
+
+def unpack_tiles(rows: Tensor) -> tuple[Tensor, Tensor]:
+    """Images and the detector's targets, both with their channels last."""
+    side, half = tiles.SIDE, tiles.SIDE // 2
+    return rows[:, :TILE_BYTES].view(-1, side, side, 3), rows[:, TILE_BYTES:].view(
+        -1, half, half, 3
+    )

@@ -1,0 +1,61 @@
+"""What all kinds of line start from: a font that suits the text, and the marks around it."""
+
+import random
+
+import cv2
+import numpy as np
+
+from synth import damage, fonts
+from synth.chance import chance, pick, spread
+from synth.typeset import Line, Style, random_style
+
+MASTER = 44  # pixels to the em before damage
+
+
+def surround(line: Line, rules: float = 1) -> Line:
+    """Adds what else a crop holds: neighbouring lines, rules, cell borders, leaders, pen marks."""
+    ink, a, base = line.ink, line.ascent, line.baseline
+    (left, _), (_, right) = line.words[0], line.words[-1]
+    rows, columns = ink.shape
+    if chance(0.55):
+        own, pitch = ink.copy(), round(a * spread(1.2, 2.1))
+        for side in (1, -1):
+            if chance(0.75) and pitch < rows:
+                other = np.roll(own, random.randrange(columns), 1)
+                spot = ink[pitch:] if side > 0 else ink[:-pitch]
+                np.maximum(spot, other[:-pitch] if side > 0 else other[pitch:], out=spot)
+    width, tone = max(1, round(a * spread(0.03, 0.13))), (random.choice([255, 255, 140]),)
+    if chance(0.14 * rules) and "_" not in line.text:
+        y, slope = base + a * random.uniform(-0.03, 0.45), random.gauss(0, 0.05 * a) * chance(0.4)
+        # Under the line, under its last words, or the blank of a form that the line leads to.
+        spans = {(0.0, columns): 6.0, (random.choice(line.words)[0], right): 4}
+        start, end = pick(spans | {(right + a * random.uniform(0, 0.3), columns): 2})
+        cv2.line(ink, (int(start), round(y - slope)), (int(end), round(y + slope)), tone, width)
+    for y in base - a * random.uniform(1.1, 1.4), base + a * random.uniform(0.35, 0.6):
+        if chance(0.05 * rules):
+            dash = max(2, round(a * spread(0.15, 0.8))) if chance(0.4) else columns
+            ink[round(y) : round(y) + width, np.arange(columns) % dash < 0.7 * dash + 0.5] = tone[0]
+    for edge, side in (left, -1), (right, 1):
+        x = round(edge + side * a * random.uniform(0.1, 0.7))
+        if chance(0.05 * rules):
+            cv2.line(ink, (x, 0), (x, rows), tone, width)
+    if chance(0.015 * rules):  # a leader, which stands further off than a full stop does
+        step, gap = a * spread(0.3, 0.9), a * random.uniform(0.35, 0.7)
+        for dot in np.arange(right + gap, columns, step):
+            cv2.circle(ink, (round(dot), round(base - 0.07 * a)), round(0.07 * a), (255,), -1)
+    if chance(0.035) and len(line.text) > 5 and not set(line.text) & set("-–—=_+"):  # struck out
+        y, (start, end) = round(base - a * random.uniform(0.28, 0.45)), random.choice(line.words)
+        start, end = (left, right) if chance(0.5) or end - start < 2 * a else (start, end)
+        cv2.line(ink, (int(start), y), (int(end), y), tone, max(1, round(a * spread(0.04, 0.09))))
+    if chance(0.02 * rules):
+        place = random.uniform(0, columns), base + a * random.choice([-1.5, 0.6, 0.6, -0.4])
+        damage.scribble(ink, *place, (a * spread(1, 8), a * spread(0.1, 0.7)), max(1, width // 2))
+    return line
+
+
+def set_text(
+    text: str, kinds: dict[str, float], size: int = MASTER, bilevel: bool = False
+) -> Style:
+    """A style whose font has the text's letters, if a few tries find one."""
+    font = fonts.choose_for(text, pick(kinds))
+    return random_style(fonts.face(font, font.pixels or size, bilevel))

@@ -1,0 +1,70 @@
+"""Character error rates of recognisers, on real lines that training never sees and on seeded
+synthetic ones. Checkpoints are chosen by these, so that test pages stay a fair check."""
+
+import argparse
+import random
+from collections.abc import Iterable
+from pathlib import Path
+
+import augment
+import numpy as np
+import pack
+import torch
+import weights
+from alphabet import TWINS
+from nets import Recognizer
+from synth import lines, real
+from synth.chance import pick
+
+Sample = tuple[np.ndarray, str]
+
+
+def edit_distance(a: str, b: str) -> int:
+    row = list(range(len(b) + 1))
+    for i, char in enumerate(a, 1):
+        above, row = row, [i]
+        for j, other in enumerate(b):
+            row.append(min(above[j] + (char != other), above[j + 1] + 1, row[j] + 1))
+    return row[-1]
+
+
+@torch.no_grad()
+def read(net: Recognizer, crop: np.ndarray) -> str:
+    x = augment.standardize(torch.from_numpy(crop)[None, None].float().to(net.head.bias.device))
+    path = net(x)[0].argmax(1).unique_consecutive().tolist()
+    return "".join(net.alphabet[c - 1] for c in path if c).strip()
+
+
+def error_rate(net: Recognizer, samples: Iterable[Sample]) -> float:
+    """In percent. Twins count as the same letter."""
+    pairs = [(read(net, crop), text.translate(str.maketrans(TWINS))) for crop, text in samples]
+    return 100 * sum(edit_distance(*p) for p in pairs) / max(1, sum(len(p[1]) for p in pairs))
+
+
+def validation_sets(count: int) -> dict[str, list[Sample]]:
+    random.seed(0)
+    sets: dict[str, list[Sample]] = {}
+    for group in real.GROUPS if pack.path(real.PACK).exists() else ():
+        held = real.held_back(group)[:count]
+        sets[group] = [(lines.exact_crop(line), line.text) for line in held]
+    drawn = (pick(lines.SYNTHETIC)(random.randint(4, 36), random.random()) for _ in range(count))
+    sets["synthetic"] = [(lines.exact_crop(line), line.text) for line in drawn]
+    return sets
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("weights", type=Path, nargs="+", help="folders of weights")
+    parser.add_argument("--net", choices=("recognizer", "careful", "swift"), default="recognizer")
+    parser.add_argument("--lines", type=int, default=400, help="in each set, at most")
+    args = parser.parse_args()
+    torch.set_num_threads(1)
+    sets = validation_sets(args.lines)
+    for folder in args.weights:
+        net = weights.load(args.net, folder).eval()
+        assert isinstance(net, Recognizer)
+        print(folder, *(f"{name} {error_rate(net, each):.2f}" for name, each in sets.items()))
+
+
+if __name__ == "__main__":
+    main()
