@@ -9,7 +9,9 @@ SANITIZE_FLAGS := -g -fsanitize=$(SANITIZE) -fno-sanitize-recover=all -fno-omit-
 endif
 
 OCR_CPPFLAGS := -D_GNU_SOURCE -Isrc -I.
-OCR_CFLAGS := -std=c11 -Wall -Wextra -pthread -fno-math-errno $(SANITIZE_FLAGS)
+# One set of objects serves the command and both libraries. ocr.h makes its own names visible.
+OCR_CFLAGS := -std=c11 -Wall -Wextra -pthread -fno-math-errno -fPIC -fvisibility=hidden \
+	$(SANITIZE_FLAGS)
 OCR_LIBS := -lm
 COMPILE = $(CC) $(OCR_CPPFLAGS) $(CPPFLAGS) $(OCR_CFLAGS) $(CFLAGS) $(FILE_FLAGS) -MMD -MP
 LINK = $(CC) $(OCR_CFLAGS) $(CFLAGS) $(LDFLAGS) -Wl,--as-needed
@@ -27,6 +29,7 @@ all: $(BUILD)/ocr
 
 include $(sort $(wildcard third_party/*.mk mk/*.mk))
 
+$(LIB_OBJECTS): Makefile
 $(BUILD)/%.o: %.c
 	@mkdir -p $(@D)
 	$(COMPILE) -c $< -o $@
@@ -49,4 +52,4 @@ unit-test: $(UNIT_TESTS)
 clean:
 	rm -rf $(BUILD)
 
--include $(shell find $(BUILD) -name '*.d' 2>/dev/null)
+-include $(shell find $(BUILD) -name '*.d' -type f 2>/dev/null)

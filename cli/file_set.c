@@ -13,7 +13,7 @@ typedef struct {
 static int compare(const void *left, const void *right)
 {
     const identity *a = left, *b = right;
-    return a->inode != b->inode ? OCR_ORDER(a->inode, b->inode) : OCR_ORDER(a->device, b->device);
+    return a->inode != b->inode ? CLI_ORDER(a->inode, b->inode) : CLI_ORDER(a->device, b->device);
 }
 
 bool cli_file_set_has(const cli_file_set *set, const struct stat *file)

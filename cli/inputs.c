@@ -36,7 +36,7 @@ static cli_input *add(cli_inputs *inputs, const char *path)
 {
     size_t size = strlen(path) + 1;
     cli_input *item = cli_checked(calloc(1, sizeof *item + size));
-    item->input.name = memcpy(item->name, path, size);
+    item->input.path = memcpy(item->name, path, size);
     item->skipped = !is_in_shard(inputs->options, path);
     cli_list_add(&inputs->all, item);
     return item;
@@ -68,7 +68,7 @@ static void add_path(cli_inputs *inputs, const char *path)
     int problem = stat(path, &info) == 0 ? 0 : errno;
     if (problem || !S_ISDIR(info.st_mode)) {
         cli_input *item = add(inputs, path);
-        if (problem && ocr_has_image_suffix(path))
+        if (problem && ocr_is_input_name(path))
             cli_input_refuse(item, "%s", strerror(problem));
         else if (problem)
             refuse_directory(item, strerror(problem));
@@ -174,16 +174,17 @@ void cli_inputs_close(cli_inputs *inputs)
     cli_file_set_clear(&inputs->files);
 }
 
-const ocr_input *cli_inputs_next(cli_inputs *inputs)
+bool cli_inputs_next(cli_inputs *inputs, ocr_input *input)
 {
     for (;;) {
         while (inputs->cursor == inputs->all.count && inputs->pending)
             add_from_list(inputs);
         if (inputs->cursor == inputs->all.count)
-            return NULL;
+            return false;
         const cli_input *item = inputs->all.items[inputs->cursor++];
+        *input = item->input;
         if (!item->skipped)
-            return &item->input;
+            return true;
     }
 }
 

@@ -30,8 +30,8 @@ typedef struct {
 void cli_inputs_open(cli_inputs *inputs, const cli_options *options);
 void cli_inputs_close(cli_inputs *inputs);
 
-/* The next input that is not skipped, or NULL. */
-const ocr_input *cli_inputs_next(cli_inputs *inputs);
+/* The next input that is not skipped. False after the last. */
+bool cli_inputs_next(cli_inputs *inputs, ocr_input *input);
 /* How many cli_inputs_next() will give in all; 0 if that is not known yet. */
 size_t cli_inputs_count(const cli_inputs *inputs);
 
@@ -39,6 +39,6 @@ size_t cli_inputs_count(const cli_inputs *inputs);
 bool cli_inputs_include(cli_inputs *inputs, const struct stat *file);
 
 /* Makes an input fail, in its turn, without being read. */
-void cli_input_refuse(cli_input *item, const char *format, ...) OCR_PRINTF(2, 3);
+void cli_input_refuse(cli_input *item, const char *format, ...) CLI_PRINTF(2, 3);
 
 #endif

@@ -1,5 +1,5 @@
 #include "cli/message.h"
-#include "cli/models/models.h"
+#include "cli/models.h"
 #include "cli/process.h"
 #include "cli/run.h"
 #include "cli/tesseract/tesseract.h"
@@ -10,18 +10,10 @@
 
 static void print_version(const cli_options *options)
 {
-    ocr_reader *reader = cli_open_reader(options, NULL);
-    printf("ocr %s\nmodels: %s\ninstruction set: %s\n", OCR_VERSION, ocr_reader_model_name(reader),
-           ocr_reader_isa(reader));
-    ocr_reader_close(reader);
-}
-
-static void fetch_model(const cli_options *options)
-{
-    ocr_error err;
-    const char *name = options->fetch_model;
-    if (cli_models_fetch(name, !options->quiet && isatty(STDERR_FILENO), &err) != OCR_OK)
-        cli_die(cli_models_knows(name) ? CLI_FAILED : CLI_BAD_USAGE, name, err.message);
+    ocr_engine *engine = cli_open_engine(options);
+    printf("ocr %s\nmodels: %s\ninstruction set: %s\n", ocr_version(), ocr_engine_model(engine),
+           ocr_engine_isa(engine));
+    ocr_engine_close(engine);
 }
 
 int main(int argc, char **argv)
@@ -43,10 +35,10 @@ int main(int argc, char **argv)
         print_version(&options);
         break;
     case CLI_LIST_MODELS:
-        cli_models_list();
+        cli_list_models();
         break;
     case CLI_FETCH_MODEL:
-        fetch_model(&options);
+        cli_fetch_model(options.fetch_model, !options.quiet && isatty(STDERR_FILENO));
         break;
     }
     if (fclose(stdout) != 0)

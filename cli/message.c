@@ -1,9 +1,32 @@
 #include "cli/message.h"
 
 #include <limits.h>
+#include <locale.h>
 #include <stdarg.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
+#include <wchar.h>
+
+/* Controls, also the C1 range, and bytes that are no UTF-8 become \xNN. */
+static void escape(const char *text, char *line)
+{
+    locale_t utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0), former = uselocale(utf8);
+    while (*text) {
+        wchar_t c;
+        size_t size = mbrtowc(&c, text, strnlen(text, MB_LEN_MAX), &(mbstate_t){0});
+        if (size > MB_LEN_MAX || c < ' ' || (c >= 0x7F && c < 0xA0)) {
+            line += snprintf(line, 5, "\\x%02x", (unsigned char)*text++);
+        } else {
+            line = mempcpy(line, text, size);
+            text += size;
+        }
+    }
+    *line = '\0';
+    uselocale(former);
+    if (utf8)
+        freelocale(utf8);
+}
 
 /* A file's name, or a library's message about its content, must not break the line or drive the
  * terminal. The line is written in one piece, so that those of parallel workers do not mix. */
@@ -13,13 +36,8 @@ static void print_line(const char *subject, const char *format, va_list args)
     vsnprintf(cause, sizeof cause, format, args);
     snprintf(plain, sizeof plain, "%.4000s%s%s", subject ? subject : "", subject ? ": " : "",
              cause);
-    size_t size = 0;
-    for (const unsigned char *c = (const unsigned char *)plain; *c; c++)
-        if (*c < ' ' || *c == 0x7f)
-            size += (size_t)snprintf(line + size, 5, "\\x%02x", *c);
-        else
-            line[size++] = (char)*c;
-    fprintf(stderr, "ocr: %.*s\n", (int)size, line);
+    escape(plain, line);
+    fprintf(stderr, "ocr: %s\n", line);
 }
 
 void cli_complain(const char *subject, const char *format, ...)

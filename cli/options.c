@@ -1,16 +1,15 @@
 #include "cli/options.h"
 
 #include "cli/message.h"
-#include "cli/process.h"
 
 #include <ctype.h>
 #include <getopt.h>
 #include <limits.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
-#define MAX_THREADS 1024
 #define FORMAT_NAMES "text, layout, markdown, csv, xlsx, json, tsv, hocr, alto, pdf or png"
 
 enum {
@@ -93,8 +92,9 @@ static double parse_real(const char *text)
 
 static void set_format(cli_options *o, const char *name)
 {
-    if (!ocr_format_named(name, &o->format))
+    if (!ocr_format_from_name(name, &o->format))
         cli_bad_usage("unknown format '%s'; choose " FORMAT_NAMES, name);
+    o->format_given = true;
 }
 
 static void set_pdf_text(cli_options *o, const char *name)
@@ -102,7 +102,7 @@ static void set_pdf_text(cli_options *o, const char *name)
     static const char *const names[] = {[OCR_PDF_TEXT_AUTO] = "auto",
                                         [OCR_PDF_TEXT_ALWAYS] = "always",
                                         [OCR_PDF_TEXT_NEVER] = "never"};
-    for (size_t i = 0; i < OCR_COUNT(names); i++) {
+    for (size_t i = 0; i < CLI_COUNT(names); i++) {
         if (strcmp(name, names[i]) == 0) {
             o->read.pdf_text = (ocr_pdf_text)i;
             return;
@@ -134,18 +134,19 @@ static void set_number(cli_options *o, int option, const char *text)
 {
     double value = parse_real(text);
     if (option == 't') {
-        if (!parse_numbers(text, '\0', &o->threads, 1) || o->threads < 1 ||
-            o->threads > MAX_THREADS)
-            cli_bad_usage("--threads takes a number from 1 to %d, not '%s'", MAX_THREADS, text);
+        int threads;
+        if (!parse_numbers(text, '\0', &threads, 1) || threads < 1 || threads > OCR_MAX_THREADS)
+            cli_bad_usage("--threads takes a number from 1 to %d, not '%s'", OCR_MAX_THREADS, text);
+        o->engine.threads = threads;
     } else if (option == MIN_CONFIDENCE) {
         if (!(value >= 0 && value <= 1))
             cli_bad_usage("--min-confidence takes a number from 0 to 1, such as 0.8, not '%s'",
                           text);
-        o->read.min_confidence = (float)value;
+        o->read.min_confidence = (float)value > 0 ? (float)value : OCR_KEEP_ALL;
     } else {
-        if (!(value >= 1) || value != floor(value))
+        o->engine.max_pixels = value >= 1 ? (uint64_t)CLI_MIN(value, 1e18) : 0;
+        if (!(value >= 1) || (double)o->engine.max_pixels != CLI_MIN(value, 1e18))
             cli_bad_usage("--max-pixels takes a number such as 50000000 or 5e7, not '%s'", text);
-        o->read.decode.max_pixels = (uint64_t)OCR_MIN(value, 1e18);
     }
 }
 
@@ -191,7 +192,7 @@ static void take_value(cli_options *o, int option, const char *value)
         set_once(&o->read.allow, "--allow", value);
         break;
     case MODEL:
-        set_once(&o->reader.model, "--model", value);
+        set_once(&o->engine.model, "--model", value);
         break;
     case FETCH_MODEL:
         set_once(&o->fetch_model, "--fetch-model", value);
@@ -212,7 +213,7 @@ static void take_flag(cli_options *o, int option)
     o->timings |= option == TIMINGS;
     o->quiet |= option == 'q';
     if (option == JSON)
-        o->format = OCR_FORMAT_JSON;
+        set_format(o, "json");
     else if (option == HEADERS || option == NO_HEADERS)
         o->headers = option == HEADERS ? CLI_HEADERS_ALWAYS : CLI_HEADERS_NEVER;
     else if (option == LIST_MODELS)
@@ -228,8 +229,9 @@ static _Noreturn void refuse_option(int option, const char *word)
     if (option == ':')
         cli_bad_usage("%s needs a value", word);
     if (optopt == 'l' || strncmp(word, "--lang", 6) == 0)
-        cli_bad_usage("there is no language option: the built-in models read all Latin-script "
-                      "languages, and --list-models has those for other scripts");
+        cli_bad_usage(
+            "there is no language option: the built-in models read Latin, Cyrillic and Greek "
+            "script, and --list-models has those for others");
     for (const struct option *known = table; optopt && known->name; known++)
         if (known->val == optopt)
             cli_bad_usage("--%s takes no value", known->name);
@@ -263,7 +265,7 @@ static const char *isa_from_environment(void)
     const char *isa = getenv("OCR_ISA");
     if (!isa || !*isa)
         return NULL;
-    for (size_t i = 0; i < OCR_COUNT(names); i++)
+    for (size_t i = 0; i < CLI_COUNT(names); i++)
         if (strcmp(isa, names[i]) == 0)
             return isa;
     cli_bad_usage("OCR_ISA is '%s'; choose portable, avx2, avx512, vnni or neon", isa);
@@ -278,7 +280,7 @@ static bool names_other_format(const char *path)
         "tif",  "tiff", "gif", "bmp", "jp2",  "webp", "heic", "avif", "jxl",
         "pnm",  "ppm",  "pgm", "pbm", "htm",  "html", "zip",  "gz",   "parquet"};
     const char *dot = strrchr(path, '.');
-    for (size_t i = 0; dot && i < OCR_COUNT(suffixes); i++)
+    for (size_t i = 0; dot && i < CLI_COUNT(suffixes); i++)
         if (strcasecmp(dot + 1, suffixes[i]) == 0)
             return true;
     return false;
@@ -286,7 +288,7 @@ static bool names_other_format(const char *path)
 
 static ocr_format format_for_output(const char *path)
 {
-    ocr_format format = path ? ocr_format_for_path(path) : OCR_FORMAT_TEXT;
+    ocr_format format = path ? ocr_format_from_path(path) : OCR_FORMAT_TEXT;
     if (path && format == OCR_FORMAT_TEXT && names_other_format(path))
         cli_complain(path, "writing plain text, since %s is not one of the formats; -f takes %s",
                      strrchr(path, '.'), FORMAT_NAMES);
@@ -295,7 +297,7 @@ static ocr_format format_for_output(const char *path)
 
 cli_options cli_parse_options(int argc, char **argv)
 {
-    cli_options o = {.shards = 1, .read.min_confidence = -1, .format = OCR_FORMAT_COUNT};
+    cli_options o = {.shards = 1, .engine = OCR_OPTIONS_INIT, .read = OCR_READ_OPTIONS_INIT};
     for (int option; (option = getopt_long(argc, argv, ":f:o:O:t:0qh", table, NULL)) != -1;) {
         if (option == '?' || option == ':')
             refuse_option(option, argv[optind - 1]);
@@ -311,10 +313,9 @@ cli_options cli_parse_options(int argc, char **argv)
     check_combination(&o);
     if (o.output && strcmp(o.output, "-") == 0)
         o.output = NULL;
-    if (o.format == OCR_FORMAT_COUNT)
+    if (!o.format_given)
         o.format = format_for_output(o.output);
-    if (o.threads == 0)
-        o.threads = OCR_MIN(cli_usable_cores(), MAX_THREADS);
-    o.reader.isa = isa_from_environment();
+    o.read.format = o.format;
+    o.engine.isa = isa_from_environment();
     return o;
 }

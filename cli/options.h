@@ -2,7 +2,7 @@
 #ifndef OCR_CLI_OPTIONS_H
 #define OCR_CLI_OPTIONS_H
 
-#include "internal.h"
+#include "cli/util.h"
 
 typedef enum { CLI_READ, CLI_HELP, CLI_VERSION, CLI_LIST_MODELS, CLI_FETCH_MODEL } cli_action;
 
@@ -17,11 +17,11 @@ typedef struct {
     unsigned shard, shards; /* `shard` counts from 0 */
     const char *pages;
 
-    ocr_reader_options reader; /* its model is still as the user wrote it */
-    read_options read;
-    int threads;
+    ocr_options engine;
+    ocr_read_options read;
 
     ocr_format format;
+    bool format_given;
     const char *output, *out_dir;
     bool force, skip_existing;
     enum { CLI_HEADERS_IF_MANY, CLI_HEADERS_ALWAYS, CLI_HEADERS_NEVER } headers;

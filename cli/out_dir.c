@@ -2,6 +2,7 @@
 
 #include "cli/names.h"
 #include "cli/out_plan.h"
+#include "cli/report.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -29,7 +30,7 @@ int cli_out_dir_create(const char *path)
 
 static void discard(cli_out_file *file)
 {
-    ocr_writer_close(file->writer, NULL);
+    ocr_output_close(file->output, NULL);
     cli_atomic_discard(&file->file);
     free(file->path);
     *file = (cli_out_file){0};
@@ -67,15 +68,15 @@ static bool begin(cli_out_dir *out, cli_out_file *file, char *path)
     if (problem)
         return fail(out, file, strerror(problem));
     ocr_error err;
-    return ocr_writer_open(&file->writer, file->file.stream, &out->options, &err) == OCR_OK ||
-           fail(out, file, err.message);
+    return ocr_output_open(&file->output, file->file.stream, out->format, &out->options, &err) ==
+               OCR_OK ||
+           fail(out, file, cli_explain(&err));
 }
 
-static bool put(cli_out_dir *out, cli_out_file *file, const ocr_result *result)
+static bool put(cli_out_dir *out, cli_out_file *file, const ocr_page *page)
 {
     ocr_error err;
-    return ocr_writer_page(file->writer, &result->source, &result->page, &err) == OCR_OK ||
-           fail(out, file, err.message);
+    return ocr_output_add(file->output, page, &err) == OCR_OK || fail(out, file, cli_explain(&err));
 }
 
 static void remove_partial(const cli_out_dir *out, const cli_out_file *file)
@@ -91,10 +92,10 @@ static void remove_partial(const cli_out_dir *out, const cli_out_file *file)
 static bool finish(cli_out_dir *out, cli_out_file *file, bool complete)
 {
     ocr_error err;
-    ocr_status status = ocr_writer_close(file->writer, &err);
-    file->writer = NULL;
+    ocr_status status = ocr_output_close(file->output, &err);
+    file->output = NULL;
     if (status != OCR_OK)
-        return fail(out, file, err.message);
+        return fail(out, file, cli_explain(&err));
     const char *suffix = complete ? "" : PARTIAL;
     struct stat info;
     if (exists(out, file->path, suffix, &info) && cli_inputs_include(out->inputs, &info))
@@ -110,33 +111,33 @@ static bool finish(cli_out_dir *out, cli_out_file *file, bool complete)
 
 /* A PNG holds one page, so later ones get files of their own. The first is named last, and so marks
  * the input as done. */
-static bool write_page(cli_out_dir *out, const ocr_result *result)
+static bool write_page(cli_out_dir *out, const ocr_page *page)
 {
-    bool started = out->current.path != NULL, readable = result->page.error.code == OCR_OK;
-    bool picture = out->options.format == OCR_FORMAT_PNG;
+    const ocr_page_info *info = ocr_page_describe(page);
+    bool started = out->current.path != NULL, readable = !info->error;
+    bool picture = out->format == OCR_FORMAT_PNG;
     if (!readable && (!started || picture))
         return true;
     if (started && !picture)
-        return put(out, &out->current, result);
+        return put(out, &out->current, page);
 
-    char *name = cli_relative_name(result->input->name);
-    char *path = started
-                     ? cli_page_file_name(name, result->page.number)
-                     : cli_format("%s%s", name, ocr_format_describe(out->options.format)->suffix);
+    char *name = cli_relative_name(info->file);
+    char *path = started ? cli_page_file_name(name, info->number)
+                         : cli_format("%s%s", name, ocr_format_suffix(out->format));
     free(name);
     cli_out_file later, *file = started ? &later : &out->current;
-    return begin(out, file, path) && put(out, file, result) &&
-           (!started || finish(out, file, true));
+    return begin(out, file, path) && put(out, file, page) && (!started || finish(out, file, true));
 }
 
-bool cli_out_dir_write(cli_out_dir *out, const ocr_result *result)
+bool cli_out_dir_write(cli_out_dir *out, const ocr_page *page)
 {
-    if (result->ordinal == 1)
+    const ocr_page_info *info = ocr_page_describe(page);
+    if (info->ordinal == 1)
         out->pages_missing = out->abandoned = false;
-    out->pages_missing |= result->page.error.code != OCR_OK;
-    if (out->abandoned || !write_page(out, result))
+    out->pages_missing |= info->error != NULL;
+    if (out->abandoned || !write_page(out, page))
         return false;
-    if (result->ordinal < result->count || !out->current.path)
+    if (info->ordinal < info->count || !out->current.path)
         return true;
     return finish(out, &out->current, !out->pages_missing);
 }

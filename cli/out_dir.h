@@ -8,13 +8,14 @@
 typedef struct {
     char *path; /* below the directory */
     cli_atomic_file file;
-    ocr_writer *writer;
+    ocr_output *output;
 } cli_out_file;
 
 typedef struct {
     const char *path;
     int root;
-    ocr_writer_options options;
+    ocr_format format;
+    ocr_output_options options;
     cli_inputs *inputs;
     cli_out_file current; /* of the input whose pages are arriving */
     bool pages_missing;   /* some of them could not be read */
@@ -26,6 +27,6 @@ int cli_out_dir_create(const char *path);
 
 /* Returns false after complaining that this input's result cannot be written. Exits on a full disk,
  * where no other could be either. */
-bool cli_out_dir_write(cli_out_dir *out, const ocr_result *result);
+bool cli_out_dir_write(cli_out_dir *out, const ocr_page *page);
 
 #endif

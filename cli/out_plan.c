@@ -21,7 +21,7 @@ static int compare_names(const void *a, const void *b)
 static int compare_entries(const void *a, const void *b)
 {
     int order = compare_names(a, b);
-    return order ? order : OCR_ORDER(((const entry *)a)->position, ((const entry *)b)->position);
+    return order ? order : CLI_ORDER(((const entry *)a)->position, ((const entry *)b)->position);
 }
 
 char *cli_page_file_name(const char *relative_name, int page)
@@ -81,7 +81,7 @@ static void skip_earlier_results(const entry *entries, size_t count, int root, c
 static void settle(cli_inputs *inputs, const entry *entries, size_t count, int root)
 {
     const cli_options *options = inputs->options;
-    const char *suffix = ocr_format_describe(options->format)->suffix;
+    const char *suffix = ocr_format_suffix(options->format);
     if (options->skip_existing)
         skip_earlier_results(entries, count, root, suffix);
     for (size_t i = 0, first = 0; i < count; i++) {

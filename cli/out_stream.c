@@ -1,5 +1,7 @@
 #include "cli/out_stream.h"
 
+#include "cli/report.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <string.h>
@@ -26,7 +28,7 @@ static void check_replaceable(const char *path, cli_inputs *inputs)
         return;
     if (cli_inputs_include(inputs, &info))
         cli_die(CLI_BAD_USAGE, path, "the output file is also an input");
-    bool image = ocr_file_is_image(path) || (ocr_has_image_suffix(path) && info.st_size > 0);
+    bool image = ocr_is_input_file(path) || (ocr_is_input_name(path) && info.st_size > 0);
     if (image && !inputs->options->force)
         cli_die(CLI_BAD_USAGE, path, "an image or PDF exists there; --force replaces it");
 }
@@ -45,18 +47,18 @@ static void open_file(cli_out_stream *out)
         fail(out, strerror(errno));
 }
 
-void cli_out_stream_open(cli_out_stream *out, const char *path, const ocr_writer_options *options,
-                         cli_inputs *inputs)
+void cli_out_stream_open(cli_out_stream *out, const char *path, ocr_format format,
+                         const ocr_output_options *options, cli_inputs *inputs)
 {
-    *out = (cli_out_stream){.path = path, .stream = stdout, .options = *options};
+    *out = (cli_out_stream){.path = path, .stream = stdout, .format = format, .options = *options};
     if (path) {
         check_replaceable(path, inputs);
         open_file(out);
     }
     int fd = fileno(out->stream);
-    const ocr_format_info *format = ocr_format_describe(options->format);
-    if (format->binary && isatty(fd))
-        cli_bad_usage("%s is not written to a terminal; use -o FILE, or redirect it", format->name);
+    if (ocr_format_is_binary(format) && isatty(fd))
+        cli_bad_usage("%s is not written to a terminal; use -o FILE, or redirect it",
+                      ocr_format_name(format));
     if ((fcntl(fd, F_GETFL) & O_ACCMODE) == O_RDONLY && !inputs->options->out_dir)
         fail(out, "it is closed");
 }
@@ -68,27 +70,27 @@ static void begin(cli_out_stream *out)
     if (out->path && fstat(fd, &info) == 0 && S_ISREG(info.st_mode) && ftruncate(fd, 0) != 0)
         fail(out, strerror(errno));
     ocr_error err;
-    if (ocr_writer_open(&out->writer, out->stream, &out->options, &err) != OCR_OK)
-        fail(out, err.message);
+    if (ocr_output_open(&out->output, out->stream, out->format, &out->options, &err) != OCR_OK)
+        fail(out, cli_explain(&err));
 }
 
-void cli_out_stream_write(cli_out_stream *out, const ocr_result *result)
+void cli_out_stream_write(cli_out_stream *out, const ocr_page *page)
 {
-    if (!out->writer) {
-        if (result->page.error.code != OCR_OK && out->options.format != OCR_FORMAT_JSON)
+    if (!out->output) {
+        if (ocr_page_describe(page)->error && out->format != OCR_FORMAT_JSON)
             return;
         begin(out);
     }
     ocr_error err;
-    if (ocr_writer_page(out->writer, &result->source, &result->page, &err) != OCR_OK)
-        fail(out, err.message);
+    if (ocr_output_add(out->output, page, &err) != OCR_OK)
+        fail(out, cli_explain(&err));
     if (fflush(out->stream) != 0)
         fail(out, strerror(errno));
 }
 
 FILE *cli_out_stream_raw(cli_out_stream *out)
 {
-    if (!out->writer)
+    if (!out->output)
         begin(out);
     return out->stream;
 }
@@ -96,13 +98,13 @@ FILE *cli_out_stream_raw(cli_out_stream *out)
 void cli_out_stream_close(cli_out_stream *out, bool failed)
 {
     /* An empty shard or list has an empty result, where the format has such a thing. */
-    if (!out->writer && !failed && !ocr_format_describe(out->options.format)->binary)
+    if (!out->output && !failed && !ocr_format_is_binary(out->format))
         begin(out);
     ocr_error err;
-    if (ocr_writer_close(out->writer, &err) != OCR_OK)
-        fail(out, err.message);
+    if (ocr_output_close(out->output, &err) != OCR_OK)
+        fail(out, cli_explain(&err));
     if (fclose(out->stream) != 0)
         fail(out, strerror(errno));
-    if (out->created && !out->writer)
+    if (out->created && !out->output)
         unlink(out->path);
 }

@@ -7,15 +7,16 @@
 typedef struct {
     const char *path; /* NULL for stdout */
     FILE *stream;
-    ocr_writer_options options;
-    ocr_writer *writer; /* NULL until there is something to write */
+    ocr_format format;
+    ocr_output_options options;
+    ocr_output *output; /* NULL until there is something to write */
     bool created;
 } cli_out_stream;
 
 /* Each of these exits if the output is refused or fails: nothing more could be delivered. */
-void cli_out_stream_open(cli_out_stream *out, const char *path, const ocr_writer_options *options,
-                         cli_inputs *inputs);
-void cli_out_stream_write(cli_out_stream *out, const ocr_result *result);
+void cli_out_stream_open(cli_out_stream *out, const char *path, ocr_format format,
+                         const ocr_output_options *options, cli_inputs *inputs);
+void cli_out_stream_write(cli_out_stream *out, const ocr_page *page);
 /* For output in none of the writers' formats. Open it as text. */
 FILE *cli_out_stream_raw(cli_out_stream *out);
 /* After a run that `failed` without one result, the file is left as it was before. */

@@ -1,12 +1,12 @@
 #include "cli/process.h"
 
-#include "internal.h"
+#include "cli/util.h"
 
 #include <fcntl.h>
 #include <malloc.h>
-#include <sched.h>
 #include <signal.h>
 #include <stdlib.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 /* The next file opened would take the place of a closed standard stream, and get its output. The
@@ -25,6 +25,10 @@ static void tune_allocator(void)
     mallopt(M_MMAP_THRESHOLD, 32 << 20);
     mallopt(M_TRIM_THRESHOLD, 128 << 20);
     mallopt(M_TOP_PAD, 4 << 20);
+    /* Each thread's arena reserves 64 MiB of address space, which `ulimit -v` counts as used. */
+    struct rlimit space;
+    if (getrlimit(RLIMIT_AS, &space) == 0 && space.rlim_cur != RLIM_INFINITY)
+        mallopt(M_ARENA_MAX, 1 + (int)CLI_MIN(space.rlim_cur >> 30, OCR_MAX_THREADS));
 #endif
 }
 
@@ -35,29 +39,6 @@ void cli_prepare_process(void)
     /* Failed writes are handled where they happen. */
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
-    /* Where a parent ignores it, the exit status of pdftoppm would be lost. */
+    /* Where a parent ignores it, the exit statuses of the programs that we run would be lost. */
     signal(SIGCHLD, SIG_DFL);
-}
-
-/* 0 without a quota. */
-static int quota_in_cores(void)
-{
-    char text[64] = "", *rest;
-    int fd = open("/sys/fs/cgroup/cpu.max", O_RDONLY | O_CLOEXEC);
-    if (fd < 0)
-        return 0;
-    ssize_t size = read(fd, text, sizeof text - 1);
-    close(fd);
-    long quota = strtol(text, &rest, 10), period = strtol(rest, NULL, 10);
-    return size > 0 && quota > 0 && period > 0 ? (int)((quota + period - 1) / period) : 0;
-}
-
-int cli_usable_cores(void)
-{
-    cpu_set_t allowed;
-    int cores = sched_getaffinity(0, sizeof allowed, &allowed) == 0
-                    ? CPU_COUNT(&allowed)
-                    : (int)sysconf(_SC_NPROCESSORS_ONLN);
-    int quota = quota_in_cores();
-    return OCR_MAX(quota ? OCR_MIN(cores, quota) : cores, 1);
 }

@@ -4,7 +4,4 @@
 
 void cli_prepare_process(void);
 
-/* The cores that the affinity mask and a container's CPU quota leave to this process. */
-int cli_usable_cores(void);
-
 #endif

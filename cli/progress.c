@@ -9,7 +9,7 @@
 cli_progress cli_progress_start(size_t total, bool quiet, FILE *results)
 {
     cli_progress progress = {
-        .enabled = !quiet && isatty(STDERR_FILENO), .total = total, .start = ocr_now()};
+        .enabled = !quiet && isatty(STDERR_FILENO), .total = total, .start = cli_now()};
     /* The next program in a pipeline may print over the line, so a short run does without. */
     struct stat info;
     if (results && fstat(fileno(results), &info) == 0 && S_ISFIFO(info.st_mode))
@@ -24,7 +24,7 @@ void cli_progress_hide(cli_progress *progress)
     progress->visible = false;
 }
 
-static void describe(const cli_progress *progress, const ocr_result *result, double elapsed,
+static void describe(const cli_progress *progress, const ocr_page_info *page, double elapsed,
                      char *line, size_t room)
 {
     double rate = (double)progress->pages / elapsed;
@@ -33,24 +33,23 @@ static void describe(const cli_progress *progress, const ocr_result *result, dou
         return;
     }
     bool one_file = progress->total == 1;
-    double done =
-        (double)progress->inputs + (double)(result->ordinal % result->count) / result->count;
-    long left = lround(elapsed * ((double)progress->total - done) / done);
+    double done = (double)progress->inputs + (double)(page->ordinal % page->count) / page->count;
+    long left = (long)(elapsed * ((double)progress->total - done) / done + 0.5);
     snprintf(line, room, "%zu/%zu %s, %.1f pages/s, %ld:%02ld:%02ld left",
-             one_file ? (size_t)result->ordinal : progress->inputs,
-             one_file ? (size_t)result->count : progress->total, one_file ? "pages" : "files", rate,
+             one_file ? (size_t)page->ordinal : progress->inputs,
+             one_file ? (size_t)page->count : progress->total, one_file ? "pages" : "files", rate,
              left / 3600, left / 60 % 60, left % 60);
 }
 
-void cli_progress_advance(cli_progress *progress, const ocr_result *result)
+void cli_progress_advance(cli_progress *progress, const ocr_page_info *page)
 {
     progress->pages++;
-    progress->inputs += result->ordinal == result->count;
-    double now = ocr_now();
+    progress->inputs += page->ordinal == page->count;
+    double now = cli_now();
     if (!progress->enabled || progress->inputs == progress->total || now < progress->next_draw)
         return;
     char line[128];
-    describe(progress, result, now - progress->start, line, sizeof line);
+    describe(progress, page, now - progress->start, line, sizeof line);
     /* A line that wraps could not be erased. */
     struct winsize window = {0};
     ioctl(STDERR_FILENO, TIOCGWINSZ, &window);

@@ -2,7 +2,7 @@
 #ifndef OCR_CLI_PROGRESS_H
 #define OCR_CLI_PROGRESS_H
 
-#include "internal.h"
+#include "cli/util.h"
 
 typedef struct {
     bool enabled, visible;
@@ -15,6 +15,6 @@ typedef struct {
 cli_progress cli_progress_start(size_t total, bool quiet, FILE *results);
 /* Call before anything else is printed, and at the end. */
 void cli_progress_hide(cli_progress *progress);
-void cli_progress_advance(cli_progress *progress, const ocr_result *result);
+void cli_progress_advance(cli_progress *progress, const ocr_page_info *page);
 
 #endif

@@ -20,7 +20,7 @@ static bool is_wanted(const char *path, const char *name)
     /* macOS puts its metadata for a.png in ._a.png. */
     bool metadata = strncmp(name, "._", 2) == 0;
     return !cli_is_temporary_name(name) &&
-           ((!metadata && ocr_has_image_suffix(name)) || ocr_file_is_image(path));
+           ((!metadata && ocr_is_input_name(name)) || ocr_is_input_file(path));
 }
 
 static void visit(walk *w, const char *directory, const struct dirent *entry)

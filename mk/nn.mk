@@ -2,8 +2,11 @@
 NN_ARCH := $(firstword $(subst -, ,$(shell $(CC) -dumpmachine)))
 NN_ISAS := portable $(if $(filter x86_64,$(NN_ARCH)),avx2 avx512) \
 	$(if $(filter aarch64 arm64,$(NN_ARCH)),neon)
+# AVX-VNNI came with GCC 11 and Clang 12. Without it, those processors run the AVX2 kernels.
+NN_AVXVNNI := $(shell $(CC) -mavxvnni -E -x c /dev/null >/dev/null 2>&1 && echo avxvnni)
+$(BUILD)/src/nn/kernels/dispatch.o: FILE_FLAGS += $(if $(NN_AVXVNNI),,-Dnn_table_avxvnni=nn_table_avx2)
 # These differ from the set before them only in their integer dot products.
-NN_DOT_ISAS := $(if $(filter x86_64,$(NN_ARCH)),avxvnni vnni) \
+NN_DOT_ISAS := $(if $(filter x86_64,$(NN_ARCH)),$(NN_AVXVNNI) vnni) \
 	$(if $(filter aarch64 arm64,$(NN_ARCH)),neondot)
 
 NN_FLAGS_avx2 := -DUSE_AVX2 -mavx2 -mfma

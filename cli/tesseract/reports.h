@@ -2,7 +2,7 @@
 #ifndef OCR_CLI_TESSERACT_REPORTS_H
 #define OCR_CLI_TESSERACT_REPORTS_H
 
-#include "internal.h"
+#include "cli/util.h"
 
 /* `index` counts the pages from 0. */
 typedef void tesseract_report(FILE *stream, const ocr_page *page, int index);

@@ -44,9 +44,9 @@ static void take_option(tesseract_request *request, const char *option, const ch
         "-c",   "-l",         "--psm",        "-psm",           "--dpi",          "--oem",
         "-oem", "--loglevel", "--user-words", "--tessdata-dir", "--user-patterns"};
     size_t i = 0;
-    while (i < OCR_COUNT(known) && !is(option, known[i]))
+    while (i < CLI_COUNT(known) && !is(option, known[i]))
         i++;
-    if (i == OCR_COUNT(known))
+    if (i == CLI_COUNT(known))
         cli_die(CLI_FAILED, option, "unknown option; try 'tesseract --help'");
     if (!value)
         cli_die(CLI_FAILED, option, "this option needs a value");

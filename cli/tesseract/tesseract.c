@@ -1,8 +1,8 @@
 #include "cli/tesseract/tesseract.h"
 
+#include "cli/models.h"
 #include "cli/out_stream.h"
-#include "cli/process.h"
-#include "cli/run.h"
+#include "cli/report.h"
 #include "cli/tesseract/reports.h"
 #include "cli/tesseract/request.h"
 
@@ -35,9 +35,9 @@ static const char usage[] =
     "CONFIG is txt (the default), tsv, hocr, alto, pdf, makebox, digits or a file of\n"
     "parameters.\n"
     "\n"
-    "  -l LANG[+LANG]  fail unless these languages can be read\n"
-    "  --psm N         0: only the orientation; 2: only the skew; 7, 8, 10, 13: the\n"
-    "                  image is one line; others up to 13: a page\n"
+    "  -l LANG[+LANG]  fail unless one of these languages can be read\n"
+    "  --psm N|NAME    0: only the orientation; 2: only the skew; 6: row by row across\n"
+    "                  the page; 7, 8, 10, 13: the image is one line; others: a page\n"
     "  --dpi N         the image's resolution\n"
     "  -c NAME=VALUE   set one of --print-parameters\n"
     "--oem, --tessdata-dir, --user-words, --user-patterns, --loglevel and other\n"
@@ -48,6 +48,7 @@ typedef struct {
     cli_inputs inputs;
     cli_out_stream streams[TESSERACT_OUTPUTS];
     char *paths[TESSERACT_OUTPUTS];
+    cli_report report;
     int pages;
     bool failed;
 } run;
@@ -67,7 +68,7 @@ static bool is_standard_stream(const char *name, const char *word)
 static bool is_list(const char *path)
 {
     struct stat info;
-    if (stat(path, &info) != 0 || !S_ISREG(info.st_mode) || ocr_file_is_image(path))
+    if (stat(path, &info) != 0 || !S_ISREG(info.st_mode) || ocr_is_input_file(path))
         return false;
     char line[PATH_MAX];
     FILE *file = fopen(path, "re");
@@ -77,14 +78,14 @@ static bool is_list(const char *path)
     if (!found)
         return false;
     line[strcspn(line, "\r\n")] = '\0';
-    return access(line, F_OK) == 0 || (ocr_has_image_suffix(line) && !ocr_has_image_suffix(path));
+    return access(line, F_OK) == 0 || (ocr_is_input_name(line) && !ocr_is_input_name(path));
 }
 
 static int thread_count(void)
 {
     const char *text = getenv("OMP_THREAD_LIMIT");
     long limit = text ? strtol(text, NULL, 10) : 0;
-    int cores = cli_usable_cores();
+    int cores = ocr_usable_cores();
     return limit > 0 && limit < cores ? (int)limit : cores;
 }
 
@@ -98,11 +99,12 @@ static void open_outputs(run *r)
         if (to_stdout && !first)
             cli_die(CLI_FAILED, NULL, "standard output takes one format; give a BASE for more");
         first = false;
-        ocr_writer_options options = {.format = kinds[i].format, .text_only = request->text_only};
-        if (i == TESSERACT_TXT && request->keep_spaces)
-            options.format = OCR_FORMAT_LAYOUT;
+        ocr_output_options options = {
+            .size = sizeof options, .warn = cli_report_warning, .text_only = request->text_only};
+        ocr_format format =
+            i == TESSERACT_TXT && request->keep_spaces ? OCR_FORMAT_LAYOUT : kinds[i].format;
         r->paths[i] = to_stdout ? NULL : cli_format("%s%s", request->base, kinds[i].suffix);
-        cli_out_stream_open(&r->streams[i], r->paths[i], &options, &r->inputs);
+        cli_out_stream_open(&r->streams[i], r->paths[i], format, &options, &r->inputs);
     }
 }
 
@@ -115,30 +117,41 @@ static void close_outputs(run *r)
     }
 }
 
-static const ocr_input *next_input(void *context)
+static bool next_input(void *context, ocr_input *input)
 {
-    return cli_inputs_next(&((run *)context)->inputs);
+    return cli_inputs_next(&((run *)context)->inputs, input);
 }
 
-static bool deliver(void *context, const ocr_result *delivered)
+static void put_separated(cli_out_stream *out, const ocr_page *page, const char *separator)
+{
+    char *text;
+    ocr_error err;
+    if (ocr_page_write(page, out->format, &text, NULL, &err) != OCR_OK)
+        cli_die(CLI_FAILED, NULL, err.message);
+    const char *before = out->output ? separator : "";
+    fprintf(cli_out_stream_raw(out), "%s%s", before, text);
+    ocr_free(text);
+}
+
+static bool deliver(void *context, const ocr_page *page)
 {
     run *r = context;
-    ocr_result result = *delivered;
+    const tesseract_request *request = r->request;
     int index = r->pages++;
-    if (result.page.error.code != OCR_OK) {
-        cli_report_failure(&result);
-        r->failed = true;
-    }
-    if (r->request->dpi)
-        result.page.image.dpi_x = result.page.image.dpi_y = (float)r->request->dpi;
-    bool read = result.page.error.code == OCR_OK;
-    if (read && r->request->mode == TESSERACT_LAYOUT_ONLY)
-        tesseract_put_skew(stderr, &result.page, index);
+    bool read = cli_report_page(&r->report, page);
+    r->failed |= !read;
+    if (read && request->mode == TESSERACT_LAYOUT_ONLY)
+        tesseract_put_skew(stderr, page, index);
     for (int i = 0; i < TESSERACT_OUTPUTS; i++) {
-        if (r->request->outputs[i] && !kinds[i].report)
-            cli_out_stream_write(&r->streams[i], &result);
-        else if (r->request->outputs[i] && read)
-            kinds[i].report(cli_out_stream_raw(&r->streams[i]), &result.page, index);
+        if (!request->outputs[i])
+            continue;
+        bool separated = i == TESSERACT_TXT && request->page_separator;
+        if (!kinds[i].report && !separated)
+            cli_out_stream_write(&r->streams[i], page);
+        else if (read && separated)
+            put_separated(&r->streams[i], page, request->page_separator);
+        else if (read)
+            kinds[i].report(cli_out_stream_raw(&r->streams[i]), page, index);
     }
     return true;
 }
@@ -147,16 +160,20 @@ static cli_options options_for(const tesseract_request *request, char **name)
 {
     int mode = request->mode;
     bool list = strcmp(*name, "-") != 0 && is_list(*name);
+    bool needs_image = request->outputs[TESSERACT_PDF] && !request->text_only;
     return (cli_options){
         .names = name,
         .name_count = !list,
         .files_from = list ? *name : NULL,
         .shards = 1,
         .force = true,
-        .read = {.decode.ignore_orientation = true, /* clients draw on the pixels as stored */
-                 .keep_pixels = request->outputs[TESSERACT_PDF] && !request->text_only,
+        .engine = {.size = sizeof(ocr_options), .threads = thread_count()},
+        .read = {.size = sizeof(ocr_read_options),
+                 .ignore_orientation = true, /* clients draw on the pixels as stored */
+                 .format = needs_image ? OCR_FORMAT_PDF : OCR_FORMAT_TEXT,
                  .allow = request->whitelist,
-                 .min_confidence = -1,
+                 .dpi = (float)request->dpi,
+                 .single_block = mode == TESSERACT_BLOCK,
                  .single_line = mode == TESSERACT_LINE || mode == TESSERACT_WORD ||
                                 mode == TESSERACT_CHARACTER || mode == TESSERACT_RAW_LINE},
     };
@@ -167,29 +184,25 @@ static int read_image(const tesseract_request *request)
     char dash[] = "-", page[16];
     char *name = is_standard_stream(request->image, "stdin") ? dash : request->image;
     cli_options options = options_for(request, &name);
-    ocr_pool *pool = cli_checked(ocr_pool_new(thread_count()));
-    ocr_reader *reader = cli_open_reader(&options, pool);
+    ocr_engine *engine = cli_open_engine(&options);
     run r = {.request = request};
     cli_inputs_open(&r.inputs, &options);
     open_outputs(&r);
 
     snprintf(page, sizeof page, "%d", request->page + 1);
-    ocr_batch_options batch = {
-        .next_input = next_input,
-        .deliver = deliver,
-        .context = &r,
-        .pages = request->page < 0 ? NULL : page,
-        .read = options.read,
-        .one_input = cli_inputs_count(&r.inputs) == 1,
-    };
+    ocr_batch batch = {.size = sizeof batch,
+                       .next_input = next_input,
+                       .deliver = deliver,
+                       .context = &r,
+                       .pages = request->page < 0 ? NULL : page,
+                       .input_count = cli_inputs_count(&r.inputs)};
     ocr_error err;
-    if (ocr_batch_run(reader, pool, &batch, &err) != OCR_OK)
+    if (ocr_read_batch(engine, &batch, &options.read, &err) != OCR_OK)
         cli_die(CLI_FAILED, NULL, err.message);
 
     close_outputs(&r);
     cli_inputs_close(&r.inputs);
-    ocr_reader_close(reader);
-    ocr_pool_free(pool);
+    ocr_engine_close(engine);
     return r.failed ? CLI_FAILED : 0;
 }
 
@@ -225,5 +238,6 @@ int cli_tesseract_main(int argc, char **argv)
     tesseract_request request = tesseract_parse(argc, argv);
     int status = answer(&request);
     free(request.whitelist);
+    free(request.page_separator);
     return status;
 }

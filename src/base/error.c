@@ -1,5 +1,7 @@
 #include "base/error.h"
 
+#include "base/util.h"
+
 #include <stdarg.h>
 #include <stdio.h>
 
@@ -18,5 +20,5 @@ const char *ocr_status_name(ocr_status code)
 {
     static const char *const names[] = {"ok",    "io",     "unsupported", "corrupt",
                                         "limit", "memory", "argument",    "cancelled"};
-    return names[code];
+    return (size_t)code < OCR_COUNT(names) ? names[code] : "unknown";
 }

@@ -6,11 +6,6 @@
 
 #define OCR_PRINTF(fmt, args) __attribute__((format(printf, fmt, args)))
 
-typedef struct {
-    ocr_status code;
-    char message[256];
-} ocr_error;
-
 /* Fills err, if given. Never allocates. */
 void ocr_set_error(ocr_error *err, ocr_status code, const char *fmt, ...) OCR_PRINTF(3, 4);
 
@@ -18,8 +13,5 @@ void ocr_set_error(ocr_error *err, ocr_status code, const char *fmt, ...) OCR_PR
  * twice. */
 #define ocr_fail(err, code, ...) (ocr_set_error(err, code, __VA_ARGS__), (ocr_status)(code))
 #define ocr_no_memory(err) ocr_fail(err, OCR_ERR_MEMORY, "out of memory")
-
-/* The code as JSON records spell it: "io", "unsupported", "corrupt", "limit" or "memory". */
-const char *ocr_status_name(ocr_status code);
 
 #endif

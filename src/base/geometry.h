@@ -1,22 +1,10 @@
-/* Points and quadrilaterals. Pixel (x, y) covers [x, x+1) x [y, y+1); y points down. */
+/* Arithmetic on points. Pixel (x, y) covers [x, x+1) x [y, y+1); y points down. */
 #ifndef OCR_BASE_GEOMETRY_H
 #define OCR_BASE_GEOMETRY_H
 
+#include "ocr.h"
+
 #include <math.h>
-
-typedef struct {
-    float x, y;
-} ocr_point;
-
-/* Clockwise from the text's own top left: p[0] to p[1] is the reading direction. */
-typedef struct {
-    ocr_point p[4];
-} ocr_quad;
-
-/* Whole pixels; right and bottom are exclusive. */
-typedef struct {
-    int left, top, right, bottom;
-} ocr_box;
 
 /* from + amount * direction */
 static inline ocr_point ocr_step(ocr_point from, ocr_point direction, float amount)

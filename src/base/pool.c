@@ -1,8 +1,14 @@
 #include "base/pool.h"
 
+#include "base/c_locale.h"
+
 #include <pthread.h>
+#include <signal.h>
 #include <stdbool.h>
 #include <stdlib.h>
+
+/* In bytes. The default follows `ulimit -s`, and takes twice this of a limited address space. */
+#define WORKER_STACK ((size_t)4 << 20)
 
 typedef struct loop {
     void (*task)(void *context, size_t index);
@@ -52,6 +58,7 @@ static void run_one(ocr_pool *pool, loop *l)
 static void *work(void *argument)
 {
     ocr_pool *pool = argument;
+    locale_t host = ocr_c_locale_enter();
     pthread_mutex_lock(&pool->lock);
     while (!pool->closing) {
         loop *l = find_work(pool, 0);
@@ -61,6 +68,7 @@ static void *work(void *argument)
             pthread_cond_wait(&pool->changed, &pool->lock);
     }
     pthread_mutex_unlock(&pool->lock);
+    ocr_c_locale_leave(host);
     return NULL;
 }
 
@@ -97,12 +105,30 @@ int ocr_pool_threads(const ocr_pool *pool)
     return pool ? pool->threads : 1;
 }
 
+/* Signals that are sent to the process stay with the host's own threads. */
+static bool start_worker(ocr_pool *pool)
+{
+    sigset_t blocked, before;
+    sigfillset(&blocked);
+    sigdelset(&blocked, SIGSEGV);
+    sigdelset(&blocked, SIGBUS);
+    sigdelset(&blocked, SIGPROF);
+    pthread_attr_t attributes;
+    if (pthread_attr_init(&attributes) != 0)
+        return false;
+    pthread_attr_setstacksize(&attributes, WORKER_STACK);
+    pthread_sigmask(SIG_BLOCK, &blocked, &before);
+    int problem = pthread_create(&pool->workers[pool->running], &attributes, work, pool);
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    pthread_attr_destroy(&attributes);
+    return problem == 0;
+}
+
 /* A thread that cannot be started only costs time: the caller runs the tasks itself. */
 static void start_workers(ocr_pool *pool, size_t wanted)
 {
-    for (; wanted > 0 && pool->running < pool->threads - 1; wanted--, pool->running++)
-        if (pthread_create(&pool->workers[pool->running], NULL, work, pool) != 0)
-            return;
+    for (; wanted > 0 && pool->running < pool->threads - 1 && start_worker(pool); wanted--)
+        pool->running++;
 }
 
 void ocr_pool_for(ocr_pool *pool, size_t count, void (*task)(void *context, size_t index),

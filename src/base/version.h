@@ -1,6 +1,6 @@
 #ifndef OCR_BASE_VERSION_H
 #define OCR_BASE_VERSION_H
 
-#define OCR_VERSION "0.1.0"
+#include "ocr.h"
 
 #endif

@@ -9,7 +9,7 @@
 
 const catalog_model *model_cache_named(const char *name)
 {
-    for (size_t i = 0; i < catalog_model_count; i++)
+    for (size_t i = 0; name && i < catalog_model_count; i++)
         if (strcmp(catalog_models[i].name, name) == 0)
             return &catalog_models[i];
     return NULL;
@@ -54,11 +54,11 @@ ocr_status model_locate(const char *value, char folder[PATH_MAX], ocr_error *err
     bool exists = stat(value, &info) == 0;
     const catalog_model *model = exists && S_ISDIR(info.st_mode) ? NULL : model_cache_named(value);
     if (model && !model_cache_holds(model))
-        return ocr_fail(err, OCR_ERR_IO, "not downloaded yet; run: ocr --fetch-model %s", value);
+        return ocr_fail(err, OCR_ERR_IO, "not downloaded yet");
     if (model)
         return model_cache_folder(model, folder, err);
     if (!exists && !strchr(value, '/'))
-        return ocr_fail(err, OCR_ERR_IO, "no such folder or model; see --list-models");
+        return ocr_fail(err, OCR_ERR_IO, "no such folder or model");
     if (!exists)
         return ocr_fail(err, OCR_ERR_IO, "%m");
     snprintf(folder, PATH_MAX, "%s", value);

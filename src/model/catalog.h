@@ -1,4 +1,4 @@
-/* The models that --fetch-model knows, and where they are published. */
+/* The models that can be downloaded, and where they are published. */
 #ifndef OCR_MODEL_CATALOG_H
 #define OCR_MODEL_CATALOG_H
 

@@ -32,7 +32,7 @@ static bool read_range(const char **text, int *first, int *last)
 
 bool ocr_ranges_valid(const char *ranges)
 {
-    for (int first, last; read_range(&ranges, &first, &last); ranges++)
+    for (int first, last; ranges && read_range(&ranges, &first, &last); ranges++)
         if (*ranges != ',')
             return *ranges == '\0';
     return false;

@@ -2,9 +2,7 @@
 #ifndef OCR_PIPELINE_RANGES_H
 #define OCR_PIPELINE_RANGES_H
 
-#include <stdbool.h>
-
-bool ocr_ranges_valid(const char *ranges);
+#include "ocr.h"
 
 /* The lowest page above `after` and up to `last` that valid ranges select, or 0. NULL selects every
  * page. */

@@ -134,7 +134,7 @@ def test_a_blank_page_is_no_error():
 @pytest.mark.parametrize(
     ("args", "cause"),
     [
-        (["page.png", "out", "-l", "eng+rus"], "Failed loading language 'rus'"),
+        (["page.png", "out", "-l", "heb"], "Failed loading language 'heb'"),
         (["page.png", "out", "--psm", "14"], "0 to 13"),
         (["page.png", "out", "--psm"], "needs a value"),
         (["page.png", "out", "--fast"], "unknown option"),

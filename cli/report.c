@@ -1,0 +1,82 @@
+#include "cli/report.h"
+
+#include "cli/message.h"
+
+#include <fnmatch.h>
+#include <stdlib.h>
+#include <string.h>
+
+const char *cli_explain(ocr_error *err)
+{
+    static const char *const limits[][2] = {{"*the limit is * pixels", " (see --max-pixels)"},
+                                            {"*PDF holds at most*", "; use --out-dir"}};
+    size_t length = strlen(err->message);
+    for (size_t i = 0; i < CLI_COUNT(limits) && err->code == OCR_ERR_LIMIT; i++)
+        if (fnmatch(limits[i][0], err->message, 0) == 0)
+            snprintf(err->message + length, sizeof err->message - length, "%s", limits[i][1]);
+    return err->message;
+}
+
+void cli_report_warning(void *context, const char *file, const char *message)
+{
+    (void)context;
+    cli_complain(file, "%s", message);
+}
+
+static void count_unread(cli_report *report, const char *script)
+{
+    size_t i = 0;
+    while (i < report->script_count && strcmp(report->scripts[i].code, script) != 0)
+        i++;
+    if (i == CLI_MAX_SCRIPTS)
+        return;
+    if (i == report->script_count)
+        snprintf(report->scripts[report->script_count++].code, sizeof report->scripts[i].code, "%s",
+                 script);
+    report->scripts[i].lines++;
+}
+
+static void put_unread(FILE *line, const char *script, size_t lines)
+{
+    const char *model = ocr_model_for_script(script);
+    fprintf(line, "%zu line%s in %s (%s) %s not read", lines, lines == 1 ? "" : "s",
+            ocr_script_name(script), script, lines == 1 ? "was" : "were");
+    if (!model)
+        fputs(", and no model in --list-models reads that script", line);
+    else if (ocr_model_is_present(model))
+        fprintf(line, "; try: --model %s", model);
+    else
+        fprintf(line, "; run: ocr --fetch-model %s", model);
+}
+
+static void report_unread(cli_report *report, const char *file)
+{
+    char *text = NULL;
+    size_t size;
+    FILE *line = cli_checked(open_memstream(&text, &size));
+    for (size_t i = 0; i < report->script_count; i++) {
+        fputs(i ? "; " : "", line);
+        put_unread(line, report->scripts[i].code, report->scripts[i].lines);
+    }
+    fclose(line);
+    cli_complain(file, "%s", (char *)cli_checked(text));
+    free(text);
+    *report = (cli_report){0};
+}
+
+bool cli_report_page(cli_report *report, const ocr_page *page)
+{
+    const ocr_page_info *info = ocr_page_describe(page);
+    if (info->error) {
+        ocr_error err = *info->error;
+        if (info->pages > 1)
+            cli_complain(info->file, "page %d: %s", info->number, cli_explain(&err));
+        else
+            cli_complain(info->file, "%s", cli_explain(&err));
+    }
+    for (size_t i = 0; i < info->unread_count; i++)
+        count_unread(report, ocr_page_unread(page, i)->script);
+    if (info->ordinal == info->count && report->script_count > 0)
+        report_unread(report, info->file);
+    return !info->error;
+}
