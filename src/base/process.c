@@ -157,7 +157,7 @@ static ocr_status too_slow(const ocr_command *command, int seconds, ocr_error *e
 static ocr_status attend(child *c, ocr_error *err)
 {
     const ocr_command *command = c->command;
-    for (double start = ocr_now();;) {
+    for (double elapsed = 0, before = ocr_now();;) {
         struct pollfd fds[PIPES];
         bool silent = true;
         for (int i = 0; i < PIPES; i++) {
@@ -177,7 +177,11 @@ static ocr_status attend(child *c, ocr_error *err)
         }
         if (command->cancelled && command->cancelled(command->cancel_context))
             return ocr_fail(err, OCR_ERR_CANCELLED, "the read was cancelled");
-        if (command->elapsed_seconds && ocr_now() - start > command->elapsed_seconds)
+        /* A longer step than this is time during which we were stopped, and the child too. */
+        double now = ocr_now();
+        elapsed += OCR_MIN(now - before, 1);
+        before = now;
+        if (command->elapsed_seconds && elapsed > command->elapsed_seconds)
             return too_slow(command, command->elapsed_seconds, err);
     }
 }

@@ -20,7 +20,6 @@ ocr_status ocr_check_jpeg(ocr_bytes file, ocr_error *err);
 /* What the formats with many pages know of each before it is decoded. */
 typedef struct {
     uint64_t offset;        /* TIFF: of its directory; 0 where the chain of directories breaks */
-    uint64_t width, height; /* PDF: in pixels */
 } ocr_page_entry;
 
 typedef struct {
@@ -31,10 +30,6 @@ typedef struct {
 ocr_status ocr_index_tiff(ocr_bytes file, ocr_page_index *index, ocr_error *err);
 ocr_status ocr_decode_tiff(ocr_bytes file, const ocr_page_entry *page, ocr_canvas *canvas,
                            ocr_error *err);
-
-ocr_status ocr_index_pdf(int fd, ocr_page_index *index, ocr_error *err);
-ocr_status ocr_decode_pdf(int fd, int number, const ocr_page_entry *page, ocr_canvas *canvas,
-                          ocr_error *err);
 
 #define ocr_too_many_pages(err)                                                                    \
     ocr_fail(err, OCR_ERR_LIMIT, "the file has more than %d pages, which is the limit; split it",  \

@@ -1,36 +1,48 @@
 #include "input/document.h"
 
-#include "input/decoders.h"
-#include "input/file.h"
+#include "input/formats.h"
+#include "input/pdf/pdf.h"
 
-#include <stdlib.h>
+#include <errno.h>
+#include <unistd.h>
 
+/* One of `raster` and `pdf` is NULL. */
 struct input_document {
     ocr_file file;
-    ocr_page_index index; /* empty for the formats of one page */
+    ocr_raster *raster;
+    pdf_document *pdf;
 };
 
-static ocr_status index_pages(input_document *document, ocr_error *err)
+/* Poppler's programs read from a descriptor. */
+static ocr_status give_descriptor(ocr_file *file, ocr_error *err)
 {
-    ocr_file *file = &document->file;
-    if (file->kind == OCR_KIND_PDF)
-        return ocr_index_pdf(file->fd, &document->index, err);
-    if (file->kind != OCR_KIND_TIFF)
-        return OCR_OK;
-    ocr_status status = ocr_file_load(file, err);
-    return status == OCR_OK ? ocr_index_tiff(file->bytes, &document->index, err) : status;
+    ocr_bytes bytes = file->bytes;
+    ocr_status status = ocr_file_scratch(file, err);
+    file->kind = OCR_KIND_PDF;
+    for (size_t done = 0; status == OCR_OK && done < bytes.size;) {
+        ssize_t written = write(file->fd, bytes.data + done, bytes.size - done);
+        if (written < 0 && errno != EINTR)
+            return ocr_fail(err, errno == EFBIG ? OCR_ERR_IO : OCR_ERR_MEMORY,
+                            "cannot copy the PDF in memory: %s", strerror(errno));
+        done += written > 0 ? (size_t)written : 0;
+    }
+    return status;
 }
 
-/* Takes the file over. */
-static ocr_status adopt(input_document **out, ocr_file *file, ocr_error *err)
+/* Takes over a file whose opening gave `status`. */
+static ocr_status adopt(input_document **out, ocr_file *file, ocr_status status, ocr_error *err)
 {
-    input_document *document = calloc(1, sizeof *document);
+    *out = NULL;
+    if (status == OCR_OK && file->kind == OCR_KIND_PDF && file->fd < 0)
+        status = give_descriptor(file, err);
+    input_document *document = status ? NULL : calloc(1, sizeof *document);
     if (!document) {
         ocr_file_close(file);
-        return ocr_no_memory(err);
+        return status ? status : ocr_no_memory(err);
     }
     document->file = *file;
-    ocr_status status = index_pages(document, err);
+    status = file->kind == OCR_KIND_PDF ? pdf_open(&document->pdf, file->fd, err)
+                                        : ocr_raster_open(&document->raster, &document->file, err);
     if (status == OCR_OK)
         *out = document;
     else
@@ -40,68 +52,63 @@ static ocr_status adopt(input_document **out, ocr_file *file, ocr_error *err)
 
 ocr_status input_open(input_document **out, const char *path, ocr_error *err)
 {
-    *out = NULL;
     ocr_file file;
-    ocr_status status = ocr_file_open(&file, path, err);
-    if (status == OCR_OK)
-        return adopt(out, &file, err);
-    ocr_file_close(&file);
-    return status;
+    return adopt(out, &file, ocr_file_open(&file, path, err), err);
 }
 
 ocr_status input_open_memory(input_document **out, const void *data, size_t size, ocr_error *err)
 {
-    *out = NULL;
-    ocr_file file = {.fd = -1, .bytes = {data, size}};
-    file.kind = ocr_sniff(file.bytes, err);
-    if (file.kind == OCR_KIND_PDF)
-        return ocr_fail(err, OCR_ERR_UNSUPPORTED, "a PDF must be in a file");
-    return file.kind == OCR_KIND_NONE ? err->code : adopt(out, &file, err);
+    ocr_file file;
+    return adopt(out, &file, ocr_file_borrow(&file, data, size, err), err);
 }
 
 void input_close(input_document *document)
 {
     if (!document)
         return;
+    pdf_close(document->pdf);
+    ocr_raster_close(document->raster);
     ocr_file_close(&document->file);
-    free(document->index.entries);
     free(document);
 }
 
 int input_pages(const input_document *document)
 {
-    return document->index.count ? document->index.count : 1;
+    return document->pdf ? pdf_page_count(document->pdf) : ocr_raster_pages(document->raster);
 }
 
-static ocr_status draw(input_document *document, int page, ocr_canvas *canvas, ocr_error *err)
+ocr_status input_check_page(const input_document *document, int page, ocr_error *err)
 {
-    static ocr_status (*const decoders[])(ocr_bytes, ocr_canvas *, ocr_error *) = {
-        [OCR_KIND_PNG] = ocr_decode_png,   [OCR_KIND_JPEG] = ocr_decode_jpeg,
-        [OCR_KIND_WEBP] = ocr_decode_webp, [OCR_KIND_HEIF] = ocr_decode_heif,
-        [OCR_KIND_BMP] = ocr_decode_bmp,   [OCR_KIND_GIF] = ocr_decode_gif,
-        [OCR_KIND_PNM] = ocr_decode_pnm,
-    };
-    ocr_file *file = &document->file;
-    if (file->kind == OCR_KIND_PDF)
-        return ocr_decode_pdf(file->fd, page, &document->index.entries[page - 1], canvas, err);
-    if (file->kind == OCR_KIND_TIFF)
-        return ocr_decode_tiff(file->bytes, &document->index.entries[page - 1], canvas, err);
-    /* Loaded only now, so that a batch, which opens its files in turn, reads them in parallel. */
-    ocr_status status = ocr_file_load(file, err);
-    return status == OCR_OK ? decoders[file->kind](file->bytes, canvas, err) : status;
+    int pages = input_pages(document);
+    if (page < 1 || page > pages)
+        return ocr_fail(err, OCR_ERR_ARGUMENT, "there is no such page; the file has %d", pages);
+    return OCR_OK;
 }
 
 ocr_status input_decode(input_document *document, int page, const ocr_decode_options *options,
                         ocr_decoded *out, ocr_error *err)
 {
+    *out = (ocr_decoded){.orientation = 1};
+    ocr_status status = input_check_page(document, page, err);
+    if (status)
+        return status;
+    if (document->pdf) {
+        poppler_job job = {.fd = document->file.fd, .max_pixels = options->max_pixels};
+        return pdf_render_page(document->pdf, &job, page, &out->image, err);
+    }
     ocr_canvas canvas = {.options = *options};
-    ocr_status status = draw(document, page, &canvas, err);
+    status = ocr_raster_draw(document->raster, page, &canvas, err);
     if (status == OCR_OK)
         status = ocr_canvas_finish(&canvas, err);
     if (status != OCR_OK)
         ocr_canvas_clear(&canvas);
     *out = canvas.result;
     return status;
+}
+
+pdf_document *input_pdf(const input_document *document)
+{
+    return document->pdf;
 }
 
 const uint8_t *input_jpeg(const input_document *document, size_t *size)

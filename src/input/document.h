@@ -26,18 +26,25 @@ typedef struct {
 } ocr_decoded;
 
 typedef struct input_document input_document;
+typedef struct pdf_document pdf_document;
 
 /* A NULL path is standard input. */
 ocr_status input_open(input_document **out, const char *path, ocr_error *err);
-/* For any format but PDF. The bytes must outlive the document. */
+/* The bytes must outlive the document. */
 ocr_status input_open_memory(input_document **out, const void *data, size_t size, ocr_error *err);
 void input_close(input_document *document); /* accepts NULL */
 
 int input_pages(const input_document *document); /* at least 1 */
 
-/* `page` counts from 1. Threads may decode different pages at once. The caller frees the pixels. */
+/* OCR_ERR_ARGUMENT unless the document has the page, which counts from 1. */
+ocr_status input_check_page(const input_document *document, int page, ocr_error *err);
+
+/* Threads may decode any pages at once. A PDF's is rendered whole. The caller frees the pixels. */
 ocr_status input_decode(input_document *document, int page, const ocr_decode_options *options,
                         ocr_decoded *out, ocr_error *err);
+
+/* NULL for other formats. */
+pdf_document *input_pdf(const input_document *document);
 
 /* The bytes of a JPEG file that has been decoded; NULL for other formats. */
 const uint8_t *input_jpeg(const input_document *document, size_t *size);

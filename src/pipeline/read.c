@@ -2,6 +2,7 @@
 
 #include "base/util.h"
 #include "pipeline/arrange.h"
+#include "pipeline/pdf_job.h"
 
 #include <stdlib.h>
 
@@ -28,9 +29,27 @@ static ocr_status decode(input_document *document, const ocr_decode_options *opt
     return status;
 }
 
+static ocr_status read_pdf_page(ocr_reader *reader, pdf_document *pdf, const read_options *options,
+                                ocr_page *page)
+{
+    ocr_status status = pipeline_read_pdf(reader, pdf, options, page);
+    bool copied = options->copies_pdfs && pdf_objects_status(pdf, NULL) == OCR_OK;
+    if (status || !options->keep_pixels || copied)
+        return status;
+    poppler_job job = pipeline_poppler_job(pdf, options);
+    status = pdf_render_page(pdf, &job, page->number, &page->image, &page->error);
+    if (status)
+        ocr_page_clear_contents(page);
+    return status;
+}
+
 ocr_status pipeline_read_page(ocr_reader *reader, input_document *document,
                               const read_options *options, ocr_page *page, ocr_source *source)
 {
+    if (input_check_page(document, page->number, &page->error))
+        return page->error.code;
+    if (input_pdf(document))
+        return read_pdf_page(reader, input_pdf(document), options, page);
     ocr_decode_options decoding = options->decode;
     ocr_decoded decoded;
     ocr_status status = decode(document, &decoding, page, &decoded);

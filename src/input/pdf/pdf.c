@@ -1,164 +1,197 @@
-/* PDF, through Poppler's programs. They get the document as their standard input, so no file name
- * ever stands on a command line. */
-#include "base/util.h"
+#include "input/pdf/pdf.h"
+
 #include "input/decoders.h"
-#include "input/file.h"
+#include "input/pdf/embedded.h"
 
-#include <errno.h>
-#include <spawn.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <sys/resource.h>
-#include <sys/wait.h>
-#include <unistd.h>
+#include <pthread.h>
 
-#define DPI 300
-#define MAX_CPU_SECONDS 300
-#define QUOTE(value) #value
-#define AS_TEXT(macro) QUOTE(macro)
+struct pdf_document {
+    int fd, pages;
+    ocr_error no_objects; /* why there are none, if so */
+    pdf_frame *frames;    /* poppler's, where there are none */
 
-/* Returns 0 or an errno value. */
-static int spawn_and_wait(const char *const *argv, const int fds[3], int *exit_status)
+    pthread_mutex_t objects_lock;
+    pdf_objects objects;
+    pdf_faces faces;
+
+    pthread_mutex_t words_lock;
+    pdf_word_store words;
+};
+
+/* qpdf and poppler mend a damaged file in different ways, and must agree on what its pages are. */
+static ocr_status count_pages(pdf_document *pdf, ocr_error *err)
 {
-    posix_spawn_file_actions_t actions;
-    int problem = posix_spawn_file_actions_init(&actions);
-    if (problem)
-        return problem;
-    for (int i = 0; i < 3 && !problem; i++)
-        problem = posix_spawn_file_actions_adddup2(&actions, fds[i], i);
-    pid_t child;
-    if (!problem)
-        problem = posix_spawnp(&child, argv[0], &actions, NULL, (char *const *)argv, environ);
-    posix_spawn_file_actions_destroy(&actions);
-    if (problem)
-        return problem;
-    prlimit(child, RLIMIT_CPU, &(struct rlimit){MAX_CPU_SECONDS, MAX_CPU_SECONDS + 1}, NULL);
-    return waitpid(child, exit_status, 0) < 0 ? errno : 0;
-}
-
-static ocr_status explain(const char *program, int exit_status, int log, ocr_error *err)
-{
-    char said[200] = "";
-    if (pread(log, said, sizeof said - 1, 0) > 0)
-        said[strcspn(said, "\n")] = '\0';
-    if (strstr(said, "Incorrect password"))
-        return ocr_fail(err, OCR_ERR_UNSUPPORTED,
-                        "the PDF is locked with a password; unlock it first, for example with "
-                        "qpdf --decrypt --password=PASSWORD IN OUT");
-    if (WIFSIGNALED(exit_status) && WTERMSIG(exit_status) == SIGXCPU)
-        return ocr_fail(err, OCR_ERR_LIMIT, "%s took more than %d seconds, which is the limit",
-                        program, MAX_CPU_SECONDS);
-    if (WIFSIGNALED(exit_status))
-        return ocr_fail(err, OCR_ERR_IO, "%s was ended by signal %d", program,
-                        WTERMSIG(exit_status));
-    return ocr_fail(err, OCR_ERR_CORRUPT, "damaged PDF: %s", said[0] ? said : "no readable page");
-}
-
-/* Leaves what the program printed in `output`, which the caller closes, also after a failure. */
-static ocr_status run(const char *const *argv, int pdf, ocr_file *output, ocr_error *err)
-{
-    ocr_file log = {.fd = -1};
-    ocr_status status = ocr_file_scratch(output, err);
-    if (status == OCR_OK)
-        status = ocr_file_scratch(&log, err);
-    if (status != OCR_OK)
-        return status;
-    int exit_status = 0;
-    int problem = spawn_and_wait(argv, (int[]){pdf, output->fd, log.fd}, &exit_status);
-    if (problem == ENOENT || (WIFEXITED(exit_status) && WEXITSTATUS(exit_status) == 127))
-        status = ocr_fail(err, OCR_ERR_UNSUPPORTED,
-                          "reading PDF needs the programs pdftoppm and pdfinfo; install the "
-                          "package poppler-utils");
-    else if (problem)
-        status = ocr_fail(err, OCR_ERR_IO, "cannot run %s: %s", argv[0], strerror(problem));
-    else if (exit_status != 0)
-        status = explain(argv[0], exit_status, log.fd, err);
-    else
-        status = ocr_file_load(output, err);
-    ocr_file_close(&log);
+    pdf_objects *o = &pdf->objects;
+    int found = 0;
+    if (pdf_objects_open(o, pdf->fd, &pdf->no_objects) == OCR_OK) {
+        found = pdf->pages = QPDF0(o, get_num_pages);
+        qpdf_oh stated = pdf_key(o, pdf_key(o, QPDF0(o, get_root), "/Pages"), "/Count");
+        if (found > OCR_MAX_PAGES)
+            return ocr_too_many_pages(err);
+        if (found > 0 && !o->repaired && pdf_integer(o, stated, 0) == found)
+            return OCR_OK;
+    }
+    if (pdf->no_objects.code == OCR_ERR_MEMORY)
+        return ocr_no_memory(err);
+    ocr_status status =
+        poppler_frames(&(poppler_job){.fd = pdf->fd}, &pdf->frames, &pdf->pages, err);
+    if (status == OCR_OK && found > pdf->pages)
+        return ocr_fail(err, OCR_ERR_CORRUPT, "damaged PDF: it holds %d pages, but lists %d", found,
+                        pdf->pages);
+    if (status == OCR_OK && !pdf->no_objects.code && found != pdf->pages)
+        ocr_set_error(&pdf->no_objects, OCR_ERR_CORRUPT, "damaged PDF: some pages are missing");
     return status;
 }
 
-static uint64_t points_to_pixels(double points)
+ocr_status pdf_open(pdf_document **out, int fd, ocr_error *err)
 {
-    return points > 0 ? (uint64_t)OCR_MIN(ceil(points * DPI / 72), 1e15) : 0;
-}
-
-/* Takes a line such as "Page    3 size: 612 x 792 pts". */
-static void read_page_size(const char *line, ocr_page_index *index)
-{
-    char *rest;
-    long number = strtol(line + strlen("Page "), &rest, 10);
-    if (number < 1 || number > index->count || strncmp(rest, " size:", 6) != 0)
-        return;
-    ocr_page_entry *entry = &index->entries[number - 1];
-    entry->width = points_to_pixels(strtod(rest + 6, &rest));
-    if (strncmp(rest, " x", 2) == 0)
-        entry->height = points_to_pixels(strtod(rest + 2, NULL));
-}
-
-static ocr_status read_report(const char *report, ocr_page_index *index, ocr_error *err)
-{
-    /* The last such line, since the document's title, which may hold anything, comes first. */
-    const char *line = NULL;
-    for (const char *at = report; (at = strstr(at, "\nPages:")); at++)
-        line = at + 1;
-    long count = line ? strtol(line + strlen("Pages:"), NULL, 10) : 0;
-    if (count < 1)
-        return ocr_fail(err, OCR_ERR_CORRUPT, "the PDF has no pages");
-    if (count > OCR_MAX_PAGES)
-        return ocr_too_many_pages(err);
-    index->entries = calloc((size_t)count, sizeof *index->entries);
-    if (!index->entries)
+    *out = NULL;
+    pdf_document *pdf = malloc(sizeof *pdf);
+    if (!pdf)
         return ocr_no_memory(err);
-    index->count = (int)count;
-    while ((line = strstr(line, "\nPage ")))
-        read_page_size(++line, index);
+    *pdf = (pdf_document){.fd = fd,
+                          .objects_lock = PTHREAD_MUTEX_INITIALIZER,
+                          .words_lock = PTHREAD_MUTEX_INITIALIZER};
+    ocr_status status = count_pages(pdf, err);
+    if (status)
+        pdf_close(pdf);
+    else
+        *out = pdf;
+    return status;
+}
+
+void pdf_close(pdf_document *pdf)
+{
+    if (!pdf)
+        return;
+    pdf_word_store_clear(&pdf->words);
+    pdf_faces_clear(&pdf->faces);
+    pdf_objects_close(&pdf->objects);
+    pthread_mutex_destroy(&pdf->objects_lock);
+    pthread_mutex_destroy(&pdf->words_lock);
+    free(pdf->frames);
+    free(pdf);
+}
+
+int pdf_page_count(const pdf_document *pdf)
+{
+    return pdf->pages;
+}
+
+int pdf_descriptor(const pdf_document *pdf)
+{
+    return pdf->fd;
+}
+
+ocr_status pdf_objects_status(const pdf_document *pdf, ocr_error *err)
+{
+    if (pdf->no_objects.code && err)
+        *err = pdf->no_objects;
+    return pdf->no_objects.code;
+}
+
+static pdf_objects *lock_objects(pdf_document *pdf)
+{
+    pthread_mutex_lock(&pdf->objects_lock);
+    return &pdf->objects;
+}
+
+static void unlock_objects(pdf_document *pdf)
+{
+    pdf_objects_release(&pdf->objects);
+    pthread_mutex_unlock(&pdf->objects_lock);
+}
+
+ocr_status pdf_page_content(pdf_document *pdf, int page, pdf_content *content, ocr_error *err)
+{
+    if (pdf->no_objects.code) {
+        *content = (pdf_content){.frame = pdf->frames[page - 1]};
+        return ocr_fail(err, OCR_ERR_UNSUPPORTED, "%s", pdf->no_objects.message);
+    }
+    pdf_objects *o = lock_objects(pdf);
+    qpdf_oh object = QPDF(o, get_page_n, (size_t)page - 1);
+    ocr_status status = pdf_content_read(o, &pdf->faces, object, content, err);
+    if (pdf_type(o, object) != ot_dictionary)
+        status = ocr_fail(err, OCR_ERR_CORRUPT, "damaged PDF: the page cannot be found");
+    unlock_objects(pdf);
+    return status;
+}
+
+ocr_status pdf_page_words(pdf_document *pdf, const poppler_job *job, int page, pdf_words *words,
+                          ocr_error *err)
+{
+    pthread_mutex_lock(&pdf->words_lock);
+    ocr_status status = pdf_word_store_take(&pdf->words, job, page, pdf->pages, words, err);
+    pthread_mutex_unlock(&pdf->words_lock);
+    return status;
+}
+
+static ocr_status fetch(pdf_document *pdf, pdf_id id, const ocr_decode_options *options,
+                        pdf_embedded *embedded, ocr_error *err)
+{
+    pdf_objects *o = lock_objects(pdf);
+    ocr_status status = pdf_embedded_fetch(o, pdf_object(o, id), options, embedded, err);
+    unlock_objects(pdf);
+    return status;
+}
+
+ocr_status pdf_decode_image(pdf_document *pdf, const pdf_image *which,
+                            const ocr_decode_options *options, ocr_image *image, ocr_error *err)
+{
+    pdf_embedded embedded;
+    *image = (ocr_image){0};
+    ocr_status status = fetch(pdf, which->id, options, &embedded, err);
+    if (status == OCR_OK)
+        status = pdf_embedded_decode(&embedded, which->matrix, options, image, err);
+    free(embedded.data.items);
+    return status;
+}
+
+ocr_status pdf_check_image(pdf_document *pdf, const pdf_image *which,
+                           const ocr_decode_options *options, bool *grey, ocr_error *err)
+{
+    ocr_status status = OCR_OK;
+    const pdf_id parts[] = {which->id, which->mask};
+    for (size_t i = 0; i < OCR_COUNT(parts) && status == OCR_OK; i++) {
+        pdf_embedded embedded;
+        status = fetch(pdf, parts[i], options, &embedded, err);
+        if (status == OCR_OK)
+            status = pdf_embedded_check(&embedded, err);
+        if (i == 0)
+            *grey = embedded.channels == 1 && !embedded.indexed &&
+                    embedded.codec != PDF_CODEC_JPEG_2000;
+        free(embedded.data.items);
+    }
+    return status;
+}
+
+ocr_status pdf_page_box(const pdf_frame *frame, ocr_box *box, ocr_error *err)
+{
+    /* Sizes such as 595.2 points are whole pixels, but for the rounding of their digits. */
+    const double rounding = 1e-6;
+    double width = ceil(frame->width - rounding), height = ceil(frame->height - rounding);
+    if (!(width >= 1 && height >= 1))
+        return ocr_fail(err, OCR_ERR_CORRUPT, "damaged PDF: the page cannot be found");
+    if (width > OCR_MAX_SIDE || height > OCR_MAX_SIDE)
+        return ocr_check_size(&(ocr_decode_options){0}, (uint64_t)fmin(width, 1e15),
+                              (uint64_t)fmin(height, 1e15), err);
+    *box = (ocr_box){0, 0, (int)width, (int)height};
     return OCR_OK;
 }
 
-ocr_status ocr_index_pdf(int fd, ocr_page_index *index, ocr_error *err)
+ocr_status pdf_render_page(pdf_document *pdf, const poppler_job *job, int page, ocr_image *image,
+                           ocr_error *err)
 {
-    const char *const argv[] = {"pdfinfo", "-l", AS_TEXT(OCR_MAX_PAGES), "/dev/stdin", NULL};
-    ocr_file output;
-    ocr_status status = run(argv, fd, &output, err);
-    char *report = status == OCR_OK ? calloc(1, output.bytes.size + 2) : NULL;
-    if (report) {
-        report[0] = '\n';
-        for (size_t i = 0; i < output.bytes.size; i++) /* titles may hold NULs */
-            report[i + 1] = (char)(output.bytes.data[i] ? output.bytes.data[i] : ' ');
-        status = read_report(report, index, err);
-    } else if (status == OCR_OK) {
-        status = ocr_no_memory(err);
+    pdf_frame frame;
+    if (pdf->no_objects.code) {
+        frame = pdf->frames[page - 1];
+    } else {
+        pdf_objects *o = lock_objects(pdf);
+        frame = pdf_frame_of(o, QPDF(o, get_page_n, (size_t)page - 1));
+        unlock_objects(pdf);
     }
-    free(report);
-    ocr_file_close(&output);
-    return status;
-}
-
-ocr_status ocr_decode_pdf(int fd, int number, const ocr_page_entry *page, ocr_canvas *canvas,
-                          ocr_error *err)
-{
-    if (page->width == 0 || page->height == 0)
-        return ocr_fail(err, OCR_ERR_CORRUPT, "damaged PDF: the page cannot be found");
-    ocr_status status = ocr_check_size(&canvas->options, page->width, page->height, err);
-    if (status != OCR_OK)
-        return status;
-    char which[16];
-    snprintf(which, sizeof which, "%d", number);
-    const char *const argv[] = {"pdftoppm", "-r", AS_TEXT(DPI), "-cropbox",   "-f",
-                                which,      "-l", which,        "/dev/stdin", NULL};
-    ocr_file output;
-    status = run(argv, fd, &output, err);
-    /* Rendering is slow, so one result must serve both for reading and for showing. */
-    canvas->options.keep_tints = true;
-    canvas->result.image.dpi_x = canvas->result.image.dpi_y = DPI;
-    if (status == OCR_OK)
-        status = ocr_decode_pnm(output.bytes, canvas, err);
-    ocr_file_close(&output);
-    /* pdftoppm gives a single pixel, and no error, for a page that it cannot allocate. */
-    const ocr_image *image = &canvas->result.image;
-    if (status == OCR_OK && image->width == 1 && image->height == 1 && page->width > 2)
-        return ocr_fail(err, OCR_ERR_MEMORY, "the page is too large for pdftoppm");
-    return status;
+    poppler_view view = {.page = page, .frame = &frame, .scale = 1, .needs_fonts = true};
+    *image = (ocr_image){0};
+    ocr_status status = pdf_page_box(&frame, &view.box, err);
+    return status ? status : poppler_render(job, &view, image, err);
 }

@@ -1,0 +1,158 @@
+/* pdftotext knows which characters a word has, and the content stream knows its font, its baseline
+ * and whether it can be seen. Their places tie the two together. */
+#include "pipeline/pdf_job.h"
+
+/* In ems. */
+static const float BOX_HEIGHT = 1.1f;  /* of pdftotext's box for a usual font */
+static const float BOX_MIDDLE = 0.27f; /* how far its middle lies above the baseline */
+static const float MAX_MISS = 1.5f; /* between a word and its span, whose widths may be guesses */
+/* Where hidden text repeats visible text, the word counts as visible. */
+static const float INVISIBLE_COST = 0.1f;
+/* A crowded row is searched no further than this. */
+enum { MAX_CANDIDATES = 4096 };
+
+enum { LEVEL, UPRIGHT, DIAGONAL, SLOPES };
+
+/* The spans of each slope, sorted by the place of their baseline. */
+typedef struct {
+    int slope;
+    float place;
+    size_t span;
+} entry;
+
+static int by_place(const void *a, const void *b)
+{
+    const entry *x = a, *y = b;
+    return x->slope != y->slope   ? x->slope - y->slope
+           : x->place != y->place ? OCR_ORDER(x->place, y->place)
+                                  : OCR_ORDER(x->span, y->span);
+}
+
+static bool runs_sideways(const pdf_span *span)
+{
+    return fabsf(span->along.x) > fabsf(span->along.y);
+}
+
+static entry entry_of(const pdf_span *span, size_t index)
+{
+    if (pdf_is_diagonal(span))
+        return (entry){DIAGONAL, 0, index};
+    ocr_point middle = ocr_step(span->origin, span->along, (span->from + span->to) / 2);
+    return runs_sideways(span) ? (entry){LEVEL, middle.y, index}
+                               : (entry){UPRIGHT, middle.x, index};
+}
+
+/* The box follows an axis even where the text does not, so its sides cut the baseline. */
+static void measure(const pdf_span *span, pdf_rect box, float *from, float *to)
+{
+    bool sideways = runs_sideways(span);
+    float start = sideways ? span->origin.x : span->origin.y;
+    float step = sideways ? span->along.x : span->along.y;
+    float a = ((sideways ? box.left : box.top) - start) / step;
+    float b = ((sideways ? box.right : box.bottom) - start) / step;
+    *from = OCR_MIN(a, b);
+    *to = OCR_MAX(a, b);
+}
+
+/* Infinite where the span cannot have drawn the word. */
+static float mismatch(const pdf_span *span, pdf_rect box)
+{
+    float from, to, em = span->font.size;
+    measure(span, box, &from, &to);
+    float middle = (from + to) / 2, beyond = OCR_MAX(span->from - middle, middle - span->to);
+    if (beyond > MAX_MISS * em + (span->to - span->from) / 4)
+        return INFINITY;
+    float height = runs_sideways(span) ? pdf_height(box) : pdf_width(box);
+    float below = ocr_dot(ocr_minus(pdf_centre(box), span->origin), ocr_across(span->along));
+    if (fabsf(below) > (height + em) / 2)
+        return INFINITY;
+    float lift = span->vertical ? 0 : BOX_MIDDLE * em;
+    return 2 * OCR_MAX(beyond, 0) / em + fabsf(below + lift) / em +
+           fabsf(height - BOX_HEIGHT * em) / (height + em) + (span->invisible ? INVISIBLE_COST : 0);
+}
+
+/* The count of the entries, if no span fits. */
+static size_t find_span(const pdf_content *content, const entry *entries, size_t count,
+                        pdf_rect box)
+{
+    size_t best = count;
+    float least = INFINITY;
+    const float low[SLOPES] = {box.top, box.left, 0}, high[SLOPES] = {box.bottom, box.right, 0};
+    for (int slope = 0; slope < SLOPES; slope++) {
+        float margin = (high[slope] - low[slope]) / 4;
+        entry first = {slope, low[slope] - margin, 0};
+        size_t at = 0;
+        for (size_t end = count; at < end;) {
+            size_t middle = (at + end) / 2;
+            if (by_place(&entries[middle], &first) < 0)
+                at = middle + 1;
+            else
+                end = middle;
+        }
+        for (size_t end = OCR_MIN(count, at + MAX_CANDIDATES);
+             at < end && entries[at].slope == slope && entries[at].place <= high[slope] + margin;
+             at++) {
+            /* The later of two equals is the one on top. */
+            float cost = mismatch(&content->spans.items[entries[at].span], box);
+            if (cost <= least && cost < INFINITY) {
+                least = cost;
+                best = entries[at].span;
+            }
+        }
+    }
+    return best;
+}
+
+/* For text that the viewer draws itself, as in a form field with no appearance. */
+static pdf_span span_around(const pdf_content *content, pdf_rect box, bool invisible)
+{
+    float em = OCR_MAX(pdf_height(box), 1);
+    return (pdf_span){.origin = {box.left, pdf_centre(box).y + BOX_MIDDLE * em},
+                      .along = {1, 0},
+                      .to = pdf_width(box),
+                      .font.size = em,
+                      .face = content->faces,
+                      .invisible = invisible,
+                      .colour = PDF_UNKNOWN_COLOUR,
+                      .clip = box,
+                      .marks_before = content->marks.count};
+}
+
+bool pdf_place_words(pdf_job *job)
+{
+    pdf_content *content = &job->content;
+    size_t count = content->spans.count, invisible = 0;
+    entry *entries = calloc(count + 1, sizeof *entries);
+    bool fine = entries && PDF_RESERVE(&job->own, job->words.words.count);
+    for (size_t i = 0; fine && i < count; i++) {
+        entries[i] = entry_of(&content->spans.items[i], i);
+        invisible += content->spans.items[i].invisible;
+    }
+    if (fine)
+        qsort(entries, count, sizeof *entries, by_place);
+    float scale = (float)content->frame.user_unit * PDF_POINT;
+    for (size_t i = 0; fine && i < job->words.words.count; i++) {
+        const pdf_word *word = &job->words.words.items[i];
+        pdf_rect box = pdf_apply_box(
+            (pdf_matrix){scale, 0, 0, scale, 0, 0},
+            (double[]){word->box.left, word->box.top, word->box.right, word->box.bottom});
+        pdf_own_word own = {.text = (const char *)job->words.text.items + word->text,
+                            .span = find_span(content, entries, count, box)};
+        if (own.span == count) {
+            own.span = content->spans.count;
+            pdf_span span =
+                span_around(content, box, !content->has_fields && 2 * invisible > count);
+            if (!(fine = PDF_PUSH(&content->spans, span)))
+                break;
+        }
+        const pdf_span *span = pdf_span_of(job, &own);
+        measure(span, box, &own.from, &own.to);
+        ocr_quad quad = pdf_span_quad(span, own.from, own.to);
+        own.box = pdf_around(&quad);
+        own.visibility = pdf_span_visibility(content, span, own.box);
+        job->own.items[job->own.count++] = own;
+    }
+    content->faces++;
+    free(entries);
+    return fine;
+}

@@ -1,0 +1,260 @@
+/* Whether a PDF's characters are what its glyphs show. A font may have no mapping to Unicode, or a
+ * wrong one. Suspicion is cheap and costs only time: the pixels then decide. */
+#include "base/utf8.h"
+#include "pipeline/pdf_job.h"
+
+#include <utf8proc.h>
+
+/* Shorter words, such as a formula's, say nothing about their font. */
+enum { MIN_WORD = 3, MAX_COMPARED = 96 };
+/* The fewest characters from which shares are judged, and glyphs from which a loss is. */
+enum { MIN_SAMPLE = 40, MIN_GLYPHS = 8 };
+/* Prose has 30 to 50% vowels and code a few less; a shuffled alphabet has about 20%. */
+static const float MIN_VOWELS = 0.23f, MIN_VOWELS_IN_CODE = 0.12f;
+/* Subset fonts number their glyphs from "!" on, and Cyrillic taken for Latin-1 is all accents. */
+static const float MAX_SIGNS = 0.45f, MAX_ACCENTED = 0.7f;
+/* The share of a word's characters that the other reading must have, in order, to be the same. */
+static const float MIN_LIKENESS = 0.6f;
+/* Our reading speaks against the PDF's only from this confidence. */
+static const float MIN_CONFIDENCE = 0.85f;
+
+typedef struct {
+    int glyphs, characters;
+    int sampled, signs, latin, vowels, accented, garbled_words, words;
+    bool unmapped, monospace, suspect;
+    int agreeing, differing, unseen;
+} face_tally;
+
+static bool is_meaningless(uint32_t c)
+{
+    utf8proc_category_t category = utf8proc_category((utf8proc_int32_t)c);
+    return c == OCR_REPLACEMENT || category == UTF8PROC_CATEGORY_CC ||
+           category == UTF8PROC_CATEGORY_CO;
+}
+
+/* A lone symbol with no character is a bullet or part of a formula. Among letters it is a letter
+ * that was lost, most often a ligature. */
+static bool is_garbled(const char *text)
+{
+    int lost = 0, letters = 0;
+    while (*text) {
+        uint32_t c = ocr_utf8_next(&text);
+        utf8proc_category_t category = utf8proc_category((utf8proc_int32_t)c);
+        lost += is_meaningless(c);
+        letters += category >= UTF8PROC_CATEGORY_LU && category <= UTF8PROC_CATEGORY_LO;
+    }
+    return lost >= MIN_WORD || (lost > 0 && letters >= 2);
+}
+
+static void tally_word(face_tally *t, const char *text)
+{
+    size_t length = ocr_utf8_length(text);
+    t->characters += (int)length;
+    if (length < MIN_WORD)
+        return;
+    t->words++;
+    t->garbled_words += is_garbled(text);
+    for (uint32_t before = 0, c; *text; before = c) {
+        c = ocr_utf8_next(&text);
+        if (c == before) /* leaders and rules */
+            continue;
+        bool accented = c >= 0xC0 && c <= 0x17F, plain = (c | 32) >= 'a' && (c | 32) <= 'z';
+        t->sampled++;
+        t->signs += c >= '!' && c <= '+';
+        t->latin += plain || accented;
+        t->accented += accented;
+        t->vowels += accented || (plain && strchr("aeiouy", (int)(c | 32)));
+    }
+}
+
+static bool is_suspect(const face_tally *t)
+{
+    float latin = (float)t->latin, vowels = t->monospace ? MIN_VOWELS_IN_CODE : MIN_VOWELS;
+    return (t->unmapped && t->glyphs > 0) ||
+           (t->glyphs >= MIN_GLYPHS && 5 * t->characters < t->glyphs) ||
+           4 * t->garbled_words > t->words ||
+           (t->sampled >= MIN_SAMPLE && (float)t->signs > MAX_SIGNS * (float)t->sampled) ||
+           (t->latin >= MIN_SAMPLE &&
+            ((float)t->vowels < vowels * latin || (float)t->accented > MAX_ACCENTED * latin));
+}
+
+static bool is_shown(const pdf_job *job, const pdf_span *span, pdf_rect *box)
+{
+    ocr_quad quad = pdf_span_quad(span, span->from, span->to);
+    *box = pdf_around(&quad);
+    return span->glyphs > 0 && pdf_touch(*box, job->area) &&
+           pdf_span_visibility(&job->content, span, *box) == PDF_VISIBLE;
+}
+
+/* NULL without memory. */
+static face_tally *tally_faces(const pdf_job *job)
+{
+    face_tally *faces = calloc((size_t)job->content.faces + 1, sizeof *faces);
+    if (!faces)
+        return NULL;
+    for (size_t i = 0; i < job->content.spans.count; i++) {
+        const pdf_span *span = &job->content.spans.items[i];
+        face_tally *t = &faces[span->face];
+        pdf_rect box;
+        t->glyphs += is_shown(job, span, &box) ? span->glyphs : 0;
+        t->unmapped = span->unmapped;
+        t->monospace = span->font.monospace;
+    }
+    for (size_t i = 0; i < job->own.count; i++)
+        if (job->own.items[i].visibility == PDF_VISIBLE)
+            tally_word(&faces[pdf_span_of(job, &job->own.items[i])->face], job->own.items[i].text);
+    for (int i = 0; i < job->content.faces; i++)
+        faces[i].suspect = is_suspect(&faces[i]);
+    return faces;
+}
+
+static bool add_region(pdf_job *job, pdf_rect box)
+{
+    job->needs_fonts = true;
+    return PDF_PUSH(&job->regions, box);
+}
+
+bool pdf_find_suspects(pdf_job *job)
+{
+    face_tally *faces = tally_faces(job);
+    bool fine = faces;
+    for (size_t i = 0; fine && i < job->content.spans.count; i++) {
+        const pdf_span *span = &job->content.spans.items[i];
+        pdf_rect box;
+        if (faces[span->face].suspect && is_shown(job, span, &box))
+            fine = add_region(job, box);
+    }
+    for (size_t i = 0; fine && i < job->own.count; i++) {
+        pdf_own_word *word = &job->own.items[i];
+        bool kept = word->standing == PDF_TRUSTED;
+        if (kept && (faces[pdf_span_of(job, word)->face].suspect || is_garbled(word->text)))
+            word->standing = PDF_SUSPECT;
+        /* Should an obscured word show after all, it is read like any other. */
+        if (word->standing == PDF_SUSPECT || word->visibility == PDF_OBSCURED)
+            fine = add_region(job, word->box);
+    }
+    free(faces);
+    return fine;
+}
+
+typedef struct {
+    uint32_t characters[MAX_COMPARED];
+    int count;
+} spelling;
+
+static void spell(spelling *s, const char *text)
+{
+    while (*text && s->count < MAX_COMPARED)
+        s->characters[s->count++] = ocr_utf8_next(&text);
+}
+
+/* By their longest common subsequence. */
+static bool is_found_in(const char *text, const spelling *other)
+{
+    spelling own = {.count = 0};
+    spell(&own, text);
+    int row[MAX_COMPARED + 1] = {0};
+    for (int i = 0; i < own.count; i++) {
+        for (int j = 0, diagonal = 0; j < other->count; j++) {
+            int above = row[j + 1];
+            row[j + 1] =
+                own.characters[i] == other->characters[j] ? diagonal + 1 : OCR_MAX(above, row[j]);
+            diagonal = above;
+        }
+    }
+    return (float)row[other->count] >= MIN_LIKENESS * (float)own.count;
+}
+
+static bool share_place(pdf_rect a, pdf_rect b)
+{
+    return pdf_area(pdf_intersection(a, b)) > 0.4f * OCR_MIN(pdf_area(a), pdf_area(b));
+}
+
+/* What we read in a word's place. Returns the best confidence there, or 0. */
+static float read_at(const ocr_page *page, pdf_rect box, spelling *read)
+{
+    float confidence = 0;
+    for (const ocr_line *line = page->lines; line < page->lines + page->line_count; line++) {
+        if (!pdf_touch(pdf_around(&line->quad), box))
+            continue;
+        for (size_t i = 0; i < line->word_count; i++) {
+            if (share_place(pdf_around(&line->words[i].quad), box)) {
+                spell(read, line->words[i].text);
+                confidence = OCR_MAX(confidence, line->words[i].confidence);
+            }
+        }
+    }
+    return confidence;
+}
+
+static void judge_suspects(pdf_job *job, face_tally *faces)
+{
+    pdf_own_word *end = job->own.items + job->own.count;
+    for (pdf_own_word *word = job->own.items; word < end; word++) {
+        if (word->standing != PDF_SUSPECT)
+            continue;
+        face_tally *t = &faces[pdf_span_of(job, word)->face];
+        spelling read = {.count = 0};
+        float confidence = read_at(job->page, word->box, &read);
+        if (is_found_in(word->text, &read))
+            t->agreeing++;
+        else
+            *(confidence >= MIN_CONFIDENCE ? &t->differing : &t->unseen) += 1;
+        if (confidence > 0 && is_garbled(word->text))
+            word->standing = PDF_DROPPED;
+    }
+    for (pdf_own_word *word = job->own.items; word < end; word++) {
+        if (word->standing != PDF_SUSPECT)
+            continue;
+        const face_tally *t = &faces[pdf_span_of(job, word)->face];
+        bool doubtful = t->unmapped || 2 * t->garbled_words > t->words;
+        bool sound = t->agreeing >= t->differing + (doubtful ? t->unseen : 0);
+        word->standing = sound ? PDF_TRUSTED : PDF_DROPPED;
+        word->misreadable = true;
+    }
+}
+
+/* Other words in the same place are a scan's own, under a typed stamp or watermark. */
+static bool is_new(const pdf_job *job, const ocr_word *word)
+{
+    pdf_rect box = pdf_around(&word->quad);
+    spelling own = {.count = 0};
+    for (size_t i = 0; i < job->own.count; i++) {
+        const pdf_own_word *other = &job->own.items[i];
+        if (other->standing != PDF_TRUSTED || !share_place(other->box, box))
+            continue;
+        if (other->misreadable)
+            return false;
+        spell(&own, other->text);
+    }
+    return !is_found_in(word->text, &own);
+}
+
+static bool has_trusted_text(const pdf_job *job, pdf_rect box)
+{
+    float covered = 0;
+    for (size_t i = 0; i < job->own.count; i++)
+        if (job->own.items[i].standing == PDF_TRUSTED)
+            covered += pdf_area(pdf_intersection(job->own.items[i].box, box));
+    return covered > pdf_area(box) / 2;
+}
+
+bool pdf_settle_words(pdf_job *job)
+{
+    ocr_page *page = job->page;
+    if (job->own.count == 0)
+        return true;
+    if (job->needs_fonts) {
+        face_tally *faces = tally_faces(job);
+        if (!faces)
+            return false;
+        judge_suspects(job, faces);
+        free(faces);
+    }
+    size_t kept = 0;
+    for (size_t i = 0; i < page->unread_count; i++)
+        if (!has_trusted_text(job, pdf_around(&page->unread[i].quad)))
+            page->unread[kept++] = page->unread[i];
+    page->unread_count = kept;
+    return pdf_filter_words(page, is_new, job);
+}
