@@ -67,6 +67,36 @@ ocr_status model_alphabet_add_characters(model_recognizer *recognizer, const cha
     return status;
 }
 
+size_t model_alphabet_find(const model_recognizer *recognizer, const char *text)
+{
+    for (size_t i = 1; i < recognizer->classes; i++)
+        if (strcmp(recognizer->alphabet[i], text) == 0)
+            return i;
+    return 0;
+}
+
+/* A line of nothing but blanks keeps its first, since that is how the space is written. */
+static size_t trimmed_length(const char *line, size_t length)
+{
+    while (length > 1 && (line[length - 1] == ' ' || line[length - 1] == '\t'))
+        length--;
+    return length;
+}
+
+/* Editors trim the space's line to nothing, and all words would run together. */
+static ocr_status restore_space(model_recognizer *recognizer, ocr_error *err)
+{
+    size_t empty = model_alphabet_find(recognizer, "");
+    if (empty == 0 || model_alphabet_find(recognizer, " "))
+        return OCR_OK;
+    char *space = strdup(" ");
+    if (!space)
+        return ocr_no_memory(err);
+    free(recognizer->alphabet[empty]);
+    recognizer->alphabet[empty] = space;
+    return OCR_OK;
+}
+
 ocr_status model_alphabet_add_lines(model_recognizer *recognizer, const char *text, size_t length,
                                     ocr_error *err)
 {
@@ -75,13 +105,14 @@ ocr_status model_alphabet_add_lines(model_recognizer *recognizer, const char *te
     while (length > at && (text[length - 1] == '\n' || text[length - 1] == '\r'))
         length--;
     while (at < length && status == OCR_OK) {
-        const char *newline = memchr(text + at, '\n', length - at);
-        size_t end = newline ? (size_t)(newline - text) : length;
-        size_t carriage_return = end > at && text[end - 1] == '\r';
-        status = model_alphabet_add(recognizer, text + at, end - at - carriage_return, err);
-        at = end + 1;
+        size_t end = at;
+        while (end < length && text[end] != '\n' && text[end] != '\r')
+            end++;
+        status =
+            model_alphabet_add(recognizer, text + at, trimmed_length(text + at, end - at), err);
+        at = end + 1 + (end + 1 < length && text[end] == '\r' && text[end + 1] == '\n');
     }
-    return status;
+    return status == OCR_OK ? restore_space(recognizer, err) : status;
 }
 
 void model_alphabet_clear(model_recognizer *recognizer)

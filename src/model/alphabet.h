@@ -15,9 +15,12 @@ ocr_status model_alphabet_add(model_recognizer *recognizer, const char *text, si
 ocr_status model_alphabet_add_characters(model_recognizer *recognizer, const char *text,
                                          ocr_error *err);
 
-/* A class for each line, as in PP-OCR's dictionaries. */
+/* A class for each line, as in PP-OCR's dictionaries. Blanks at a line's end do not count. */
 ocr_status model_alphabet_add_lines(model_recognizer *recognizer, const char *text, size_t length,
                                     ocr_error *err);
+
+/* The first class after the blank that is this text, or 0. */
+size_t model_alphabet_find(const model_recognizer *recognizer, const char *text);
 
 void model_alphabet_clear(model_recognizer *recognizer);
 

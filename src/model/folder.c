@@ -51,7 +51,7 @@ static ocr_status map_file(const model_folder *folder, int fd, const char *name,
     void *address = mmap(NULL, size, PROT_READ, MAP_PRIVATE, fd, 0);
     if (address == MAP_FAILED) {
         free(mapping);
-        return ocr_fail(err, OCR_ERR_IO, "%s: %m", name);
+        return errno == ENOMEM ? ocr_no_memory(err) : ocr_fail(err, OCR_ERR_IO, "%s: %m", name);
     }
     *mapping = (model_mapping){*folder->mappings, address, size};
     *folder->mappings = mapping;
@@ -75,7 +75,9 @@ ocr_status model_folder_read(const model_folder *folder, const char *name, size_
     }
     char path[PATH_MAX];
     /* Without O_NONBLOCK, opening a named pipe would wait for a writer. */
-    int fd = join(path, folder, name) ? open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK) : -1;
+    int fd = join(path, folder, name)
+                 ? (int)TEMP_FAILURE_RETRY(open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK))
+                 : -1;
     if (fd < 0)
         return ocr_fail(err, OCR_ERR_IO, "%s: %m", name);
     ocr_status status = map_file(folder, fd, name, limit, out, err);

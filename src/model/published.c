@@ -122,6 +122,10 @@ ocr_status model_find_published(ocr_model *model, const model_folder *folder, oc
             return ocr_fail(err, OCR_ERR_UNSUPPORTED,
                             "the folder has a detector but no recogniser");
     }
+    if (model_folder_has(folder, "inference.yml"))
+        return ocr_fail(err, OCR_ERR_UNSUPPORTED,
+                        "inference.yml is not that of a text recogniser: the name under "
+                        "PostProcess must be CTCLabelDecode");
     return ocr_fail(err, OCR_ERR_UNSUPPORTED,
                     "the folder has no " MODEL_DESCRIPTION ", and no ONNX files of ocrs or PP-OCR");
 }

@@ -5,6 +5,7 @@
 
 #include <inttypes.h>
 
+/* Pixels. Tiles must have room for their overlap, and fit in memory. */
 enum { MIN_FIXED_SIDE = 128, MAX_FIXED_SIDE = 4096 };
 
 static ocr_status check_input(const char *part, const nn_model *network, int channels,
@@ -43,6 +44,15 @@ ocr_status model_validate_detector(model_detector *detector, const nn_model *net
     return OCR_OK;
 }
 
+/* PP-OCR adds a space as the last class, whether or not its dictionary has one. Another alphabet
+ * that has a space and is one short has lost a character, and would shift all after it. */
+static bool may_lack_last_space(const model_recognizer *recognizer)
+{
+    bool like_ppocr = recognizer->scores == MODEL_SOFTMAX && recognizer->pixels.channels == 3;
+    size_t space = model_alphabet_find(recognizer, " ");
+    return like_ppocr || space == 0 || space == recognizer->classes - 1;
+}
+
 static ocr_status fit_alphabet(model_recognizer *recognizer, const nn_model *network,
                                int64_t classes, ocr_error *err)
 {
@@ -57,11 +67,8 @@ static ocr_status fit_alphabet(model_recognizer *recognizer, const nn_model *net
                             "the recogniser has no alphabet: it needs its inference.yml, or an "
                             "alphabet in model.json");
     }
-    /* PP-OCR's dictionaries leave out the space, which is the last class. */
-    bool has_space = false;
-    for (size_t i = 0; i < recognizer->classes; i++)
-        has_space |= recognizer->alphabet[i][0] == ' ' && recognizer->alphabet[i][1] == '\0';
-    if (status == OCR_OK && !has_space && classes == (int64_t)recognizer->classes + 1)
+    if (status == OCR_OK && classes == (int64_t)recognizer->classes + 1 &&
+        may_lack_last_space(recognizer))
         status = model_alphabet_add(recognizer, " ", 1, err);
     if (status == OCR_OK && classes > 0 && classes != (int64_t)recognizer->classes)
         return ocr_fail(err, OCR_ERR_CORRUPT,
