@@ -142,6 +142,18 @@ void ocr_row_from_cmyk(uint8_t *row, size_t width, int channels, bool inverted)
     }
 }
 
+void ocr_row_from_ycbcr(uint8_t *row, size_t width, int channels)
+{
+    for (uint8_t *pixel = row; pixel < row + (size_t)channels * width; pixel += channels) {
+        float luma = (float)pixel[0] + 0.5f;
+        float blue = (float)(pixel[1] - 128), red = (float)(pixel[2] - 128);
+        const float rgb[] = {luma + 1.402f * red, luma - 0.344136f * blue - 0.714136f * red,
+                             luma + 1.772f * blue}; /* Rec. 601 */
+        for (int c = 0; c < 3; c++)
+            pixel[c] = (uint8_t)OCR_CLAMP(rgb[c], 0, 255);
+    }
+}
+
 /* The eight pixels that each byte stands for. */
 #define BIT(n, bit) ((n) & (bit) ? 255 : 0)
 #define BYTE(n)                                                                                    \

@@ -25,6 +25,9 @@ void ocr_row_unpremultiply(uint8_t *row, size_t width, int channels);
 /* In place, from 4 channels to RGB, or from 5 with alpha to RGBA. If inverted, 0 is full ink. */
 void ocr_row_from_cmyk(uint8_t *row, size_t width, int channels, bool inverted);
 
+/* In place, from full-range YCbCr in the first three channels to RGB. */
+void ocr_row_from_ycbcr(uint8_t *row, size_t width, int channels);
+
 /* One bit a pixel, the highest first, to black and white. */
 void ocr_row_from_bits(uint8_t *grey, const uint8_t *bits, size_t width, bool one_is_black);
 

@@ -5,7 +5,9 @@
 
 #include <stdlib.h>
 
-enum { FILE_HEADER = 14, OS2_HEADER = 12, PLAIN = 0, RLE8 = 1, RLE4 = 2, BIT_FIELDS = 3 };
+enum { FILE_HEADER = 14, OS2_HEADER = 12, WINDOWS_HEADER = 40, MASKS = 12 }; /* their bytes */
+enum { PIXELS_OFFSET = 10 };
+enum { PLAIN = 0, RLE8 = 1, RLE4 = 2, BIT_FIELDS = 3 };
 
 typedef struct {
     size_t width, height, bits;
@@ -23,7 +25,7 @@ static ocr_status ends_early(ocr_error *err)
 
 static ocr_status read_header(ocr_bytes file, header *h, ocr_error *err)
 {
-    size_t size = ocr_bytes_le(file, FILE_HEADER, 4), start = ocr_bytes_le(file, 10, 4);
+    size_t size = ocr_bytes_le(file, FILE_HEADER, 4), start = ocr_bytes_le(file, PIXELS_OFFSET, 4);
     if (start > file.size || start < FILE_HEADER + size)
         return ocr_fail(err, OCR_ERR_CORRUPT, "damaged BMP: its pixels are not where it says");
     bool os2 = size == OS2_HEADER;
@@ -120,6 +122,29 @@ static ocr_status draw_runs(header h, ocr_canvas *canvas, ocr_error *err)
     return status;
 }
 
+/* True colour may come with a palette for old displays, or another gap before the pixels, which stb
+ * skips twice. It gets a copy without. */
+static ocr_status draw_true_colour(ocr_bytes file, const header *h, ocr_canvas *canvas,
+                                   ocr_error *err)
+{
+    size_t start = (size_t)(h->colours.data - file.data);
+    if (h->compression == BIT_FIELDS && start == FILE_HEADER + WINDOWS_HEADER)
+        start += OCR_MIN(MASKS, h->colours.size);
+    if (file.data + start == h->data.data)
+        return ocr_decode_with_stb(file, "BMP", canvas, err);
+    uint8_t *copy = malloc(start + h->data.size);
+    if (!copy)
+        return ocr_no_memory(err);
+    memcpy(copy, file.data, start);
+    memcpy(copy + start, h->data.data, h->data.size);
+    for (size_t i = 0; i < 4; i++)
+        copy[PIXELS_OFFSET + i] = (uint8_t)(start >> 8 * i);
+    ocr_status status =
+        ocr_decode_with_stb((ocr_bytes){copy, start + h->data.size}, "BMP", canvas, err);
+    free(copy);
+    return status;
+}
+
 ocr_status ocr_decode_bmp(ocr_bytes file, ocr_canvas *canvas, ocr_error *err)
 {
     header h;
@@ -131,12 +156,12 @@ ocr_status ocr_decode_bmp(ocr_bytes file, ocr_canvas *canvas, ocr_error *err)
     bool runs = h.compression == RLE8 || h.compression == RLE4;
     if (!runs && h.data.size < h.stride * (h.height - 1) + (h.width * h.bits + 7) / 8)
         return ends_early(err);
-    if (ocr_bytes_le(file, FILE_HEADER, 4) >= 40) {
+    if (ocr_bytes_le(file, FILE_HEADER, 4) >= WINDOWS_HEADER) {
         canvas->result.image.dpi_x = (float)ocr_bytes_le(file, 38, 4) * 0.0254f;
         canvas->result.image.dpi_y = (float)ocr_bytes_le(file, 42, 4) * 0.0254f;
     }
     if (h.bits > 8)
-        return ocr_decode_with_stb(file, "BMP", canvas, err);
+        return draw_true_colour(file, &h, canvas, err);
     status = ocr_canvas_begin(canvas, h.width, h.height, err);
     if (status != OCR_OK)
         return status;

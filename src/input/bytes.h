@@ -42,4 +42,15 @@ static inline uint32_t ocr_bytes_le(ocr_bytes bytes, size_t at, size_t count)
     return ocr_bytes_number(bytes, at, count, false);
 }
 
+/* As in ASCII, whatever the locale. */
+static inline bool ocr_is_digit(uint32_t byte)
+{
+    return byte >= '0' && byte <= '9';
+}
+
+static inline bool ocr_is_space(uint32_t byte)
+{
+    return byte == ' ' || (byte >= '\t' && byte <= '\r');
+}
+
 #endif

@@ -13,6 +13,14 @@
  * and a scanner's colour noise; text that differs from its ground by no more is hardly visible. */
 #define FAINT_TINT 32
 
+/* Files hold placeholders such as 1 dpi, which must neither stretch a page nor size a PDF. */
+static const float MIN_DPI = 20, MAX_DPI = 20000;
+/* Of a pixel's sides. A fax of 408 by 98 dpi has the longest pixels in use. */
+static const float MAX_ASPECT = 4.5f;
+/* In dpi. Half a dot per metre is 0.013, and tenths of a dot per centimetre err by a little more.
+ */
+static const float MAX_ROUNDING = 0.03f;
+
 ocr_status ocr_check_size(const ocr_decode_options *options, uint64_t width, uint64_t height,
                           ocr_error *err)
 {
@@ -25,8 +33,7 @@ ocr_status ocr_check_size(const ocr_decode_options *options, uint64_t width, uin
                         width, height, OCR_MAX_SIDE);
     if (width * height > limit)
         return ocr_fail(err, OCR_ERR_LIMIT,
-                        "the image is %" PRIu64 "x%" PRIu64 "; the limit is %" PRIu64
-                        " pixels (see --max-pixels)",
+                        "the image is %" PRIu64 "x%" PRIu64 "; the limit is %" PRIu64 " pixels",
                         width, height, limit);
     return OCR_OK;
 }
@@ -108,24 +115,46 @@ ocr_status ocr_canvas_put_all(ocr_canvas *canvas, const uint8_t *pixels, size_t 
     return status;
 }
 
-/* Files hold placeholders such as 1 dpi, which must neither stretch a page nor size a PDF. */
+void ocr_canvas_narrow(ocr_canvas *canvas, uint8_t *row, int channels)
+{
+    static const ocr_sample_format deep = {.bits = 16, .big_endian = true};
+    size_t width = (size_t)canvas->result.image.width, step = (size_t)channels;
+    /* Each result replaces the first byte of its own sample, and then they close ranks. */
+    for (size_t c = 0; c < step; c++)
+        ocr_samples_to_bytes(row + 2 * c, 2 * step, (ocr_samples){row, c, step, width}, &deep,
+                             step % 2 == 0 && c == step - 1 ? &canvas->alpha_levels
+                                                            : &canvas->colour_levels);
+    for (size_t i = 0; i < width * step; i++)
+        row[i] = row[2 * i];
+}
+
+bool ocr_canvas_fit_levels(ocr_canvas *canvas)
+{
+    bool colour = ocr_levels_fit(&canvas->colour_levels);
+    if (!ocr_levels_fit(&canvas->alpha_levels) && !colour)
+        return false;
+    ocr_canvas_clear(canvas);
+    return true;
+}
+
 static bool plausible_resolution(float x, float y)
 {
-    return x >= 20 && y >= 20 && x <= 20000 && y <= 20000 && x <= 4.5f * y && y <= 4.5f * x;
+    return x >= MIN_DPI && y >= MIN_DPI && x <= MAX_DPI && y <= MAX_DPI && x <= MAX_ASPECT * y &&
+           y <= MAX_ASPECT * x;
 }
 
 /* Dots per metre or centimetre only come near the whole number of dots per inch that was meant. */
 static float tidy_resolution(float dpi)
 {
-    return fabsf(dpi - roundf(dpi)) < 0.03f ? roundf(dpi) : dpi;
+    return fabsf(dpi - roundf(dpi)) < MAX_ROUNDING ? roundf(dpi) : dpi;
 }
 
 ocr_status ocr_canvas_finish(ocr_canvas *canvas, ocr_error *err)
 {
     ocr_decoded *result = &canvas->result;
     ocr_image *image = &result->image;
-    if (canvas->alpha)
-        ocr_flatten(image, canvas->alpha);
+    if (canvas->alpha && ocr_flatten(image, canvas->alpha, err) != OCR_OK)
+        return OCR_ERR_MEMORY;
     free(canvas->alpha);
     canvas->alpha = NULL;
 
@@ -142,5 +171,7 @@ void ocr_canvas_clear(ocr_canvas *canvas)
 {
     free(canvas->result.image.pixels);
     free(canvas->alpha);
-    *canvas = (ocr_canvas){.options = canvas->options};
+    canvas->result = (ocr_decoded){0};
+    canvas->alpha = NULL;
+    canvas->rows = 0;
 }

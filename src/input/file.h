@@ -4,11 +4,16 @@
 
 #include "input/sniff.h"
 
+#include <time.h>
+
 typedef struct {
     int fd; /* of a regular file, or -1 */
     ocr_kind kind;
     ocr_bytes bytes; /* its data is NULL until loaded */
     enum { OCR_FILE_BORROWED, OCR_FILE_READ, OCR_FILE_MAPPED } storage;
+    bool scratch;  /* the descriptor is of a file in memory, which nobody else can change */
+    uint64_t size; /* when it was opened or loaded */
+    struct timespec modified;
 } ocr_file;
 
 /* Opens a path, or standard input for NULL, and refuses what is no image or too large. A pipe is
@@ -21,5 +26,12 @@ ocr_status ocr_file_scratch(ocr_file *file, ocr_error *err);
 /* Makes `bytes` valid, unless they are already, and gives up the descriptor. */
 ocr_status ocr_file_load(ocr_file *file, ocr_error *err);
 void ocr_file_close(ocr_file *file);
+
+/* Whether it has not been loaded, and loading would cost much more than a page or a refusal. */
+bool ocr_file_is_large(const ocr_file *file);
+/* Copies a part, whether the file is loaded or not. Returns how many bytes could be read. */
+size_t ocr_file_read(const ocr_file *file, uint64_t at, void *to, size_t size);
+/* Fails if a file that is not loaded has been written to since it was opened. */
+ocr_status ocr_file_check_unchanged(const ocr_file *file, ocr_error *err);
 
 #endif

@@ -1,4 +1,4 @@
-/* The image formats, in one table: how each is recognised, counts its pages and gives pixels. */
+/* The pages of an image file, in whichever format of the table in formats.c. */
 #ifndef OCR_INPUT_FORMATS_H
 #define OCR_INPUT_FORMATS_H
 

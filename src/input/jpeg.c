@@ -60,7 +60,11 @@ static bool is_zeroed(decoder *d, size_t unused)
     const uint8_t *used = d->file.data + d->searched;
     size_t size = at - unused - d->searched;
     d->searched = at;
-    return memmem(used, size, zeros, sizeof zeros) != NULL;
+    /* Zeros between a scan and its proper end are padding. */
+    const uint8_t *skipped = used + size + MAX_STRAY_BYTES / 2;
+    bool padding =
+        !d->ended && skipped[0] == 0 && memcmp(skipped, skipped + 1, unused - MAX_STRAY_BYTES) == 0;
+    return !padding && memmem(used, size, zeros, sizeof zeros) != NULL;
 }
 
 /* libjpeg only warns when it fills lost pixels with grey, but text would be lost with them. A

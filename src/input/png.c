@@ -72,7 +72,6 @@ static ocr_status draw_bilevel(decoder *d, ocr_canvas *canvas)
 static ocr_status draw_any(decoder *d, ocr_canvas *canvas)
 {
     png_set_expand(d->png);
-    png_set_strip_16(d->png);
     int passes = png_set_interlace_handling(d->png);
     png_read_update_info(d->png, d->info);
     int channels = png_get_channels(d->png, d->info);
@@ -85,9 +84,13 @@ static ocr_status draw_any(decoder *d, ocr_canvas *canvas)
     ocr_status status = OCR_OK;
     for (int pass = 1; pass <= passes; pass++)
         for (size_t y = 0; y < height && status == OCR_OK; y++) {
-            png_read_row(d->png, d->buffer + y * stride, NULL);
-            if (pass == passes)
-                status = ocr_canvas_put(canvas, d->buffer + y * stride, channels, d->err);
+            uint8_t *row = d->buffer + y * stride;
+            png_read_row(d->png, row, NULL);
+            if (pass < passes)
+                continue;
+            if (png_get_bit_depth(d->png, d->info) == 16)
+                ocr_canvas_narrow(canvas, row, channels);
+            status = ocr_canvas_put(canvas, row, channels, d->err);
         }
     return status;
 }

@@ -1,4 +1,6 @@
-/* The pixels of the usual PNG, several times as fast as libpng and zlib give them. */
+/* The pixels of the usual PNG, through libdeflate and row filters that skip blank paper. It is
+ * worth a second decoder because inflating is a large part of reading a clean page: docs/inputs.md
+ * has the measurement. */
 #ifndef OCR_INPUT_PNG_FAST_H
 #define OCR_INPUT_PNG_FAST_H
 

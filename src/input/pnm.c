@@ -4,8 +4,9 @@
 #include "image/rows.h"
 #include "input/decoders.h"
 
-#include <ctype.h>
 #include <stdlib.h>
+
+enum { MAX_DIGITS = 19 }; /* of a number that fits 64 bits */
 
 typedef struct {
     ocr_bytes file;
@@ -20,45 +21,51 @@ static void skip_blanks(parser *p)
     for (bool comment = false; p->at < p->file.size; p->at++) {
         uint8_t c = p->file.data[p->at];
         comment = c == '#' || (comment && c != '\n' && c != '\r');
-        if (!comment && !isspace(c))
+        if (!comment && !ocr_is_space(c))
             return;
     }
 }
 
-static uint32_t read_number(parser *p, size_t most_digits)
+static uint32_t read_number(parser *p, size_t max_digits)
 {
     skip_blanks(p);
     uint64_t value = 0;
     size_t start = p->at;
-    while (p->at < p->file.size && p->at - start < most_digits && isdigit(p->file.data[p->at]))
+    while (p->at < p->file.size && p->at - start < max_digits && ocr_is_digit(p->file.data[p->at]))
         value = value * 10 + (uint64_t)(p->file.data[p->at++] - '0');
     p->failed |= p->at == start;
     return (uint32_t)OCR_MIN(value, UINT32_MAX);
 }
 
-static uint8_t read_sample(parser *p)
+static uint32_t read_sample(parser *p)
 {
     if (p->bilevel)
-        return read_number(p, 1) ? 0 : 255;
+        return !read_number(p, 1);
     size_t size = p->plain ? 0 : p->maximum > 255 ? 2 : 1;
-    uint32_t value = p->plain ? read_number(p, 19) : ocr_bytes_be(p->file, p->at, size);
+    uint32_t value = p->plain ? read_number(p, MAX_DIGITS) : ocr_bytes_be(p->file, p->at, size);
     p->at += size;
-    return (uint8_t)((OCR_MIN(value, p->maximum) * 255 + p->maximum / 2) / p->maximum);
+    return OCR_MIN(value, p->maximum);
 }
 
 static ocr_status draw_samples(parser *p, int channels, ocr_canvas *canvas, ocr_error *err)
 {
     const ocr_image *image = &canvas->result.image;
+    const ocr_sample_format format = {
+        .bits = 16, .big_endian = OCR_HOST_IS_BIG_ENDIAN, .full = (float)p->maximum};
     size_t count = (size_t)image->width * (size_t)channels;
+    uint16_t *samples = calloc(count, sizeof *samples);
     uint8_t *row = malloc(count);
-    ocr_status status = row ? OCR_OK : ocr_no_memory(err);
+    ocr_status status = samples && row ? OCR_OK : ocr_no_memory(err);
     for (int y = 0; y < image->height && status == OCR_OK; y++) {
         for (size_t i = 0; i < count; i++)
-            row[i] = read_sample(p);
+            samples[i] = (uint16_t)read_sample(p);
+        ocr_samples_to_bytes(row, 1, (ocr_samples){(const uint8_t *)samples, 0, 1, count}, &format,
+                             &canvas->colour_levels);
         status = p->failed ? ocr_fail(err, OCR_ERR_CORRUPT, "PNM data is damaged or ends early")
                            : ocr_canvas_put(canvas, row, channels, err);
     }
     free(row);
+    free(samples);
     return status;
 }
 
@@ -67,8 +74,8 @@ ocr_status ocr_decode_pnm(ocr_bytes file, ocr_canvas *canvas, ocr_error *err)
     uint32_t type = ocr_bytes_be(file, 1, 1) - '0';
     parser p = {.file = file, .at = 2, .plain = type <= 3, .bilevel = type % 3 == 1};
     int channels = type % 3 == 0 ? 3 : 1;
-    size_t width = read_number(&p, 19), height = read_number(&p, 19);
-    p.maximum = p.bilevel ? 1 : read_number(&p, 19);
+    size_t width = read_number(&p, MAX_DIGITS), height = read_number(&p, MAX_DIGITS);
+    p.maximum = p.bilevel ? 1 : read_number(&p, MAX_DIGITS);
     if (p.failed || p.maximum == 0 || p.maximum > 65535)
         return ocr_fail(err, OCR_ERR_CORRUPT, "damaged PNM: its header cannot be read");
     ocr_status status = ocr_canvas_begin(canvas, width, height, err);

@@ -18,6 +18,8 @@ typedef enum {
     OCR_KIND_GIF,
     OCR_KIND_PNM,
     OCR_KIND_HEIF,
+    OCR_KIND_JPEG2000,
+    OCR_KIND_JPEGXL,
     OCR_KIND_PDF,
 } ocr_kind;
 

@@ -1,4 +1,3 @@
-/* GIF (its first frame), and most BMP, through stb_image. */
 #include "input/stb.h"
 
 #include "base/util.h"
@@ -56,11 +55,4 @@ ocr_status ocr_decode_with_stb(ocr_bytes file, const char *format, ocr_canvas *c
             ocr_canvas_put_all(canvas, pixels, (size_t)width * (size_t)channels, channels, err);
     stbi_image_free(pixels);
     return status;
-}
-
-ocr_status ocr_decode_gif(ocr_bytes file, ocr_canvas *canvas, ocr_error *err)
-{
-    ocr_status status =
-        ocr_check_size(&canvas->options, ocr_bytes_le(file, 6, 2), ocr_bytes_le(file, 8, 2), err);
-    return status == OCR_OK ? ocr_decode_with_stb(file, "GIF", canvas, err) : status;
 }

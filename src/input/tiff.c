@@ -1,111 +1,155 @@
-/* TIFF, through libtiff. */
+/* TIFF, through libtiff: its pages, and what their tags mean. */
 #include "base/util.h"
-#include "image/rows.h"
 #include "input/decoders.h"
-#include "input/tiff_file.h"
+#include "input/tiff_pixels.h"
 
 #include <stdlib.h>
 
-#define MAX_SAMPLES 8
-
-typedef struct {
-    uint32_t width, height;
-    uint32_t band; /* the rows of a strip or tile */
-    uint16_t bits, samples, photometric, planar;
-    bool tiled;
-} layout;
-
-static uint16_t short_field(const ocr_tiff *tiff, uint32_t tag, uint16_t absent)
-{
-    uint16_t value = absent;
-    tiff->lib.TIFFGetFieldDefaulted(tiff->handle, tag, &value);
-    return value;
-}
-
-static uint32_t long_field(const ocr_tiff *tiff, uint32_t tag)
-{
-    uint32_t value = 0;
-    tiff->lib.TIFFGetFieldDefaulted(tiff->handle, tag, &value);
-    return value;
-}
+/* A tile of more pixels than this, 4096 a side, may not be over four times its image. */
+#define MAX_SPARE_TILE (1 << 24)
 
 /* A thumbnail, a level of a pyramid or a transparency mask. */
 static bool is_auxiliary(const ocr_tiff *tiff)
 {
-    return long_field(tiff, TIFFTAG_SUBFILETYPE) & (FILETYPE_REDUCEDIMAGE | FILETYPE_MASK);
+    return ocr_tiff_long(tiff, TIFFTAG_SUBFILETYPE) & (FILETYPE_REDUCEDIMAGE | FILETYPE_MASK);
 }
 
 /* Reading the thumbnail that such a file starts with would silently lose its text. */
 static bool is_camera_raw(const ocr_tiff *tiff)
 {
+    char mark[3];
     uint16_t count = 0;
     uint64_t *offsets;
-    return OCR_BYTES_MATCH(tiff->bytes, 8, "CR\2") ||
+    return (ocr_file_read(tiff->file, 8, mark, 3) == 3 && memcmp(mark, "CR\2", 3) == 0) ||
            (is_auxiliary(tiff) &&
             tiff->lib.TIFFGetField(tiff->handle, TIFFTAG_SUBIFD, &count, &offsets) && count > 0);
 }
 
-static ocr_status list_pages(ocr_tiff *tiff, ocr_page_index *index, ocr_error *err)
+static ocr_status list_pages(ocr_tiff *tiff, ocr_page_offsets *pages, ocr_error *err)
 {
     if (is_camera_raw(tiff))
         return ocr_fail(err, OCR_ERR_UNSUPPORTED,
                         "camera raw files are not supported; export the picture as JPEG");
-    index->entries = malloc((OCR_MAX_PAGES + 1) * sizeof *index->entries);
-    if (!index->entries)
+    pages->offsets = malloc((OCR_MAX_PAGES + 1) * sizeof *pages->offsets);
+    if (!pages->offsets)
         return ocr_no_memory(err);
-    index->entries[0].offset = tiff->lib.TIFFCurrentDirOffset(tiff->handle);
+    pages->offsets[0] = tiff->lib.TIFFCurrentDirOffset(tiff->handle);
     bool broken = false;
     for (int seen = 1;; seen++) {
         if (seen > OCR_MAX_PAGES)
             return ocr_too_many_pages(err);
         if (broken || !is_auxiliary(tiff))
-            index->entries[index->count++].offset =
+            pages->offsets[pages->count++] =
                 broken ? 0 : tiff->lib.TIFFCurrentDirOffset(tiff->handle);
         if (broken || tiff->lib.TIFFLastDirectory(tiff->handle))
             break;
         broken = !tiff->lib.TIFFReadDirectory(tiff->handle);
     }
-    index->count = OCR_MAX(index->count, 1); /* a lone thumbnail is the image */
+    pages->count = OCR_MAX(pages->count, 1); /* a lone thumbnail is the image */
     return OCR_OK;
 }
 
-ocr_status ocr_index_tiff(ocr_bytes file, ocr_page_index *index, ocr_error *err)
+ocr_status ocr_list_tiff_pages(const ocr_file *file, ocr_page_offsets *pages, ocr_error *err)
 {
     ocr_tiff tiff;
-    ocr_status status = ocr_tiff_open(&tiff, file, err);
+    ocr_status status = ocr_tiff_open(&tiff, file, 0, err);
     if (status == OCR_OK)
-        status = list_pages(&tiff, index, err);
+        status = list_pages(&tiff, pages, err);
     ocr_tiff_close(&tiff);
     return status;
 }
 
-static ocr_status read_layout(const ocr_tiff *tiff, layout *l, ocr_error *err)
+/* libtiff converts YCbCr only of 8 bits and, in planes, only with colour at full size. Of the
+ * other kinds the luma is read, as grey. */
+static bool only_luma_is_read(const ocr_tiff *tiff, const ocr_tiff_layout *l)
 {
-    l->width = long_field(tiff, TIFFTAG_IMAGEWIDTH);
-    l->height = long_field(tiff, TIFFTAG_IMAGELENGTH);
-    l->bits = short_field(tiff, TIFFTAG_BITSPERSAMPLE, 1);
-    l->samples = short_field(tiff, TIFFTAG_SAMPLESPERPIXEL, 1);
-    l->planar = short_field(tiff, TIFFTAG_PLANARCONFIG, PLANARCONFIG_CONTIG);
-    l->photometric = short_field(tiff, TIFFTAG_PHOTOMETRIC,
-                                 l->samples >= 3 ? PHOTOMETRIC_RGB
-                                 : l->bits == 1  ? PHOTOMETRIC_MINISWHITE
-                                                 : PHOTOMETRIC_MINISBLACK);
-    l->tiled = tiff->lib.TIFFIsTiled(tiff->handle);
-    l->band = long_field(tiff, l->tiled ? TIFFTAG_TILELENGTH : TIFFTAG_ROWSPERSTRIP);
+    uint16_t across = 1, down = 1;
+    tiff->lib.TIFFGetFieldDefaulted(tiff->handle, TIFFTAG_YCBCRSUBSAMPLING, &across, &down);
+    bool subsampled = across > 1 || down > 1;
+    bool usual = l->format.bits == 8 && l->samples == 3;
+    return l->planar ? subsampled || !usual : l->samples == 1 || (!subsampled && !usual);
+}
 
-    uint64_t tile = l->tiled ? (uint64_t)l->band * long_field(tiff, TIFFTAG_TILEWIDTH) : 0;
-    if (tile > (1 << 24) && tile / 4 > (uint64_t)l->width * l->height)
+static unsigned count_colours(const ocr_tiff *tiff, const ocr_tiff_layout *l)
+{
+    switch (l->photometric) {
+    case PHOTOMETRIC_MINISWHITE:
+    case PHOTOMETRIC_MINISBLACK:
+    case PHOTOMETRIC_PALETTE:
+        return 1;
+    case PHOTOMETRIC_RGB:
+        return l->samples >= 3 ? 3 : 1;
+    case PHOTOMETRIC_SEPARATED:
+        return l->samples >= 4 && ocr_tiff_short(tiff, TIFFTAG_INKSET, INKSET_CMYK) == INKSET_CMYK
+                   ? 4
+                   : 0;
+    case PHOTOMETRIC_YCBCR:
+        return only_luma_is_read(tiff, l);
+    default:
+        return 0;
+    }
+}
+
+/* An extra sample of no stated meaning is padding, infrared or a saved selection. */
+static void find_alpha(const ocr_tiff *tiff, ocr_tiff_layout *l)
+{
+    uint16_t count = 0, *meanings = NULL;
+    tiff->lib.TIFFGetField(tiff->handle, TIFFTAG_EXTRASAMPLES, &count, &meanings);
+    for (unsigned i = 0; i < count && count < l->samples && !l->alpha; i++)
+        if (meanings[i] != EXTRASAMPLE_UNSPECIFIED && l->samples - count + i >= l->colours) {
+            l->alpha = l->samples - count + i;
+            l->premultiplied = meanings[i] == EXTRASAMPLE_ASSOCALPHA;
+        }
+}
+
+static ocr_status read_format(const ocr_tiff *tiff, ocr_sample_format *format, ocr_error *err)
+{
+    unsigned bits = ocr_tiff_short(tiff, TIFFTAG_BITSPERSAMPLE, 1);
+    uint16_t type = ocr_tiff_short(tiff, TIFFTAG_SAMPLEFORMAT, SAMPLEFORMAT_UINT);
+    *format = (ocr_sample_format){.type = type == SAMPLEFORMAT_IEEEFP ? OCR_SAMPLE_FLOAT
+                                          : type == SAMPLEFORMAT_INT  ? OCR_SAMPLE_SIGNED
+                                                                      : OCR_SAMPLE_UNSIGNED,
+                                  .bits = bits,
+                                  .big_endian = OCR_HOST_IS_BIG_ENDIAN};
+    if (format->type == OCR_SAMPLE_FLOAT ? bits == 16 || bits == 32 || bits == 64
+                                         : bits >= 1 && bits <= 32 && type <= SAMPLEFORMAT_VOID)
+        return OCR_OK;
+    return ocr_fail(err, OCR_ERR_UNSUPPORTED,
+                    "TIFF samples of %u bits in format %d are not supported; convert it to PNG",
+                    bits, type);
+}
+
+static ocr_status read_layout(const ocr_tiff *tiff, ocr_tiff_layout *l, ocr_error *err)
+{
+    bool tiled = tiff->lib.TIFFIsTiled(tiff->handle);
+    *l = (ocr_tiff_layout){
+        .width = ocr_tiff_long(tiff, TIFFTAG_IMAGEWIDTH),
+        .height = ocr_tiff_long(tiff, TIFFTAG_IMAGELENGTH),
+        .band = ocr_tiff_long(tiff, tiled ? TIFFTAG_TILELENGTH : TIFFTAG_ROWSPERSTRIP),
+        .tile_width = tiled ? ocr_tiff_long(tiff, TIFFTAG_TILEWIDTH) : 0,
+        .samples = ocr_tiff_short(tiff, TIFFTAG_SAMPLESPERPIXEL, 1),
+        .compression = ocr_tiff_short(tiff, TIFFTAG_COMPRESSION, COMPRESSION_NONE)};
+    uint64_t tile = (uint64_t)l->band * l->tile_width;
+    if (tile > MAX_SPARE_TILE && tile / 4 > (uint64_t)l->width * l->height)
         return ocr_fail(err, OCR_ERR_LIMIT, "the TIFF's tiles are far larger than its image");
-    if (l->samples > MAX_SAMPLES)
+    if (l->samples > OCR_TIFF_MAX_SAMPLES)
         return ocr_fail(err, OCR_ERR_LIMIT, "the TIFF has %d samples a pixel; the limit is %d",
-                        l->samples, MAX_SAMPLES);
-    uint16_t compression = short_field(tiff, TIFFTAG_COMPRESSION, COMPRESSION_NONE);
-    if (!tiff->lib.TIFFIsCODECConfigured(compression))
+                        l->samples, OCR_TIFF_MAX_SAMPLES);
+    if (!tiff->lib.TIFFIsCODECConfigured(l->compression))
         return ocr_fail(err, OCR_ERR_UNSUPPORTED,
                         "TIFF compression %d is not supported; save the file with LZW or as PNG",
-                        compression);
+                        l->compression);
+    ocr_status status = read_format(tiff, &l->format, err);
     l->band = OCR_CLAMP(l->band, 1, OCR_MAX(l->height, 1));
-    return OCR_OK;
+    l->planar =
+        l->samples > 1 && ocr_tiff_short(tiff, TIFFTAG_PLANARCONFIG, 0) == PLANARCONFIG_SEPARATE;
+    l->photometric = ocr_tiff_short(tiff, TIFFTAG_PHOTOMETRIC,
+                                    l->samples >= 3       ? PHOTOMETRIC_RGB
+                                    : l->format.bits == 1 ? PHOTOMETRIC_MINISWHITE
+                                                          : PHOTOMETRIC_MINISBLACK);
+    l->colours = count_colours(tiff, l);
+    find_alpha(tiff, l);
+    return status;
 }
 
 static void read_metadata(const ocr_tiff *tiff, ocr_decoded *into)
@@ -113,111 +157,53 @@ static void read_metadata(const ocr_tiff *tiff, ocr_decoded *into)
     float x = 0, y = 0;
     tiff->lib.TIFFGetField(tiff->handle, TIFFTAG_XRESOLUTION, &x);
     tiff->lib.TIFFGetField(tiff->handle, TIFFTAG_YRESOLUTION, &y);
-    uint16_t unit = short_field(tiff, TIFFTAG_RESOLUTIONUNIT, RESUNIT_INCH);
+    uint16_t unit = ocr_tiff_short(tiff, TIFFTAG_RESOLUTIONUNIT, RESUNIT_INCH);
     /* A fax without a unit still needs its two resolutions, for the shape of its pixels. */
     float scale = unit == RESUNIT_CENTIMETER ? 2.54f : unit == RESUNIT_INCH || x != y ? 1 : 0;
     into->image.dpi_x = x * scale;
     into->image.dpi_y = y * scale;
-    into->orientation = short_field(tiff, TIFFTAG_ORIENTATION, ORIENTATION_TOPLEFT);
+    into->orientation = ocr_tiff_short(tiff, TIFFTAG_ORIENTATION, ORIENTATION_TOPLEFT);
 }
 
-/* What scanners write: strips of black and white, or of bytes that the canvas takes as they are. */
-static bool is_plain(const layout *l)
+static ocr_status draw(ocr_tiff *tiff, const ocr_tiff_layout *l, ocr_canvas *canvas, ocr_error *err)
 {
-    if (l->tiled || (l->samples > 1 && l->planar != PLANARCONFIG_CONTIG))
-        return false;
-    if (l->photometric == PHOTOMETRIC_MINISWHITE)
-        return l->samples == 1 && l->bits == 1;
-    if (l->photometric == PHOTOMETRIC_MINISBLACK)
-        return l->bits == 8 ? l->samples <= 2 : l->samples == 1 && l->bits == 1;
-    return l->photometric == PHOTOMETRIC_RGB && l->samples == 3 && l->bits == 8;
+    ocr_status status = ocr_canvas_begin(canvas, l->width, l->height, err);
+    read_metadata(tiff, &canvas->result);
+    return status == OCR_OK ? ocr_tiff_draw(tiff, l, canvas, err) : status;
 }
 
-static ocr_status draw_plain(ocr_tiff *tiff, const layout *l, ocr_canvas *canvas, ocr_error *err)
+static bool is_one_colour(const ocr_image *image)
 {
-    size_t stride = ((size_t)l->width * l->samples * l->bits + 7) / 8;
-    uint8_t *strip = calloc(l->band, stride);
-    ocr_status status = strip ? OCR_OK : ocr_no_memory(err);
-    for (uint32_t top = 0; top < l->height && status == OCR_OK; top += l->band) {
-        size_t rows = OCR_MIN(l->band, l->height - top);
-        tmsize_t size = (tmsize_t)(rows * stride);
-        if (tiff->lib.TIFFReadEncodedStrip(tiff->handle, top / l->band, strip, size) != size)
-            status = ocr_tiff_damaged(tiff, err);
-        for (size_t y = 0; y < rows && status == OCR_OK; y++)
-            if (l->bits == 1)
-                ocr_row_from_bits(ocr_canvas_grey_row(canvas), strip + y * stride, l->width,
-                                  l->photometric == PHOTOMETRIC_MINISWHITE);
-            else
-                status = ocr_canvas_put(canvas, strip + y * stride, l->samples, err);
-    }
-    free(strip);
-    return status;
+    size_t step = (size_t)image->channels, count = (size_t)image->width * (size_t)image->height;
+    return memcmp(image->pixels, image->pixels + step, (count - 1) * step) == 0;
 }
 
-static ocr_status put_packed_row(ocr_canvas *canvas, uint32_t *packed, size_t width,
-                                 bool premultiplied, ocr_error *err)
+static ocr_status decode(ocr_tiff *tiff, ocr_canvas *canvas, ocr_error *err)
 {
-    uint8_t *rgba = (uint8_t *)packed;
-#if __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__
-    for (size_t x = 0; x < width; x++)
-        packed[x] = __builtin_bswap32(packed[x]);
-#endif
-    if (premultiplied)
-        ocr_row_unpremultiply(rgba, width, 4);
-    return ocr_canvas_put(canvas, rgba, 4, err);
-}
-
-static ocr_status draw_any(ocr_tiff *tiff, const layout *l, ocr_canvas *canvas, ocr_error *err)
-{
-    TIFFRGBAImage source;
-    char why[1024] = "";
-    if (!tiff->lib.TIFFRGBAImageBegin(&source, tiff->handle, 1, why))
-        return ocr_fail(err, OCR_ERR_UNSUPPORTED,
-                        "this kind of TIFF is not supported (%.150s); convert it to PNG", why);
-    source.req_orientation = source.orientation; /* as stored: the canvas does the turning */
-    bool premultiplied = source.alpha && l->samples > 2;
-    uint32_t *band = calloc((size_t)l->band * l->width, sizeof *band);
-    ocr_status status = band ? OCR_OK : ocr_no_memory(err);
-    for (uint32_t top = 0; top < l->height && status == OCR_OK; top += l->band) {
-        uint32_t rows = OCR_MIN(l->band, l->height - top);
-        source.row_offset = (int)top;
-        if (!tiff->lib.TIFFRGBAImageGet(&source, band, l->width, rows))
-            status = ocr_tiff_damaged(tiff, err);
-        for (size_t y = 0; y < rows && status == OCR_OK; y++)
-            status = put_packed_row(canvas, band + y * l->width, l->width, premultiplied, err);
-    }
-    free(band);
-    tiff->lib.TIFFRGBAImageEnd(&source);
-    return status;
-}
-
-static ocr_status decode(ocr_tiff *tiff, uint64_t offset, ocr_canvas *canvas, ocr_error *err)
-{
-    if (offset != tiff->lib.TIFFCurrentDirOffset(tiff->handle) &&
-        !tiff->lib.TIFFSetSubDirectory(tiff->handle, offset))
-        return ocr_tiff_damaged(tiff, err);
-    layout l;
+    ocr_tiff_layout l;
     ocr_status status = read_layout(tiff, &l, err);
     if (status == OCR_OK)
-        status = ocr_canvas_begin(canvas, l.width, l.height, err);
-    if (status != OCR_OK)
+        status = draw(tiff, &l, canvas, err);
+    /* OpenCV and others write alpha without saying so. It matters where the colours show nothing.
+     */
+    if (status != OCR_OK || l.alpha || !l.colours || l.samples == l.colours ||
+        l.photometric == PHOTOMETRIC_YCBCR || !is_one_colour(&canvas->result.image))
         return status;
-    read_metadata(tiff, &canvas->result);
-    tiff->problem[0] = '\0';
-    status = is_plain(&l) ? draw_plain(tiff, &l, canvas, err) : draw_any(tiff, &l, canvas, err);
-    return status == OCR_OK && tiff->lost_pixels ? ocr_tiff_damaged(tiff, err) : status;
+    l.alpha = l.colours;
+    ocr_canvas_clear(canvas);
+    return draw(tiff, &l, canvas, err);
 }
 
-ocr_status ocr_decode_tiff(ocr_bytes file, const ocr_page_entry *page, ocr_canvas *canvas,
-                           ocr_error *err)
+ocr_status ocr_decode_tiff_page(const ocr_file *file, uint64_t offset, ocr_canvas *canvas,
+                                ocr_error *err)
 {
-    if (page->offset == 0)
+    if (offset == 0)
         return ocr_fail(err, OCR_ERR_CORRUPT,
                         "damaged TIFF: this page and any that follow are missing");
     ocr_tiff tiff;
-    ocr_status status = ocr_tiff_open(&tiff, file, err);
+    ocr_status status = ocr_tiff_open(&tiff, file, offset, err);
     if (status == OCR_OK)
-        status = decode(&tiff, page->offset, canvas, err);
+        status = decode(&tiff, canvas, err);
     ocr_tiff_close(&tiff);
     return status;
 }

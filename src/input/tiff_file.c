@@ -1,38 +1,69 @@
 #include "input/tiff_file.h"
 
-#include "base/util.h"
-
 #include <stdio.h>
+#include <stdlib.h>
 
-static void on_error(thandle_t handle, const char *module, const char *format, va_list args)
+/* The fax and JPEG codecs make up the pixels that they cannot decode, and only complain of it. */
+static void note_loss(ocr_tiff *tiff, const char *module, const char *message)
 {
-    (void)module;
-    ocr_tiff *tiff = handle;
-    if (tiff && !tiff->problem[0])
-        vsnprintf(tiff->problem, sizeof tiff->problem, format, args);
+    static const char at_line[] = " at line ";
+    const char *line = strstr(message, at_line);
+    if (module && strncmp(module, "Fax", 3) == 0) {
+        if (!line || tiff->first_bad_row != UINT32_MAX)
+            return;
+        tiff->first_bad_row = (uint32_t)strtoul(line + strlen(at_line), NULL, 10);
+    } else if (strstr(message, "remature end") || strstr(message, "bad Huffman code") ||
+               strstr(message, "instead of RST")) {
+        tiff->lost_pixels = true;
+    } else {
+        return;
+    }
+    snprintf(tiff->problem, sizeof tiff->problem, "%s", message);
 }
 
-/* The fax and JPEG codecs only warn when their data runs out. A fax line that ends early
- * ("Premature EOL") is ordinary noise on the telephone line. */
-static void on_warning(thandle_t handle, const char *module, const char *format, va_list args)
+static int on_warning(TIFF *handle, void *user, const char *module, const char *format,
+                      va_list args)
 {
-    ocr_tiff *tiff = handle;
+    (void)handle;
+    char message[OCR_TIFF_PROBLEM_SIZE];
+    vsnprintf(message, sizeof message, format, args);
+    note_loss(user, module, message);
+    return 1; /* handled */
+}
+
+static int on_error(TIFF *handle, void *user, const char *module, const char *format, va_list args)
+{
+    (void)handle;
+    ocr_tiff *tiff = user;
     char message[sizeof tiff->problem];
     vsnprintf(message, sizeof message, format, args);
-    bool fax = module && strncmp(module, "Fax", 3) == 0;
-    if (tiff && !fax && strcasestr(message, "premature end")) {
-        tiff->lost_pixels = true;
+    note_loss(tiff, module, message);
+    if (!tiff->problem[0])
         memcpy(tiff->problem, message, sizeof message);
-    }
+    return 1;
+}
+
+/* TIFFSetSubDirectory walks the chain from the first directory to learn the number of the one
+ * that is asked for, which makes a file's cost quadratic. So the header that libtiff sees names
+ * the wanted directory as the first. */
+static void redirect(const ocr_tiff *tiff, uint8_t *read, size_t size)
+{
+    uint8_t magic[4] = {0};
+    ocr_file_read(tiff->file, 0, magic, sizeof magic);
+    bool big_endian = magic[0] == 'M', big_tiff = magic[2] == '+' || magic[3] == '+';
+    size_t width = big_tiff ? 8 : 4; /* and also where the offset stands */
+    for (size_t i = 0; i < width; i++)
+        if (width + i >= tiff->at && width + i - tiff->at < size)
+            read[width + i - tiff->at] =
+                (uint8_t)(tiff->start >> 8 * (big_endian ? width - 1 - i : i));
 }
 
 static tmsize_t on_read(thandle_t handle, void *to, tmsize_t wanted)
 {
     ocr_tiff *tiff = handle;
-    if (wanted < 0 || tiff->at >= tiff->bytes.size)
-        return 0;
-    size_t size = OCR_MIN((size_t)wanted, tiff->bytes.size - tiff->at);
-    memcpy(to, tiff->bytes.data + tiff->at, size);
+    size_t size = wanted > 0 ? ocr_file_read(tiff->file, tiff->at, to, (size_t)wanted) : 0;
+    if (tiff->start && tiff->at < sizeof(TIFFHeaderBig))
+        redirect(tiff, to, size);
     tiff->at += size;
     return (tmsize_t)size;
 }
@@ -45,7 +76,7 @@ static tmsize_t on_write(thandle_t handle, void *from, tmsize_t size)
 
 static toff_t on_size(thandle_t handle)
 {
-    return ((ocr_tiff *)handle)->bytes.size;
+    return ((ocr_tiff *)handle)->file->size;
 }
 
 static toff_t on_seek(thandle_t handle, toff_t offset, int whence)
@@ -63,26 +94,29 @@ static int on_close(thandle_t handle)
 
 static int on_map(thandle_t handle, void **base, toff_t *size)
 {
-    *base = (void *)((ocr_tiff *)handle)->bytes.data;
+    *base = (void *)((ocr_tiff *)handle)->file->bytes.data;
     *size = on_size(handle);
-    return 1;
+    return *base != NULL;
 }
 
-ocr_status ocr_tiff_open(ocr_tiff *tiff, ocr_bytes file, ocr_error *err)
+ocr_status ocr_tiff_open(ocr_tiff *tiff, const ocr_file *file, uint64_t directory, ocr_error *err)
 {
     static const ocr_library library = {
-        {"libtiff.so.6", "libtiff.so.5"}, "TIFF", "libtiff6", OCR_TIFF_FUNCTIONS(OCR_NAME)};
-    *tiff = (ocr_tiff){.bytes = file};
+        {"libtiff.so.6"}, "TIFF", "libtiff6", OCR_TIFF_FUNCTIONS(OCR_NAME)};
+    *tiff = (ocr_tiff){.file = file, .start = directory};
     ocr_status status = ocr_library_load(&library, &tiff->lib, err);
     if (status != OCR_OK)
         return status;
-    /* Handlers for one file came only with libtiff 4.5. These are always set to the same. */
-    tiff->lib.TIFFSetErrorHandler(NULL);
-    tiff->lib.TIFFSetWarningHandler(NULL);
-    tiff->lib.TIFFSetErrorHandlerExt(on_error);
-    tiff->lib.TIFFSetWarningHandlerExt(on_warning);
-    tiff->handle = tiff->lib.TIFFClientOpen("TIFF", "r", tiff, on_read, on_write, on_seek, on_close,
-                                            on_size, on_map, NULL);
+    /* libtiff's global handlers belong to the program that we run in. */
+    TIFFOpenOptions *options = tiff->lib.TIFFOpenOptionsAlloc();
+    if (!options)
+        return ocr_no_memory(err);
+    tiff->lib.TIFFOpenOptionsSetErrorHandlerExtR(options, on_error, tiff);
+    tiff->lib.TIFFOpenOptionsSetWarningHandlerExtR(options, on_warning, tiff);
+    tiff->handle = tiff->lib.TIFFClientOpenExt("TIFF", "r", tiff, on_read, on_write, on_seek,
+                                               on_close, on_size, on_map, NULL, options);
+    tiff->lib.TIFFOpenOptionsFree(options);
+    tiff->start = 0;
     return tiff->handle ? OCR_OK : ocr_tiff_damaged(tiff, err);
 }
 
@@ -91,6 +125,20 @@ void ocr_tiff_close(ocr_tiff *tiff)
     if (tiff->handle)
         tiff->lib.TIFFClose(tiff->handle);
     tiff->handle = NULL;
+}
+
+uint16_t ocr_tiff_short(const ocr_tiff *tiff, uint32_t tag, uint16_t absent)
+{
+    uint16_t value = absent;
+    tiff->lib.TIFFGetFieldDefaulted(tiff->handle, tag, &value);
+    return value;
+}
+
+uint32_t ocr_tiff_long(const ocr_tiff *tiff, uint32_t tag)
+{
+    uint32_t value = 0;
+    tiff->lib.TIFFGetFieldDefaulted(tiff->handle, tag, &value);
+    return value;
 }
 
 ocr_status ocr_tiff_damaged(const ocr_tiff *tiff, ocr_error *err)

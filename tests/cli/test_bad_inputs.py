@@ -19,7 +19,8 @@ def failure(ocr, name, *arguments, **options):
     done = ocr("--json", name, *arguments, status=1, **options)
     record = json.loads(done.stdout)
     assert (record["file"], record["text"], record["lines"]) == (name, "", [])
-    assert done.stderr == f"ocr: {name}: {record['error']['message']}\n"
+    said = done.stderr.replace(" (see --max-pixels)", "")
+    assert said == f"ocr: {name}: {record['error']['message']}\n"
     return record["error"]["code"], record["error"]["message"]
 
 
@@ -57,10 +58,14 @@ def pdf(side, count=1):
 
 BMP = b"BM" + struct.pack("<IIIIiiHH", 0, 0, 54, 40, 30000, 30000, 1, 24) + bytes(24)
 WEBP = b"RIFF\x16\0\0\0WEBPVP8X\x0a\0\0\0" + bytes(4) + (29999).to_bytes(3, "little") * 2
+J2K = b"\xff\x4f\xff\x51" + struct.pack(">HHII", 41, 0, 30000, 30000) + bytes(30)
+# A height of 18 bits, a ratio of 1:1, and defaults for the rest.
+JXL = b"\xff\x0a" + (2 << 1 | 29999 << 3 | 1 << 21 | 3 << 24).to_bytes(40, "little")
 CASES = {
     "empty": (b"", "corrupt", "empty"),
     "note": (b"BMW parts list, P1 and P2\n", "unsupported", "not an image"),
-    "jpeg-2000": (b"\0\0\0\x0cjP  \r\n\x87\n", "unsupported", "JPEG 2000 is not supported; conv"),
+    "short-jpeg-2000": (b"\0\0\0\x0cjP  \r\n\x87\n", "corrupt", "damaged JPEG 2000"),
+    "photoshop": (b"8BPS\0\1", "unsupported", "is not supported; convert it"),
     "svg": (b"<?xml version='1.0'?><svg/>", "unsupported", "SVG"),
     "web-page": (b"<!doctype html><html><svg/>", "unsupported", "web page"),
     "video": (b"\0\0\0\x10ftypisom\0\0\0\0", "unsupported", "video"),
@@ -75,6 +80,8 @@ CASES = {
     "huge-gif": (b"GIF89a" + struct.pack("<HH", 30000, 30000), "limit", "30000x30000"),
     "huge-pnm": (b"P5 30000 30000 255\n", "limit", "30000x30000"),
     "huge-webp": (WEBP, "limit", "30000x30000"),
+    "huge-jpeg-2000": (J2K, "limit", "30000x30000"),
+    "huge-jpeg-xl": (JXL, "limit", "30000x30000"),
     "huge-pdf": (pdf(7200), "limit", "30000x30000"),
     "jpeg-scans": (jpeg(extra_scans=100), "limit", "100 scans"),
     "tiff-pages": (tiff(20001), "limit", "20000 pages"),
@@ -127,8 +134,9 @@ def test_without_poppler(ocr, put):
 @pytest.mark.parametrize(
     ("kind", "files", "package"),
     [
-        ("TIFF", ["libtiff.so.6", "libtiff.so.5"], "libtiff6"),
+        ("TIFF", ["libtiff.so.6"], "libtiff6"),
         ("WEBP", ["libwebp.so.7"], "libwebp7"),
+        ("JPEG2000", ["libopenjp2.so.7"], "libopenjp2-7"),
     ],
 )
 def test_without_an_optional_library(ocr, put, kind, files, package):
@@ -148,6 +156,39 @@ def test_the_pages_before_the_damage_are_read(ocr, put):
     done = ocr("a.tif", status=1)
     assert done.stdout == "First page\n"
     assert done.stderr.startswith("ocr: a.tif: page 2: damaged TIFF")
+
+
+def large_tiff(path, pages):
+    """Too large to be read whole, by a tail that takes no room on disk."""
+    Path(path).write_bytes(tiff(pages))
+    os.truncate(path, 40 << 20)
+
+
+def test_a_large_tiff_is_read_by_the_page(ocr, put):
+    os.truncate(put("a.tif", "First page", "Second page", format="TIFF"), 3 << 30)
+    assert ocr("a.tif").stdout.split() == ["First", "page", "Second", "page"]
+
+
+def test_a_large_image_is_read_or_refused_by_its_header(ocr, put):
+    os.truncate(put("a.png"), 40 << 20)
+    assert ocr("a.png").stdout == "Sample text\n"
+    Path("b.pgm").write_bytes(b"P5 60000 60000 255\n")
+    os.truncate("b.pgm", 3_600_000_019)
+    assert failure(ocr, "b.pgm")[0] == "limit"
+
+
+def test_a_file_that_is_overwritten_while_it_is_read_fails_alone(ocr_path, put):
+    large_tiff("a.tif", 1500)  # its records fill the pipe, so ocr must wait half way
+    command = [ocr_path, "--json", "-t1", "a.tif", put("b.png")]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as child:
+        assert "error" not in json.loads(child.stdout.readline())
+        Path("a.tif").write_bytes(b"gone")
+        *_, lost, other = map(json.loads, child.stdout)
+    assert child.returncode == 1 and other["text"].strip() == "Sample text"
+    assert lost["error"] == {
+        "code": "io",
+        "message": "the file was changed while it was being read",
+    }
 
 
 def test_a_message_stays_on_one_line(ocr):
