@@ -14,8 +14,8 @@ void ocr_raster_close(ocr_raster *raster); /* accepts NULL */
 
 int ocr_raster_pages(const ocr_raster *raster); /* at least 1 */
 
-/* Draws a page, counted from 1, on a canvas that the caller finishes or, after a failure, clears.
- * Threads may draw at once, also the same page. */
+/* Draws one of the pages, counted from 1, on a canvas that the caller finishes or, after a failure,
+ * clears. Threads may draw at once, also the same page. */
 ocr_status ocr_raster_draw(ocr_raster *raster, int page, ocr_canvas *canvas, ocr_error *err);
 
 #endif

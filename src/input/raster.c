@@ -102,8 +102,6 @@ static ocr_status draw(const ocr_raster *raster, int page, ocr_canvas *canvas, o
 
 ocr_status ocr_raster_draw(ocr_raster *raster, int page, ocr_canvas *canvas, ocr_error *err)
 {
-    if (page < 1 || page > ocr_raster_pages(raster))
-        return ocr_fail(err, OCR_ERR_ARGUMENT, "the file has no page %d", page);
     ocr_status status = raster->format->draw ? load(raster, canvas->options, err) : OCR_OK;
     if (status != OCR_OK)
         return status;

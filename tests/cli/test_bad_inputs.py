@@ -125,8 +125,8 @@ def test_a_locked_pdf(ocr, put):
     assert code == "unsupported" and "password" in message and "qpdf --decrypt" in message
 
 
-def test_without_poppler(ocr, put):
-    put("a.pdf", format="PDF")
+def test_without_poppler(ocr):
+    Path("a.pdf").write_bytes(pdf(72))
     code, message = failure(ocr, "a.pdf", env={"PATH": os.getcwd()})
     assert code == "unsupported" and "poppler-utils" in message
 

@@ -2,6 +2,7 @@
 #include "base/util.h"
 #include "input/document.h"
 #include "input/png_fast.h"
+#include "input/sniff.h"
 
 #include <stdlib.h>
 #include <zlib.h>
@@ -40,7 +41,9 @@ static void decode(const uint8_t *data, size_t size)
     const ocr_decode_options options = {.max_pixels = MAX_PIXELS, .keep_tints = size % 2};
     input_document *document;
     ocr_error err = {0};
-    if (input_open_memory(&document, data, size, &err) != OCR_OK)
+    /* A PDF would start other programs. */
+    if (ocr_sniff((ocr_bytes){data, size}, NULL) == OCR_KIND_PDF ||
+        input_open_memory(&document, data, size, &err) != OCR_OK)
         return;
     for (int page = 1; page <= OCR_MIN(input_pages(document), 4); page++) {
         ocr_decoded decoded;
