@@ -2,14 +2,14 @@
 
 from typing import Any
 
-from alphabet import FOREIGN, MARKERS, REFERENCE_ALPHABET, TWINS
+from alphabet import FOREIGN, LATIN, MARKERS, REFERENCE_ALPHABET, TWINS
 
 CROP_HEIGHT = 64
 CROP_MARGIN = 1.3  # the crop's height over the line's
 CROP_STRETCH = 0.72  # narrower than life: letters lose little, and the work falls in step
 
 
-def describe(alphabet: str, careful: bool) -> dict[str, Any]:
+def describe(alphabet: str, careful: bool, latin: bool) -> dict[str, Any]:
     reference = alphabet == REFERENCE_ALPHABET
     networks: dict[str, Any] = (
         {"file": "reference.onnx", "axes": "TNC"}
@@ -18,6 +18,8 @@ def describe(alphabet: str, careful: bool) -> dict[str, Any]:
     )
     if careful:
         networks["careful"] = "careful.onnx"
+    if latin:
+        networks |= {"latin": "latin.onnx", "latin_classes": len(LATIN) + 1}
     scripts: dict[str, dict[str, str]] = {}
     if set(MARKERS) <= set(alphabet):
         twins = {char: "".join(t for t in TWINS if TWINS[t] == char) for char in TWINS.values()}

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import onnx
 import weights
-from alphabet import REFERENCE_ALPHABET
+from alphabet import LATIN, REFERENCE_ALPHABET
 from description import describe
 from graph import Graph
 from nets import CROP_LIMIT, DETECTOR_MAPS, NETS, Block, Detector, Recognizer, Reference
@@ -86,10 +86,14 @@ def main() -> None:
     careful = folders["careful"] is not None and not args.reference
     reader = "reference" if args.reference else "recognizer"
     alphabet = REFERENCE_ALPHABET if args.reference else weights.alphabet_of(reader, args.weights)
-    for name in ["detector", reader, "careful"] if careful else ["detector", reader]:
-        net = weights.load(name, folders[name] or args.weights, alphabet)
+    # It has not learnt what a run has, so it is not taken from the committed weights for one.
+    latin = folders["latin"] == args.weights and not careful and not args.reference
+    for name in ["detector", reader] + ["careful"] * careful + ["latin"] * latin:
+        net = weights.load(
+            name, folders[name] or args.weights, LATIN if name == "latin" else alphabet
+        )
         onnx.save(to_onnx(net, not args.float), args.out / f"{name}.onnx")
-    text = json.dumps(describe(alphabet, careful), ensure_ascii=False, indent=2)
+    text = json.dumps(describe(alphabet, careful, latin), ensure_ascii=False, indent=2)
     (args.out / "model.json").write_text(text + "\n", encoding="utf-8")
 
 

@@ -1,4 +1,4 @@
-"""One step after another for several networks at once, each on its own stream where there is CUDA."""
+"""Steps of several networks at once, each on its own stream where there is CUDA."""
 
 import contextlib
 import time

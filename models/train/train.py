@@ -16,7 +16,7 @@ import validate
 import weights
 from alphabet import ALPHABET, extended
 from feed import Inline, Source, Workers
-from nets import NETS, Recognizer
+from nets import Recognizer
 from replay import Replay
 from run import FAMILY, Run
 from synth import fonts, lines
@@ -45,7 +45,12 @@ def arguments() -> argparse.Namespace:
     add("--minutes", type=float, required=True)
     add("--out", type=Path, required=True, help="the folder for the new weights")
     add("--resume", type=Path, default=weights.COMMITTED, help="weights to start from")
-    add("--nets", nargs="+", choices=NETS, help="detector and recognizer; with --data, the second")
+    add(
+        "--nets",
+        nargs="+",
+        choices=("detector", *FAMILY, "reference"),
+        help="detector and recognizer; with --data, the second",
+    )
     add("--teacher", choices=FAMILY, help="a trained recogniser that the others learn from")
     add("--data", type=Path, help="a folder of line images beside their NAME.gt.txt, to mix in")
     add("--device", default="cuda" if torch.cuda.is_available() else "cpu")
@@ -53,6 +58,7 @@ def arguments() -> argparse.Namespace:
     add("--decay", type=float, default=0.7, help="the share of the time in which it falls to 0")
     add("--threads", type=int, default=1, help="for the networks, on a CPU")
     add("--workers", type=int, help="rendering processes; none on a CPU, else one for each core")
+    add("--batch", type=float, default=1, help="a factor on the size of a batch")
     add("--keep", type=float, default=1, help="a factor on the samples held in the device's memory")
     add("--steps", type=int, help="stop after this many, if there is time")
     add("--seed", type=int, default=int(time.time()))
@@ -76,7 +82,7 @@ def open_replays(
 
     def replay(source: Source, workers: int, size: int, kept: int) -> Replay:
         feed = Workers(source, max(1, workers)) if args.workers else Inline(source)
-        return Replay(feed, size, int(kept * args.keep), device)
+        return Replay(feed, max(1, int(size * args.batch)), int(kept * args.keep), device)
 
     replays, for_tiles = {}, 0
     if "detector" in args.nets:

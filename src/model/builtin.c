@@ -20,6 +20,10 @@ EMBED(builtin_recognizer, "recognizer.onnx");
 #define HAS_CAREFUL
 EMBED(builtin_careful, "careful.onnx");
 #endif
+#if __has_include("models/builtin/latin.onnx")
+#define HAS_LATIN
+EMBED(builtin_latin, "latin.onnx");
+#endif
 
 model_file model_builtin_file(const char *name)
 {
@@ -32,6 +36,10 @@ model_file model_builtin_file(const char *name)
 #ifdef HAS_CAREFUL
     if (strcmp(name, "careful.onnx") == 0)
         return EMBEDDED(builtin_careful);
+#endif
+#ifdef HAS_LATIN
+    if (strcmp(name, "latin.onnx") == 0)
+        return EMBEDDED(builtin_latin);
 #endif
     return (model_file){0};
 }

@@ -64,6 +64,10 @@ typedef struct {
 typedef struct {
     model_file file;
     model_file careful; /* a larger network with the same interface, for doubted words */
+    /* A network for the first classes alone, which has a say in the doubted words of lines that
+     * need no others. */
+    model_file latin;
+    int latin_classes;
     model_pixels pixels;
     int height;    /* of the input */
     float margin;  /* the input's height over the line's */

@@ -92,3 +92,20 @@ ocr_status model_network_run(const model_network *network, model_lease *lease, o
     free(all);
     return status;
 }
+
+ocr_status model_recognizer_open(model_recognizer_networks *networks, model_recognizer *described,
+                                 const nn_kernels *kernels, ocr_error *err)
+{
+    *networks = (model_recognizer_networks){model_network_of(described->file, kernels),
+                                            model_network_of(described->careful, kernels),
+                                            model_network_of(described->latin, kernels)};
+    ocr_status status = model_network_open(&networks->quick, err);
+    return status ? status : model_validate_recognizer(described, networks->quick.model, err);
+}
+
+void model_recognizer_close(model_recognizer_networks *networks)
+{
+    model_network_close(&networks->quick);
+    model_network_close(&networks->careful);
+    model_network_close(&networks->latin);
+}

@@ -37,4 +37,14 @@ ocr_status model_network_run(const model_network *network, model_lease *lease, o
                              size_t count, const nn_tensor *inputs, nn_tensor *outputs,
                              ocr_error *err);
 
+/* A recogniser's networks. Those that its model lacks have no file. */
+typedef struct {
+    model_network quick, careful, latin;
+} model_recognizer_networks;
+
+/* Opens the first, and checks it against the description. Close them also after a failure. */
+ocr_status model_recognizer_open(model_recognizer_networks *networks, model_recognizer *described,
+                                 const nn_kernels *kernels, ocr_error *err);
+void model_recognizer_close(model_recognizer_networks *networks);
+
 #endif

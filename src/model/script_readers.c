@@ -6,8 +6,7 @@
 
 static void close_reader(script_reader *reader)
 {
-    model_network_close(&reader->quick);
-    model_network_close(&reader->careful);
+    model_recognizer_close(&reader->networks);
     model_close(reader->model);
     free(reader);
 }
@@ -18,13 +17,9 @@ static ocr_status open_reader(script_reader *reader, const nn_kernels *kernels, 
     ocr_status status = model_cache_folder(reader->entry, folder, err);
     if (status == OCR_OK)
         status = model_open(&reader->model, folder, err);
-    if (status)
-        return status;
-    model_recognizer *described = &reader->model->recognizer;
-    reader->quick = model_network_of(described->file, kernels);
-    reader->careful = model_network_of(described->careful, kernels);
-    status = model_network_open(&reader->quick, err);
-    return status ? status : model_validate_recognizer(described, reader->quick.model, err);
+    return status
+               ? status
+               : model_recognizer_open(&reader->networks, &reader->model->recognizer, kernels, err);
 }
 
 static ocr_status add_reader(script_readers *readers, const catalog_model *entry,

@@ -9,7 +9,7 @@
 typedef struct script_reader {
     const catalog_model *entry;
     ocr_model *model;
-    model_network quick, careful;
+    model_recognizer_networks networks;
     struct script_reader *next;
 } script_reader;
 

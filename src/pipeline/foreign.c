@@ -175,12 +175,12 @@ static ocr_status read_script(script_readers *readers, page_job *job, int *scrip
     const recognizer *own = job->recognizer;
     const char *name = own->model->markers[script].script;
     script_reader *reader;
-    ocr_status status = script_readers_find(readers, name, own->quick->kernels, &reader, err);
+    ocr_status status =
+        script_readers_find(readers, name, own->networks->quick.kernels, &reader, err);
     if (status == OCR_OK && reader) {
         recognizer r = *own;
         r.model = &reader->model->recognizer;
-        r.quick = &reader->quick;
-        r.careful = &reader->careful;
+        r.networks = &reader->networks;
         status = read_again(job, &r, scripts, script,
                             fmaxf(job->options->min_confidence, r.model->min_confidence), err);
     }

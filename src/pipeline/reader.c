@@ -13,7 +13,7 @@
 struct ocr_reader {
     ocr_model *model;
     model_network detector;
-    model_network quick, careful;
+    model_recognizer_networks networks;
     script_readers others;
     ocr_pool *pool;
 };
@@ -35,8 +35,8 @@ static void open_network(void *context, size_t index)
     opening *o = context;
     ocr_reader *r = o->reader;
     ocr_error *err = &o->errors[index];
-    if (index == 0 && model_network_open(&r->quick, err) == OCR_OK)
-        model_validate_recognizer(&r->model->recognizer, r->quick.model, err);
+    if (index == 0)
+        model_recognizer_open(&r->networks, &r->model->recognizer, r->detector.kernels, err);
     if (index == 1 && model_network_open(&r->detector, err) == OCR_OK)
         model_validate_detector(&r->model->detector, r->detector.model, err);
 }
@@ -49,10 +49,7 @@ static ocr_status open_models(ocr_reader *r, const ocr_reader_options *options, 
     ocr_status status = model_open(&r->model, options->model, err);
     if (status)
         return status;
-    const model_recognizer *described = &r->model->recognizer;
     r->detector = model_network_of(r->model->detector.file, kernels);
-    r->quick = model_network_of(described->file, kernels);
-    r->careful = model_network_of(described->careful, kernels);
     opening o = {.reader = r};
     ocr_pool_for(r->pool, 2, open_network, &o);
     const ocr_error *failure = &o.errors[o.errors[0].code == OCR_OK];
@@ -82,8 +79,7 @@ void ocr_reader_close(ocr_reader *reader)
     if (!reader)
         return;
     model_network_close(&reader->detector);
-    model_network_close(&reader->quick);
-    model_network_close(&reader->careful);
+    model_recognizer_close(&reader->networks);
     script_readers_close(&reader->others);
     model_close(reader->model);
     free(reader);
@@ -172,8 +168,7 @@ ocr_status ocr_reader_read(ocr_reader *reader, const read_options *options, ocr_
     if (status)
         return status;
     recognizer r = {.model = &reader->model->recognizer,
-                    .quick = &reader->quick,
-                    .careful = &reader->careful,
+                    .networks = &reader->networks,
                     .allow = options->allow,
                     .best = options->best,
                     .cancelled = options->cancelled,

@@ -142,8 +142,9 @@ float recognize_likelihood(const recognize_scores *scores, const recognize_glyph
             double arriving =
                 paths[i].glyph + paths[i - 1].blank + (repeats ? 0 : paths[i - 1].glyph);
             paths[i].blank = (paths[i].blank + paths[i].glyph) * blank;
+            bool known = glyphs[i - 1].class < scores->classes;
             paths[i].glyph =
-                arriving > 1e-30 ? arriving * probability_of(&f, glyphs[i - 1].class) : 0;
+                known && arriving > 1e-30 ? arriving * probability_of(&f, glyphs[i - 1].class) : 0;
         }
         paths[0].blank *= blank;
     }

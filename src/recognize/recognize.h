@@ -10,7 +10,7 @@
 /* How one page is read. */
 typedef struct {
     const model_recognizer *model;
-    model_network *quick, *careful;  /* the second has no file if the model has only one */
+    model_recognizer_networks *networks;
     const char *allow;               /* UTF-8: the characters to read; NULL for all */
     const bool *classes;             /* those that the network may answer with; NULL for all */
     bool best;                       /* the large network reads every line */

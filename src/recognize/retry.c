@@ -9,9 +9,9 @@
 enum { CONTEXT = 4 };
 static const float USUAL_PITCH = 0.32f; /* of characters, over the crop's height */
 
-static bool is_doubted(const model_recognizer *recognizer, const recognize_glyph *glyph)
+static bool is_doubted(float threshold, const recognize_glyph *glyph)
 {
-    return glyph->probability < recognizer->doubt || glyph->gap < recognizer->doubt;
+    return glyph->probability < threshold || glyph->gap < threshold;
 }
 
 /* The column at which to cut beside the space at glyph `space`, on its left (0) or right (1). */
@@ -27,11 +27,11 @@ static int cut_at(const model_recognizer *recognizer, const recognize_reading *r
 }
 
 bool recognize_next_doubt(const model_recognizer *recognizer, const recognize_reading *reading,
-                          size_t from, recognize_span *span)
+                          float threshold, size_t from, recognize_span *span)
 {
     const recognize_glyph *glyphs = reading->glyphs;
     size_t count = reading->count, doubt = from;
-    while (doubt < count && !is_doubted(recognizer, &glyphs[doubt]))
+    while (doubt < count && !is_doubted(threshold, &glyphs[doubt]))
         doubt++;
     if (doubt >= count)
         return false;
@@ -41,7 +41,7 @@ bool recognize_next_doubt(const model_recognizer *recognizer, const recognize_re
         first--;
     /* Doubts that lie near each other share a span. */
     for (size_t ahead = doubt; ahead < count && ahead <= doubt + 3 * (size_t)CONTEXT; ahead++)
-        doubt = is_doubted(recognizer, &glyphs[ahead]) ? ahead : doubt;
+        doubt = is_doubted(threshold, &glyphs[ahead]) ? ahead : doubt;
     while (end < count &&
            (end <= doubt + CONTEXT || !recognize_is_space(recognizer, glyphs[end].class)))
         end++;

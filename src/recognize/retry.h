@@ -17,9 +17,10 @@ typedef struct {
     float stretch, margin;
 } crop_variant;
 
-/* The first doubted span that begins at glyph `from` or later. False if there is none. */
+/* The first span that begins at glyph `from` or later and has a glyph below `threshold`.
+ * False if there is none. */
 bool recognize_next_doubt(const model_recognizer *recognizer, const recognize_reading *reading,
-                          size_t from, recognize_span *span);
+                          float threshold, size_t from, recognize_span *span);
 
 crop_geometry crop_variant_of(const model_recognizer *recognizer, const recognize_reading *reading,
                               const recognize_span *span, crop_variant look);

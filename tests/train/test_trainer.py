@@ -47,6 +47,8 @@ def trainer(data):
 
     def run(module, *args):
         env = os.environ | {"PYTHONPATH": str(ROOT / "models/train"), "OCR_TRAIN_DATA": str(data)}
+        if module == "train":
+            args += ("--minutes", 5, "--batch", 0.1)
         command = [sys.executable, "-m", module, *map(str, args)]
         return subprocess.check_output(command, env=env, text=True)
 
@@ -73,7 +75,7 @@ def test_a_band_marks_the_middle_height_and_direction_of_its_line():
 
 def test_a_few_steps_resume_from_the_committed_weights_and_still_read(trainer, tmp_path):
     nets = ["--nets", "detector", "recognizer"]
-    trainer("train", "--minutes", 5, "--steps", 3, "--seed", 1, "--out", tmp_path, *nets)
+    trainer("train", "--steps", 3, "--seed", 1, "--out", tmp_path, *nets)
     for name in nets[1:]:
         before, after = (
             weights.load(name, at, ALPHABET).head.weight for at in (weights.COMMITTED, tmp_path)
@@ -141,7 +143,7 @@ def test_the_quick_gru_has_the_values_and_gradients_of_pytorchs():
 
 
 def test_the_reference_graph_trains_and_exports(trainer, tmp_path):
-    trainer("train", "--minutes", 5, "--steps", 1, "--out", tmp_path, "--nets", "reference")
+    trainer("train", "--steps", 1, "--out", tmp_path, "--nets", "reference")
     trainer("export", "--reference", "--weights", tmp_path, tmp_path / "model")
     x = torch.randn(2, 1, 64, 96)
     session = onnxruntime.InferenceSession(tmp_path / "model" / "reference.onnx")
@@ -213,9 +215,9 @@ def test_a_first_large_recogniser_computes_what_the_small_one_does(tmp_path, mon
 
 def test_the_large_recogniser_teaches_and_is_exported(trainer, tmp_path):
     nets = ["--nets", "careful", "recognizer", "swift"]
-    trainer("train", "--minutes", 5, "--steps", 1, "--out", tmp_path, *nets)
+    trainer("train", "--steps", 1, "--out", tmp_path, *nets)
     taught = ["--resume", tmp_path, "--nets", "swift", "--teacher", "careful"]
-    trainer("train", "--minutes", 5, "--steps", 1, "--out", tmp_path, *taught)
+    trainer("train", "--steps", 1, "--out", tmp_path, *taught)
     trainer("export", "--weights", tmp_path, tmp_path / "model")
     image = ROOT / "test-images/cases/shadow.png"
     read = subprocess.check_output([OCR, "--best", "--model", tmp_path / "model", image], text=True)
@@ -272,9 +274,7 @@ def test_own_lines_add_their_characters_to_a_model_that_reads(trainer, tmp_path)
             tmp_path / f"{number}.png"
         )
         (tmp_path / f"{number}.gt.txt").write_text(text, "utf-8")
-    said = trainer(
-        "train", "--minutes", 5, "--steps", 2, "--data", tmp_path, "--out", tmp_path / "run"
-    )
+    said = trainer("train", "--steps", 2, "--data", tmp_path, "--out", tmp_path / "run")
     rates = re.findall(r"(before|after): ([\d.]+)% character errors on 1 held-back", said)
     assert [when for when, _ in rates] == ["before", "after"] and 0 < float(rates[0][1]) < 10
     trainer("export", "--weights", tmp_path / "run", model := tmp_path / "model")
@@ -287,5 +287,5 @@ def test_own_lines_add_their_characters_to_a_model_that_reads(trainer, tmp_path)
 
 def test_glyphs_that_would_make_wrong_labels_are_left_out():
     font = (material.FONTS / "DejaVuSans.ttf").read_bytes()
-    blank, same_as_a = "\N{ZERO WIDTH SPACE}", "\N{CYRILLIC SMALL LETTER A}"
-    assert truthful(font, f" {same_as_a}aä{blank}(/", 60) == " aä(/"
+    blank, same_as_minus = "\N{ZERO WIDTH SPACE}", "\N{HYPHEN}"
+    assert truthful(font, f" {same_as_minus}aä{blank}(-", 60) == " aä(-"
