@@ -48,6 +48,10 @@ static ocr_line read_line(const cJSON *object)
     const cJSON *words = field(object, "words"), *word;
     line.words = needed(calloc((size_t)cJSON_GetArraySize(words) + 1, sizeof *line.words));
     cJSON_ArrayForEach(word, words) line.words[line.word_count++] = read_word(word);
+    line.right_to_left =
+        cJSON_IsTrue(field(object, "right_to_left")) ||
+        ocr_dot(ocr_minus(line.words[line.word_count - 1].quad.p[0], line.words[0].quad.p[0]),
+                ocr_minus(line.quad.p[1], line.quad.p[0])) < 0;
     return line;
 }
 

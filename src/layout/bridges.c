@@ -1,28 +1,51 @@
-/* Splits lines that the detector drew across a narrow gutter. The sign of one is a wide space
- * before a word that starts where text starts in several rows around it. */
+/* Splits lines that the detector drew across an upright rule or a narrow gutter. The sign of a
+ * gutter is a wide space before a word that starts where text starts in several rows around it. */
 #include "base/util.h"
 #include "layout/index.h"
-#include "layout/layout.h"
 #include "layout/steps.h"
 
 #include <stdlib.h>
 #include <string.h>
+
+/* A wide space: in text heights, and in the line's narrower spaces. */
+static const float MIN_WIDE = 0.6f, MIN_WIDE_SPACES = 1.4f, NARROW_QUANTILE = 0.3f;
+/* In text heights: more than a bullet or a number, and how far the starts of a column stray. */
+static const float MIN_PHRASE = 4, MAX_STRAY = 0.3f;
+/* A gutter has so many other starts within so many text heights, near and far. */
+static const float NEAR = 3.4f, FAR = 7;
+enum { MIN_NEAR = 2, MIN_FAR = 3 };
 
 /* A place where text starts: a line's first word, or a word after a wide space. */
 typedef struct {
     layout_box box; /* with no width */
     size_t line, word;
     bool after_phrase; /* more than a bullet or a number comes before it */
+    bool ruled;
 } edge;
 
-static size_t find_edges(const ocr_page *page, const layout_sheet *sheet, const layout_piece *piece,
-                         float *gaps, edge *edges)
+static bool is_ruled(const layout_drawing *drawing, layout_box box, float from, float to)
+{
+    float slack = MAX_STRAY * box.height;
+    layout_rules rules = layout_rules_between(drawing, LAYOUT_UPRIGHT, from - slack, to + slack);
+    for (size_t i = 0; from < to && i < rules.count; i++) {
+        const layout_rule *rule = &rules.items[i];
+        /* The shade of a marked word is no taller than its line. */
+        if (rule->from < layout_top(box) + slack && rule->to > layout_bottom(box) - slack &&
+            (rule->stroked || rule->to - rule->from > 2 * box.height))
+            return true;
+    }
+    return false;
+}
+
+static size_t find_edges(const ocr_page *page, const layout_sheet *sheet,
+                         const layout_drawing *drawing, const layout_piece *piece, float *gaps,
+                         edge *edges)
 {
     const ocr_line *line = piece->line;
     size_t count = 0, words = line->word_count, line_index = (size_t)(line - page->lines);
     layout_box box = piece->box;
     box.right = box.left;
-    edges[count++] = (edge){box, line_index, 0, false};
+    edges[count++] = (edge){box, line_index, 0, false, false};
 
     float *starts = gaps + words, *sorted = starts + words, end = box.left;
     for (size_t i = 0; i < words; i++) {
@@ -31,12 +54,14 @@ static size_t find_edges(const ocr_page *page, const layout_sheet *sheet, const 
         sorted[i] = gaps[i] = word.left - end;
         end = word.right;
     }
-    float wide = fmaxf(0.6f * box.height, 1.4f * ocr_quantile(sorted + 1, words - 1, 0.3f));
+    float wide = fmaxf(MIN_WIDE * box.height,
+                       MIN_WIDE_SPACES * ocr_quantile(sorted + 1, words - 1, NARROW_QUANTILE));
     for (size_t i = 1; i < words; i++) {
         box.left = box.right = starts[i];
-        if (gaps[i] >= wide)
-            edges[count++] =
-                (edge){box, line_index, i, starts[i] - piece->box.left > 4 * box.height};
+        bool ruled = is_ruled(drawing, box, starts[i] - gaps[i], starts[i]);
+        if (gaps[i] >= wide || ruled)
+            edges[count++] = (edge){box, line_index, i,
+                                    starts[i] - piece->box.left > MIN_PHRASE * box.height, ruled};
     }
     return count;
 }
@@ -44,39 +69,30 @@ static size_t find_edges(const ocr_page *page, const layout_sheet *sheet, const 
 static bool is_gutter(const layout_index *index, const edge *e)
 {
     float x = e->box.left, y = e->box.mid, height = e->box.height;
-    layout_search search =
-        layout_find(index, x - 0.3f * height, x + 0.3f * height, y - 7 * height, y + 7 * height);
+    layout_search search = layout_find(index, x - MAX_STRAY * height, x + MAX_STRAY * height,
+                                       y - FAR * height, y + FAR * height);
     int others = 0, near = 0;
     for (const layout_entry *other; (other = layout_next(&search));) {
         float distance = fabsf(other->box.mid - y);
         others += distance > height / 2;
-        near += distance > height / 2 && distance < 3.4f * height;
+        near += distance > height / 2 && distance < NEAR * height;
     }
-    return e->after_phrase && others >= 3 && near >= 2;
+    return e->ruled || (e->after_phrase && others >= MIN_FAR && near >= MIN_NEAR);
 }
 
-/* Gives a line the text, confidence and length of its words. */
+/* Gives a line the text and length of its words. Its confidence stays that of the reading which the
+ * filter let through. */
 static bool fit_to_words(ocr_line *line)
 {
-    size_t size = 0;
-    line->confidence = 0;
-    for (size_t i = 0; i < line->word_count; i++) {
-        size += strlen(line->words[i].text) + 1;
-        line->confidence += line->words[i].confidence / (float)line->word_count;
+    ocr_point along = ocr_minus(line->quad.p[1], line->quad.p[0]);
+    const ocr_point *first = line->words->quad.p, *last = first;
+    for (size_t i = 1; i < line->word_count; i++) {
+        const ocr_point *p = line->words[i].quad.p;
+        first = ocr_dot(ocr_minus(p[0], first[0]), along) < 0 ? p : first;
+        last = ocr_dot(ocr_minus(p[1], last[1]), along) > 0 ? p : last;
     }
-    char *end = line->text = malloc(size + 1);
-    if (!end)
-        return false;
-    for (size_t i = 0; i < line->word_count; i++)
-        end = stpcpy(stpcpy(end, i ? " " : ""), line->words[i].text);
-
-    const ocr_point *first = line->words[0].quad.p,
-                    *last = line->words[line->word_count - 1].quad.p;
-    if (layout_runs_leftward(line, 1))
-        line->quad = (ocr_quad){{last[0], first[1], first[2], last[3]}};
-    else
-        line->quad = (ocr_quad){{first[0], last[1], last[2], first[3]}};
-    return true;
+    line->quad = (ocr_quad){{first[0], last[1], last[2], first[3]}};
+    return ocr_line_join_words(line);
 }
 
 /* Moves the words from `word` on into `tail`. Changes nothing on failure. */
@@ -123,22 +139,20 @@ static bool split_at_gutters(ocr_page *page, const edge *edges, size_t count)
     return done;
 }
 
-bool layout_split_bridges(ocr_page *page)
+bool layout_split_bridges(ocr_page *page, const layout_sheet *sheet, const layout_drawing *drawing)
 {
     size_t words = 0, most_words = 0;
     for (size_t i = 0; i < page->line_count; i++) {
         words += page->lines[i].word_count;
         most_words = OCR_MAX(most_words, page->lines[i].word_count);
     }
-    layout_sheet sheet = {.pieces = calloc(page->line_count + 1, sizeof *sheet.pieces)};
     edge *edges = calloc(words + 1, sizeof *edges);
     float *scratch = calloc(3 * most_words + 1, sizeof *scratch);
-    bool done = sheet.pieces && edges && scratch && layout_take_sheet(page, 0, &sheet);
+    bool done = edges && scratch;
     size_t count = 0;
-    for (size_t i = 0; done && i < sheet.count; i++)
-        count += find_edges(page, &sheet, &sheet.pieces[i], scratch, edges + count);
+    for (size_t i = 0; done && i < sheet->count; i++)
+        count += find_edges(page, sheet, drawing, &sheet->pieces[i], scratch, edges + count);
     done = done && split_at_gutters(page, edges, count);
-    free(sheet.pieces);
     free(edges);
     free(scratch);
     return done;

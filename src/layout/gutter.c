@@ -3,6 +3,28 @@
  * A band is the text between two strips of white that run across both sides. */
 #include "layout/gutter.h"
 
+/* How far a line may poke past a gutter, since margins are ragged and scans are not quite square:
+ * in text heights, and as a share of its width. */
+static const float MAX_POKE = 1.2f, MAX_POKE_SHARE = 0.2f;
+/* White across both sides, in text heights: the least that parts bands, which is also more than the
+ * leading less BAND_SLACK; the least that sets off a running head, and that always does; the least
+ * above a heading, and the least that starts new columns by itself. */
+static const float MIN_BAND_WHITE = 0.5f, BAND_SLACK = 0.6f, MIN_MARGIN_WHITE = 0.8f,
+                   SURE_MARGIN_WHITE = 3, MIN_HEADING_WHITE = 1.2f, SECTION_WHITE = 3.5f;
+/* In text heights: how far a column's lines stray from its margin or middle, and its indent. */
+static const float MAX_STRAY = 1.5f, MAX_INDENT = 2.5f;
+/* How far apart two sides end, in text heights: columns that are balanced, and the least and most
+ * that one cell of a table waits for the other. */
+static const float MAX_BALANCED = 2.5f, MIN_WAIT = 0.8f, MAX_WAIT = 8;
+/* Of the text's size. */
+static const float MIN_HEADING_SIZE = 1.15f;
+enum {
+    MIN_PHRASES = 4,      /* beside a gutter */
+    MAX_ROW_PHRASES = 40, /* in one row of a table whose cells hold paragraphs */
+    MAX_MARGIN_ROWS = 3,  /* of a running head */
+    LOOK_BACK = 4         /* phrases among which the lowest above a place is sought */
+};
+
 typedef struct {
     layout_phrase **phrases;
     size_t count;
@@ -17,10 +39,9 @@ static layout_sides sides_of(const survey *s, size_t from, size_t to)
     return layout_count_sides(s->phrases + from, to - from, s->x);
 }
 
-/* A line may poke a little past x: margins are ragged, and scans are not quite square. */
 static bool crosses(const layout_phrase *phrase, float x)
 {
-    float slack = fminf(1.2f * phrase->box.height, 0.2f * layout_width(phrase->box));
+    float slack = fminf(MAX_POKE * phrase->box.height, MAX_POKE_SHARE * layout_width(phrase->box));
     return phrase->box.left + slack < x && x < phrase->box.right - slack &&
            !layout_floats_at(phrase, x);
 }
@@ -30,14 +51,14 @@ static float white_above(const survey *s, size_t from, size_t i)
 {
     layout_box own = s->phrases[i]->box;
     float bottom = -INFINITY;
-    for (size_t back = 1; back <= 4 && from + back <= i; back++)
+    for (size_t back = 1; back <= LOOK_BACK && from + back <= i; back++)
         bottom = fmaxf(bottom, layout_bottom(s->phrases[i - back]->box));
     return (layout_top(own) - bottom) / fminf(own.height, s->phrases[i - 1]->box.height);
 }
 
 static bool starts_band(const survey *s, size_t from, size_t i)
 {
-    return white_above(s, from, i) >= fmaxf(s->leading - 0.6f, 0.5f);
+    return white_above(s, from, i) >= fmaxf(s->leading - BAND_SLACK, MIN_BAND_WHITE);
 }
 
 static size_t band_end(const survey *s, size_t from, size_t to)
@@ -59,7 +80,8 @@ static size_t band_start(const survey *s, size_t from, size_t to)
 static bool is_brief(const layout_sides *band)
 {
     const layout_tally *a = &band->of[LAYOUT_LEFT], *b = &band->of[LAYOUT_RIGHT];
-    return a->rows <= 3 && b->rows <= 3 && a->prose < 3 && b->prose < 3;
+    return fmaxf(a->rows, b->rows) <= MAX_MARGIN_ROWS &&
+           fmaxf(a->prose, b->prose) < MAX_MARGIN_ROWS;
 }
 
 /* Whether the band's right side is flush with the column there, or centred on it. */
@@ -67,8 +89,8 @@ static bool is_in_right_column(const layout_sides *band, const layout_sides *bod
 {
     const layout_tally *part = &band->of[LAYOUT_RIGHT], *column = &body->of[LAYOUT_RIGHT];
     float indent = part->left - column->left, room = column->right - part->right;
-    return part->rows > 0 && indent > -1.5f * height &&
-           (indent < 2.5f * height || fabsf(indent - room) < 1.5f * height);
+    return part->rows > 0 && indent > -MAX_STRAY * height &&
+           (indent < MAX_INDENT * height || fabsf(indent - room) < MAX_STRAY * height);
 }
 
 /* A running head or foot lies outside the columns, though it leaves their gutter clear. */
@@ -76,14 +98,15 @@ static bool is_margin(const survey *s, const layout_sides *body, size_t from, si
                       float white)
 {
     layout_sides band = sides_of(s, from, to);
-    return white > 0.8f && is_brief(&band) &&
-           (white > 3 || !is_in_right_column(&band, body, s->phrases[from]->box.height));
+    return white > MIN_MARGIN_WHITE && is_brief(&band) &&
+           (white > SURE_MARGIN_WHITE ||
+            !is_in_right_column(&band, body, s->phrases[from]->box.height));
 }
 
 static void judge(survey *s, size_t from, size_t to)
 {
     enum { MARGIN_BANDS = 3 };
-    if (to < from + 4)
+    if (to < from + MIN_PHRASES)
         return;
     layout_sides body = sides_of(s, from, to);
     for (int i = 0; i < MARGIN_BANDS; i++) {
@@ -101,9 +124,9 @@ static void judge(survey *s, size_t from, size_t to)
     }
     body = sides_of(s, from, to);
     float length = layout_bottom(s->phrases[to - 1]->box) - layout_top(s->phrases[from]->box);
-    float merit = length * layout_centrality((float)(from + to) / (float)(2 * s->count));
-    if (merit > s->best.merit && layout_sides_are_columns(&body))
-        s->best = (layout_gutter){s->x, from, to, merit, s->in_grid};
+    float score = length * layout_centrality((float)(from + to) / (float)(2 * s->count));
+    if (score > s->best.score && layout_sides_are_columns(&body))
+        s->best = (layout_gutter){s->x, from, to, score, s->in_grid};
 }
 
 /* Whether both sides have text in the row of phrase i. */
@@ -129,13 +152,13 @@ static bool starts_section(const survey *s, const layout_sides *before, size_t f
 {
     const layout_phrase *first = s->phrases[i];
     float white = white_above(s, from, i);
-    bool ended_together = end_difference(before, first->box.height) < 2.5f;
+    bool ended_together = end_difference(before, first->box.height) < MAX_BALANCED;
     if (both_start(s, i, to))
-        return ended_together && white > 3.5f;
-    if (i + 1 == to || !both_start(s, i + 1, to) || white_above(s, from, i + 1) > 3)
+        return ended_together && white > SECTION_WHITE;
+    if (i + 1 == to || !both_start(s, i + 1, to) || white_above(s, from, i + 1) > SURE_MARGIN_WHITE)
         return false;
-    return first->box.height > 1.15f * s->phrases[i + 1]->box.height ||
-           (ended_together && white > 1.2f && !first->wrapped);
+    return first->box.height > MIN_HEADING_SIZE * s->phrases[i + 1]->box.height ||
+           (ended_together && white > MIN_HEADING_WHITE && !first->wrapped);
 }
 
 /* Whether the bands are the rows of a table whose cells hold paragraphs: again and again one side
@@ -149,7 +172,8 @@ static bool is_grid(const survey *s, size_t from, size_t to)
         bool both = both_start(s, end, to);
         joints++;
         together += both;
-        waits += both && difference > 0.8f && difference < 8 && end - at <= 40;
+        waits +=
+            both && difference > MIN_WAIT && difference < MAX_WAIT && end - at <= MAX_ROW_PHRASES;
     }
     return waits >= 2 && 4 * together >= 3 * joints;
 }
@@ -157,7 +181,7 @@ static bool is_grid(const survey *s, size_t from, size_t to)
 /* Judges a stretch that nothing crosses, part by part. */
 static void judge_stretch(survey *s, size_t from, size_t to)
 {
-    if (to < from + 4)
+    if (to < from + MIN_PHRASES)
         return;
     s->in_grid = is_grid(s, from, to);
     size_t start = from, table_start = from;
@@ -188,7 +212,7 @@ static void judge_stretch(survey *s, size_t from, size_t to)
 /* Whether a phrase belongs with one that crosses x: in its row, or as its paragraph's last line. */
 static bool goes_with(const layout_phrase *phrase, const layout_phrase *crossing)
 {
-    return fabsf(phrase->box.mid - crossing->box.mid) < 0.5f * crossing->box.height ||
+    return fabsf(phrase->box.mid - crossing->box.mid) < crossing->box.height / 2 ||
            (phrase->above == crossing && crossing->wrapped && !phrase->beside[LAYOUT_RIGHT]);
 }
 
@@ -211,6 +235,25 @@ layout_gutter layout_gutter_at(layout_zone zone, float x, float leading)
     }
     judge_stretch(&s, from, zone.count);
     return s.best;
+}
+
+layout_gutter layout_gutter_along(layout_zone zone, float x, float top, float bottom)
+{
+    layout_gutter gutter = {.x = x};
+    for (size_t i = 0; i < zone.count && zone.phrases[i]->box.mid < bottom; i++) {
+        gutter.to = i + 1;
+        if (zone.phrases[i]->box.mid < top)
+            gutter.from = i + 1;
+        else if (crosses(zone.phrases[i], x))
+            return (layout_gutter){0};
+    }
+    layout_sides sides = layout_count_sides(zone.phrases + gutter.from, gutter.to - gutter.from, x);
+    const layout_tally *a = &sides.of[LAYOUT_LEFT], *b = &sides.of[LAYOUT_RIGHT];
+    /* A rule outweighs a longer gutter of white alone. */
+    if (fmaxf(a->wrapped, b->wrapped) >= MIN_PHRASES && fminf(a->rows, b->rows) >= 2 &&
+        !layout_sides_are_table(&sides))
+        gutter.score = 2 * (bottom - top);
+    return gutter;
 }
 
 size_t layout_first_band(layout_zone zone, float leading)

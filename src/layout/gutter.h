@@ -14,7 +14,7 @@ typedef struct {
 typedef struct {
     float x;
     size_t from, to; /* the zone's phrases that lie beside the gutter */
-    float merit;     /* about its length; 0 for no gutter */
+    float score;     /* about its length; 0 for no gutter */
     bool in_bands;   /* it runs down a table: read across it after each band */
 } layout_gutter;
 
@@ -27,6 +27,9 @@ static inline float layout_centrality(float position)
 
 /* The longest gutter at x. `leading` is the usual distance between lines of prose, in heights. */
 layout_gutter layout_gutter_at(layout_zone zone, float x, float leading);
+
+/* The gutter along an upright rule from `top` to `bottom`, if it parts prose from other text. */
+layout_gutter layout_gutter_along(layout_zone zone, float x, float top, float bottom);
 
 /* The number of phrases above the first strip of white that runs across the whole zone. */
 size_t layout_first_band(layout_zone zone, float leading);

@@ -4,6 +4,12 @@
 
 #include <stdlib.h>
 
+/* In text heights: what two boxes of a row share from top to bottom, and so how far their middles
+ * are apart at most; and the most that being out of line adds to the cost of a gap. */
+static const float MIN_SHARED = 0.4f, MAX_OFFSET = 0.7f, MAX_OFFSET_COST = 1.5f;
+/* Of the size of the text beside it. */
+static const float MIN_DROP_CAPITAL = 1.8f;
+
 static float band_of(const layout_index *index, float y)
 {
     return floorf(y / index->all.height);
@@ -91,14 +97,14 @@ float layout_row_cost(layout_box left, layout_box right)
     float height = fminf(left.height, right.height), gap = right.left - left.right;
     float shared = fminf(layout_bottom(left), layout_bottom(right)) -
                    fmaxf(layout_top(left), layout_top(right));
-    if (shared < 0.4f * height || layout_centre(left) >= layout_centre(right) ||
-        -gap > 0.5f * fminf(layout_width(left), layout_width(right)))
+    if (shared < MIN_SHARED * height || layout_centre(left) >= layout_centre(right) ||
+        -gap > fminf(layout_width(left), layout_width(right)) / 2)
         return INFINITY;
     /* A drop capital belongs to the first of the lines beside it. */
-    bool by_tops = layout_size_ratio(left, right) > 1.8f;
+    bool by_tops = layout_size_ratio(left, right) > MIN_DROP_CAPITAL;
     float offset = by_tops ? layout_top(left) - layout_top(right) : left.mid - right.mid;
     /* Capped, so that nothing beyond a box is preferred to the box itself. */
-    return fmaxf(gap, 0) + fminf(2 * fabsf(offset), 1.5f * height);
+    return fmaxf(gap, 0) + fminf(2 * fabsf(offset), MAX_OFFSET_COST * height);
 }
 
 const layout_entry *layout_beside(const layout_index *index, layout_box box, layout_side side)
@@ -109,8 +115,8 @@ const layout_entry *layout_beside(const layout_index *index, layout_box box, lay
         reach *= 4;
         float from = side == LAYOUT_LEFT ? box.left - reach : layout_centre(box);
         float to = side == LAYOUT_LEFT ? layout_centre(box) : box.right + reach;
-        layout_search search =
-            layout_find(index, from, to, box.mid - 0.7f * box.height, box.mid + 0.7f * box.height);
+        layout_search search = layout_find(index, from, to, box.mid - MAX_OFFSET * box.height,
+                                           box.mid + MAX_OFFSET * box.height);
         for (const layout_entry *entry; (entry = layout_next(&search));) {
             float cost = side == LAYOUT_LEFT ? layout_row_cost(entry->box, box)
                                              : layout_row_cost(box, entry->box);

@@ -1,67 +1,50 @@
 #include "layout/layout.h"
 
-#include "base/util.h"
 #include "layout/steps.h"
 #include "page/place.h"
 
-#include <stdlib.h>
-
-typedef struct {
-    ocr_line *lines;
-    size_t count;
-    int rows, blocks;
-} reading;
-
-static int by_zone(const void *left, const void *right)
+static bool mend_lines(ocr_page *page, bool by_rows)
 {
-    const layout_piece *a = left, *b = right;
-    return a->zone != b->zone ? OCR_ORDER(a->zone, b->zone) : OCR_ORDER(a->line, b->line);
+    layout_sheet sheet = {.pieces = calloc(page->line_count, sizeof *sheet.pieces)};
+    layout_drawing drawing = {0};
+    bool done = sheet.pieces && layout_take_sheet(page, 0, &sheet) &&
+                layout_join_letters(page, &sheet) && layout_take_sheet(page, 0, &sheet);
+    if (done && !by_rows && sheet.count > 0)
+        done = layout_take_drawing(page, &sheet, &drawing) &&
+               layout_split_bridges(page, &sheet, &drawing);
+    layout_drawing_free(&drawing);
+    free(sheet.pieces);
+    return done;
 }
 
-static bool read_zone(layout_piece *pieces, size_t count, reading *out)
+static bool read_sheet(layout_sheet *sheet, int turns, bool by_rows, layout_reading *out)
 {
-    if (!layout_find_rows(pieces, count, &out->rows) ||
-        !layout_find_blocks(pieces, count, &out->blocks))
-        return false;
-    for (size_t i = 0; i < count; i++) {
-        ocr_line *line = &out->lines[out->count++];
-        *line = *pieces[i].line;
-        line->row = pieces[i].row;
-        line->block = pieces[i].block;
-    }
-    return true;
+    layout_drawing drawing = {0};
+    bool done = layout_take_sheet(out->page, turns, sheet);
+    if (done && sheet->count > 0)
+        done = layout_take_drawing(out->page, sheet, &drawing) &&
+               layout_read_sheet(sheet, &drawing, by_rows, out) &&
+               (turns > 0 || layout_find_kinds(sheet, &drawing, out));
+    layout_drawing_free(&drawing);
+    return done;
 }
 
-static bool read_sheet(layout_sheet *sheet, bool by_rows, reading *out)
+static bool put_lines_in_order(ocr_page *page, const layout_reading *reading)
 {
-    if (sheet->count == 0)
-        return true;
-    if (!by_rows && !layout_find_zones(sheet))
+    ocr_line *lines = calloc(reading->count + 1, sizeof *lines);
+    if (!lines)
         return false;
-    layout_piece *pieces = sheet->pieces;
-    qsort(pieces, sheet->count, sizeof *pieces, by_zone);
-    for (size_t from = 0, to = 0; from < sheet->count; from = to) {
-        while (to < sheet->count && pieces[to].zone == pieces[from].zone)
-            to++;
-        if (!read_zone(pieces + from, to - from, out))
-            return false;
+    for (size_t i = 0; i < reading->count; i++) {
+        const layout_piece *piece = &reading->pieces[i];
+        lines[i] = *piece->line;
+        lines[i].block = piece->block;
+        lines[i].row = piece->row;
+        lines[i].wraps = piece->wraps;
     }
-    return true;
-}
-
-static bool make_blocks(ocr_page *page, size_t count)
-{
-    page->blocks = calloc(count, sizeof *page->blocks);
-    if (!page->blocks)
-        return false;
-    page->block_count = count;
-    for (size_t i = page->line_count; i-- > 0;) {
-        ocr_block *block = &page->blocks[page->lines[i].block];
-        block->first_line = i;
-        block->line_count++;
-    }
-    for (ocr_block *block = page->blocks; block < page->blocks + count; block++)
-        block->box = ocr_place_lines(page, page->lines + block->first_line, block->line_count);
+    free(page->lines);
+    page->lines = lines;
+    for (ocr_block *b = page->blocks; b < page->blocks + page->block_count; b++)
+        b->box = ocr_box_unite(b->box, ocr_place_lines(page, lines + b->first_line, b->line_count));
     return true;
 }
 
@@ -69,20 +52,19 @@ ocr_status layout_page(ocr_page *page, const layout_options *options, ocr_error 
 {
     if (page->line_count == 0)
         return OCR_OK;
-    if (!options->by_rows && !layout_split_bridges(page))
+    if (!mend_lines(page, options->by_rows))
         return ocr_no_memory(err);
-
-    reading out = {.lines = calloc(page->line_count, sizeof *out.lines)};
     layout_sheet sheet = {.pieces = calloc(page->line_count, sizeof *sheet.pieces)};
-    bool done = out.lines && sheet.pieces;
+    layout_reading out = {.page = page,
+                          .pieces = calloc(page->line_count, sizeof *out.pieces),
+                          .blocks = calloc(page->line_count, sizeof *out.blocks)};
+    bool done = sheet.pieces && out.pieces && out.blocks;
     for (int turns = 0; done && turns < LAYOUT_SHEETS; turns++)
-        done = layout_take_sheet(page, turns, &sheet) && read_sheet(&sheet, options->by_rows, &out);
+        done = read_sheet(&sheet, turns, options->by_rows, &out);
+    page->blocks = out.blocks;
+    page->block_count = out.block_count;
+    done = done && put_lines_in_order(page, &out);
     free(sheet.pieces);
-    if (!done) {
-        free(out.lines);
-        return ocr_no_memory(err);
-    }
-    free(page->lines);
-    page->lines = out.lines;
-    return make_blocks(page, (size_t)out.blocks) ? OCR_OK : ocr_no_memory(err);
+    free(out.pieces);
+    return done ? OCR_OK : ocr_no_memory(err);
 }

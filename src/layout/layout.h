@@ -10,12 +10,24 @@ typedef struct {
     bool by_rows; /* read row by row across the page, whatever columns it has */
 } layout_options;
 
-/* Puts page->lines in reading order and sets their block and row. It works in the frame that the
- * page's rotation and skew set upright. A line that bridges two columns becomes two lines. */
+/* Puts page->lines in reading order, and makes the blocks from them and the graphics. It works in
+ * the frame that the page's rotation and skew set upright. A line that bridges two columns becomes
+ * two lines. */
 ocr_status layout_page(ocr_page *page, const layout_options *options, ocr_error *err);
 
-/* Whether most words lie to the left of the word before them, as in Arabic or Hebrew. */
+/* Whether most letters are in lines that run from right to left. */
 bool layout_runs_leftward(const ocr_line *lines, size_t count);
+
+typedef struct {
+    ocr_font font;
+    int depth;     /* of its number: 2 for "3.1", and 0 where it has none */
+    bool capitals; /* it has no small letters */
+    int level;
+} layout_heading;
+layout_heading layout_describe_heading(const ocr_line *first, ocr_font font);
+/* Sets the level of each heading, by how it stands among all of them. Sizes may be in any one unit.
+ * False without memory. */
+bool layout_rank_headings(layout_heading *headings, size_t count);
 
 /* Words that stay together, at their place in a grid of equal characters. */
 typedef struct {

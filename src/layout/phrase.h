@@ -19,6 +19,8 @@ struct layout_phrase {
     bool prose;   /* in a stack of long lines of like length */
     bool wrapped; /* the same, with the lines broken just where the next word would not fit */
     bool inset;   /* in a caption or quotation that two columns flow around */
+    bool solid;   /* it stands in for a region */
+    bool caption; /* it starts one */
     int zone;
 };
 

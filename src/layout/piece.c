@@ -2,8 +2,17 @@
 
 #include "base/util.h"
 #include "layout/layout.h"
+#include "layout/steps.h"
+#include "layout/words.h"
 
 #include <stdlib.h>
+
+/* The tangent of 60 degrees. Lines that slant less stay with the body. */
+static const float MAX_SLANT = 1.7f;
+/* A steeper line is a stamp or a sign, not the paper's doing. */
+static const float MAX_CURL = 0.15f;
+/* In text heights: the lines that tell how the paper bends at a place. */
+static const float CURL_REACH = 5;
 
 layout_box layout_join(layout_box a, layout_box b)
 {
@@ -12,24 +21,13 @@ layout_box layout_join(layout_box a, layout_box b)
                         a.mid + share * (b.mid - a.mid), a.height + share * (b.height - a.height)};
 }
 
-/* Steps to the left less steps to the right. */
-static long leftward_steps(const ocr_line *line)
-{
-    ocr_point direction = ocr_minus(line->quad.p[1], line->quad.p[0]);
-    long steps = 0;
-    for (size_t i = 1; i < line->word_count; i++) {
-        ocr_point step = ocr_minus(line->words[i].quad.p[0], line->words[i - 1].quad.p[0]);
-        steps += ocr_dot(step, direction) < 0 ? 1 : -1;
-    }
-    return steps;
-}
-
 bool layout_runs_leftward(const ocr_line *lines, size_t count)
 {
-    long steps = 0;
-    for (size_t i = 0; i < count; i++)
-        steps += leftward_steps(&lines[i]);
-    return steps > 0;
+    long letters = 0;
+    for (const ocr_line *line = lines; line < lines + count; line++)
+        letters +=
+            (line->right_to_left ? 1L : -1L) * layout_count(line->words, line->word_count).letters;
+    return letters > 0;
 }
 
 static ocr_point place(const layout_frame *frame, ocr_point p)
@@ -67,11 +65,10 @@ static layout_frame frame_of(const ocr_page *page, int turns)
     return (layout_frame){along, ocr_across(along), known ? image->dpi_x / image->dpi_y : 1};
 }
 
-/* Slanted lines stay with the body up to some 60 degrees. */
 static int turns_of(const layout_frame *upright, const ocr_line *line)
 {
     ocr_point axis = axis_of(upright, &line->quad);
-    if (1.7f * fabsf(axis.x) >= fabsf(axis.y))
+    if (MAX_SLANT * fabsf(axis.x) >= fabsf(axis.y))
         return axis.x >= 0 ? 0 : 2;
     return axis.y > 0 ? 1 : 3;
 }
@@ -86,17 +83,19 @@ static int top_down(const void *left, const void *right)
     return OCR_ORDER(a->line, b->line);
 }
 
-/* Long lines know their slope best. A steep one is a stamp or a sign, not the paper's doing. */
+/* Long lines know their slope best. */
 static double slope_weight(const layout_piece *piece)
 {
     double length = layout_width(piece->box) / piece->box.height;
-    return fabsf(piece->slope) < 0.15f ? length * length : 0;
+    return fabsf(piece->slope) < MAX_CURL ? length * length : 0;
 }
 
 /* On curled paper or in perspective the slope changes down the page. Each piece moves to where its
  * row, at the slope of the lines around it, meets the page's centre line. */
-static bool straighten(layout_piece *pieces, size_t count)
+static bool straighten(layout_sheet *sheet)
 {
+    layout_piece *pieces = sheet->pieces;
+    size_t count = sheet->count;
     const double level_weight = 50; /* a few short lines do not outvote the page's own skew */
     struct {
         double weight, slope;
@@ -111,7 +110,8 @@ static bool straighten(layout_piece *pieces, size_t count)
         sums[i + 1].weight = sums[i].weight + slope_weight(&pieces[i]);
         sums[i + 1].slope = sums[i].slope + slope_weight(&pieces[i]) * pieces[i].slope;
     }
-    float reach = 5 * all.height;
+    sheet->centre = layout_centre(all);
+    float reach = CURL_REACH * all.height;
     for (size_t i = 0, from = 0, to = 0; i < count; i++) {
         while (sums[from].mid < sums[i].mid - reach)
             from++;
@@ -119,10 +119,54 @@ static bool straighten(layout_piece *pieces, size_t count)
             to++;
         double slope = (sums[to].slope - sums[from].slope) /
                        (sums[to].weight - sums[from].weight + level_weight);
-        pieces[i].box.mid -= (float)slope * (layout_centre(pieces[i].box) - layout_centre(all));
+        pieces[i].slope = (float)slope;
+        pieces[i].box.mid -= pieces[i].slope * (layout_centre(pieces[i].box) - sheet->centre);
     }
     free(sums);
     return true;
+}
+
+static layout_rect bounds(const layout_frame *frame, const ocr_quad *quad)
+{
+    layout_rect rect = LAYOUT_NO_RECT;
+    for (int i = 0; i < 4; i++) {
+        ocr_point p = place(frame, quad->p[i]);
+        rect = layout_unite(rect, (layout_rect){p.x, p.y, p.x, p.y});
+    }
+    return rect;
+}
+
+/* How far straightening has moved the text near a place upwards. */
+static float lift_at(const layout_sheet *sheet, layout_rect rect)
+{
+    size_t from = 0;
+    for (size_t to = sheet->count - 1; from < to;) {
+        size_t middle = from + (to - from) / 2;
+        if (sheet->pieces[middle].box.mid < (rect.top + rect.bottom) / 2)
+            from = middle + 1;
+        else
+            to = middle;
+    }
+    return sheet->pieces[from].slope * ((rect.left + rect.right) / 2 - sheet->centre);
+}
+
+layout_rect layout_rect_in(const layout_sheet *sheet, const ocr_quad *quad)
+{
+    layout_rect rect = bounds(&sheet->frame, quad);
+    float lift = lift_at(sheet, rect);
+    return (layout_rect){rect.left, rect.top - lift, rect.right, rect.bottom - lift};
+}
+
+ocr_quad layout_quad_of(const layout_sheet *sheet, layout_rect r)
+{
+    const layout_frame *frame = &sheet->frame;
+    ocr_quad quad = {{{r.left, r.top}, {r.right, r.top}, {r.right, r.bottom}, {r.left, r.bottom}}};
+    float lift = lift_at(sheet, r);
+    for (ocr_point *p = quad.p; p < quad.p + 4; p++) {
+        *p = ocr_step(ocr_step((ocr_point){0, 0}, frame->along, p->x), frame->down, p->y + lift);
+        p->y /= frame->stretch;
+    }
+    return quad;
 }
 
 bool layout_take_sheet(const ocr_page *page, int turns, layout_sheet *sheet)
@@ -132,6 +176,8 @@ bool layout_take_sheet(const ocr_page *page, int turns, layout_sheet *sheet)
     if (layout_runs_leftward(page->lines, page->line_count))
         frame->along = (ocr_point){-frame->along.x, -frame->along.y};
 
+    float width = page->image.width, height = page->image.height;
+    sheet->page = bounds(frame, &(ocr_quad){{{0, 0}, {width, 0}, {width, height}, {0, height}}});
     sheet->count = 0;
     for (size_t i = 0; i < page->line_count; i++) {
         const ocr_line *line = &page->lines[i];
@@ -148,7 +194,7 @@ bool layout_take_sheet(const ocr_page *page, int turns, layout_sheet *sheet)
     if (sheet->count == 0)
         return true;
     qsort(sheet->pieces, sheet->count, sizeof *sheet->pieces, top_down);
-    if (!straighten(sheet->pieces, sheet->count))
+    if (!straighten(sheet) || !layout_measure_type(sheet))
         return false;
     qsort(sheet->pieces, sheet->count, sizeof *sheet->pieces, top_down);
     return true;

@@ -4,6 +4,7 @@
 #define OCR_LAYOUT_PIECE_H
 
 #include "base/quantile.h"
+#include "layout/rect.h"
 #include "page/page.h"
 
 #include <stdbool.h>
@@ -33,6 +34,11 @@ static inline float layout_bottom(layout_box b)
     return b.mid + b.height / 2;
 }
 
+static inline layout_rect layout_rect_of(layout_box b)
+{
+    return (layout_rect){b.left, layout_top(b), b.right, layout_bottom(b)};
+}
+
 /* The length that two boxes share from left to right; negative for a gap. */
 static inline float layout_overlap(layout_box a, layout_box b)
 {
@@ -48,6 +54,12 @@ static inline float layout_size_ratio(layout_box a, layout_box b)
 /* The box around both, with a middle and height in which each counts by its width. */
 layout_box layout_join(layout_box a, layout_box b);
 
+/* Bold stems are about half as wide again as regular ones, and measured ones vary by a tenth. */
+static inline bool layout_is_bolder(ocr_font a, ocr_font b)
+{
+    return b.weight > 0 && a.weight >= 1.28f * b.weight;
+}
+
 typedef struct {
     ocr_point along, down; /* a point's dot products with these are its coordinates */
     float stretch;         /* makes pixels square when it multiplies their y */
@@ -57,8 +69,12 @@ layout_box layout_measure(const layout_frame *frame, const ocr_quad *quad);
 
 typedef struct {
     layout_box box;
-    const ocr_line *line;
-    float slope;
+    const ocr_line *line; /* NULL for a stand-in for a region */
+    ocr_font font;        /* the size of most of its words, and the weight that nearly all have */
+    bool bulleted;        /* by a bullet that was not read */
+    bool wraps;           /* as for a line */
+    int region;
+    float slope; /* its own, until the sheet is straightened; then that of the lines around it */
     float first_word; /* its width */
     int zone;         /* the column or other part of the page, numbered in reading order */
     int row, block;
@@ -69,6 +85,11 @@ typedef struct {
     layout_frame frame;
     layout_piece *pieces; /* top to bottom at first */
     size_t count;
+    layout_rect page;
+    float centre; /* of its text, from left to right */
+    float height; /* of most of its lines */
+    float space;  /* the usual white between words, in heights */
+    ocr_font body;
 } layout_sheet;
 
 enum { LAYOUT_SHEETS = 4 };
@@ -76,5 +97,12 @@ enum { LAYOUT_SHEETS = 4 };
 /* Fills the sheet of the lines that are turned by `turns` quarters from the upright page. Its
  * `pieces` must have room for all lines. */
 bool layout_take_sheet(const ocr_page *page, int turns, layout_sheet *sheet);
+
+/* The font of most of the characters in the pieces. False without memory. */
+bool layout_usual_font(const layout_piece *pieces, size_t count, ocr_font *font);
+
+/* From the page's image to the sheet, for what is no text, and back. */
+layout_rect layout_rect_in(const layout_sheet *sheet, const ocr_quad *quad);
+ocr_quad layout_quad_of(const layout_sheet *sheet, layout_rect rect);
 
 #endif

@@ -6,6 +6,17 @@
 #include "base/util.h"
 
 #include <stdlib.h>
+#include <utf8proc.h>
+
+/* In characters: how far a word of monospaced text is from the grid. */
+static const float MAX_OFF_GRID = 0.27f;
+/* Of the width that whole lines give: the most that the steps between words may correct it to. */
+static const float MAX_CORRECTION = 1.3f;
+/* A little below the median, since runs of spaces lie above it. */
+static const float STEP_QUANTILE = 0.45f, SPACE_QUANTILE = 0.4f;
+/* In ems, and in characters. Monospaced faces advance by 0.5 to 0.6 and leave a whole cell between
+ * words; others advance by 0.45 on average, and leave two thirds of that. */
+static const float MIN_TYPEWRITER_PITCH = 0.48f, MIN_TYPEWRITER_SPACE = 0.92f;
 
 typedef struct {
     float distance; /* between the centres of a word and the next */
@@ -14,23 +25,16 @@ typedef struct {
 
 int layout_columns(const char *text)
 {
-    static const struct {
-        uint32_t first, last;
-        int columns;
-    } ranges[] = {
-        {0x0300, 0x036F, 0}, {0x0591, 0x05BD, 0}, {0x064B, 0x065F, 0},   {0x1100, 0x115F, 2},
-        {0x2E80, 0xA4CF, 2}, {0xAC00, 0xD7A3, 2}, {0xF900, 0xFAFF, 2},   {0xFE30, 0xFE6F, 2},
-        {0xFF01, 0xFF60, 2}, {0xFFE0, 0xFFE6, 2}, {0x20000, 0x3FFFD, 2},
-    };
     int total = 0;
-    while (*text) {
-        uint32_t c = ocr_utf8_next(&text);
-        int columns = 1;
-        for (size_t i = 0; i < OCR_COUNT(ranges) && c >= ranges[i].first; i++)
-            columns = c <= ranges[i].last ? ranges[i].columns : 1;
-        total += columns;
-    }
+    while (*text)
+        total += utf8proc_charwidth((utf8proc_int32_t)ocr_utf8_next(&text));
     return OCR_MAX(total, 1);
+}
+
+bool layout_is_typewriter(const layout_pitch *pitch, float size)
+{
+    return pitch->monospace && pitch->width > MIN_TYPEWRITER_PITCH * size &&
+           pitch->space > MIN_TYPEWRITER_SPACE * pitch->width;
 }
 
 /* Fills the steps from word to word, and the white in each, and returns how many there are. */
@@ -65,13 +69,13 @@ static void refine(const word_step *steps, size_t count, float *values, layout_p
 {
     for (size_t i = 0; i < count; i++)
         values[i] = steps[i].distance / steps[i].columns;
-    float width = ocr_quantile(values, count, 0.45f), distance = 0, columns = 0;
-    if (width < pitch->width / 2 || width > 1.3f * pitch->width)
+    float width = ocr_quantile(values, count, STEP_QUANTILE), distance = 0, columns = 0;
+    if (width < pitch->width / 2 || width > MAX_CORRECTION * pitch->width)
         return;
     size_t on_grid = 0;
     for (size_t i = 0; i < count; i++) {
         float extra = steps[i].distance / width - steps[i].columns;
-        on_grid += fabsf(extra - roundf(extra)) < 0.27f;
+        on_grid += fabsf(extra - roundf(extra)) < MAX_OFF_GRID;
         if (fabsf(extra) < 0.5f) {
             distance += steps[i].distance;
             columns += steps[i].columns;
@@ -93,7 +97,7 @@ bool layout_find_pitch(const layout_sheet *sheet, layout_pitch *pitch)
     if (done) {
         *pitch = (layout_pitch){.width = width_from_lines(sheet, values)};
         size_t count = measure_steps(sheet, steps, values);
-        pitch->space = ocr_quantile(values, count, 0.4f);
+        pitch->space = ocr_quantile(values, count, SPACE_QUANTILE);
         refine(steps, count, values, pitch);
         pitch->width = fmaxf(pitch->width, 1);
     }

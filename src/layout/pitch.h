@@ -12,6 +12,9 @@ typedef struct {
 
 bool layout_find_pitch(const layout_sheet *sheet, layout_pitch *pitch);
 
+/* Whether the grid is that of a monospaced face of this size, and not one that fits by chance. */
+bool layout_is_typewriter(const layout_pitch *pitch, float size);
+
 /* The columns that text takes in a terminal: two for an East Asian character, none for a mark. */
 int layout_columns(const char *text);
 

@@ -8,6 +8,7 @@
 typedef struct {
     float rows;
     float prose, wrapped, wordy;
+    float solid, captions;
     float stacked;             /* with another line just above or below */
     float cells;               /* with a short phrase further out in the same row */
     float facing;              /* with text opposite */
@@ -34,7 +35,7 @@ static inline layout_side layout_side_of(const layout_phrase *phrase, float x)
 /* Whether the phrase is part of an inset that sits in the gutter at x. */
 static inline bool layout_floats_at(const layout_phrase *phrase, float x)
 {
-    float slack = 2 * phrase->box.height;
+    float slack = 2 * phrase->box.height; /* the white that a column leaves around an inset */
     return phrase->inset && phrase->stack.left - slack < x && x < phrase->stack.right + slack;
 }
 

@@ -10,9 +10,15 @@
 /* Together these bound the work for each phrase. */
 enum { MAX_PLACES = 16, MAX_DEPTH = 48 };
 
+/* In text heights: the shortest rule that parts columns, and the narrowest column. */
+static const float MIN_COLUMN_RULE = 6, MIN_COLUMN = 2;
+/* In text heights: how far from prose a gutter is sought, and how ragged its margin may be. */
+static const float GUTTER_OFFSET = 0.5f, MAX_RAG = 3;
+
 typedef struct {
+    const layout_drawing *drawing;
     float leading;
-    float *values;          /* scratch, two for each phrase */
+    float *values;          /* scratch, three for each phrase */
     layout_phrase **sorted; /* scratch */
     int zones;              /* finished so far */
     int labels;             /* counts down: numbers for zones that may yet be cut */
@@ -40,17 +46,21 @@ static void nominate(place *places, place candidate)
     }
 }
 
-/* A gutter has prose on one side at least, so it is sought just outside the margins of prose. */
+/* A gutter has prose or a region on one side at least, so it is sought just outside those. */
 static void find_places(cutter *c, layout_zone zone, layout_box all, place *places)
 {
     size_t count = 0;
     for (size_t i = 0; i < zone.count; i++) {
         const layout_phrase *p = zone.phrases[i];
-        float margin = 0.5f * p->box.height;
-        if (p->prose && p->box.left > all.left + 4 * margin)
+        float margin = GUTTER_OFFSET * p->box.height;
+        bool inner = p->box.left > all.left + MIN_COLUMN * p->box.height;
+        /* The first line of a caption is all that may show where it is, so it has two votes. */
+        if (inner && p->caption)
+            c->values[count++] = p->box.left - margin;
+        if (inner && (p->prose || p->solid || p->caption))
             c->values[count++] = p->box.left - margin;
         if (p->wrapped && p->beside[LAYOUT_RIGHT] && !p->beside[LAYOUT_RIGHT]->prose &&
-            p->box.right > p->stack.right - 6 * margin)
+            p->box.right > p->stack.right - MAX_RAG * p->box.height)
             c->values[count++] = fmaxf(p->stack.right, p->box.right) + margin;
     }
     ocr_quantile(c->values, count, 0);
@@ -74,8 +84,18 @@ static layout_gutter find_gutter(cutter *c, layout_zone zone)
     layout_gutter best = {0};
     for (int i = 0; i < MAX_PLACES && places[i].votes > 0; i++) {
         layout_gutter gutter = layout_gutter_at(zone, places[i].x, c->leading);
-        gutter.merit *= centrality(all, gutter.x);
-        if (gutter.merit > best.merit)
+        gutter.score *= centrality(all, gutter.x);
+        if (gutter.score > best.score)
+            best = gutter;
+    }
+    layout_rules rules = layout_rules_between(c->drawing, LAYOUT_UPRIGHT, all.left, all.right);
+    for (size_t i = 0, tried = 0; i < rules.count && tried < MAX_PLACES; i++) {
+        layout_rule rule = rules.items[i];
+        if (!rule.stroked || rule.to - rule.from < MIN_COLUMN_RULE * all.height)
+            continue;
+        layout_gutter gutter = layout_gutter_along(zone, rule.at, rule.from, rule.to);
+        tried += gutter.to > 0;
+        if (gutter.score > best.score)
             best = gutter;
     }
     return best;
@@ -111,7 +131,7 @@ static void cut(cutter *c, layout_zone zone, int depth)
         return;
     label(zone, --c->labels);
     layout_gutter gutter = depth < MAX_DEPTH ? find_gutter(c, zone) : (layout_gutter){0};
-    if (gutter.merit == 0) {
+    if (gutter.score == 0) {
         label(zone, c->zones++);
         return;
     }
@@ -147,13 +167,13 @@ static int top_down(const void *left, const void *right)
     return a->box.mid != b->box.mid ? OCR_ORDER(a->box.mid, b->box.mid) : OCR_ORDER(a, b);
 }
 
-bool layout_find_zones(layout_sheet *sheet)
+bool layout_find_zones(layout_sheet *sheet, const layout_drawing *drawing)
 {
     size_t room = sheet->count;
     layout_phrase *phrases = calloc(room, sizeof *phrases);
     size_t *phrase_of = calloc(room, sizeof *phrase_of);
     layout_phrase **order = (layout_phrase **)calloc(2 * room, sizeof *order);
-    float *values = calloc(2 * room, sizeof *values);
+    float *values = calloc(3 * room, sizeof *values);
     bool done = phrases && phrase_of && order && values;
     size_t count = done ? layout_make_phrases(sheet, phrases, phrase_of) : 0;
     done = count > 0 && layout_find_prose(phrases, count);
@@ -161,7 +181,7 @@ bool layout_find_zones(layout_sheet *sheet)
         for (size_t i = 0; i < count; i++)
             order[i] = &phrases[i];
         qsort((void *)order, count, sizeof *order, top_down);
-        cutter c = {usual_leading(phrases, count, values), values, order + room, 0, 0};
+        cutter c = {drawing, usual_leading(phrases, count, values), values, order + room, 0, 0};
         cut(&c, (layout_zone){order, count}, 0);
         for (size_t i = 0; i < sheet->count; i++)
             sheet->pieces[i].zone = phrases[phrase_of[i]].zone;

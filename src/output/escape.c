@@ -2,6 +2,8 @@
 
 #include "base/utf8.h"
 
+#include <stdlib.h>
+
 typedef const char *spelling(uint32_t c); /* NULL where a character stands for itself */
 
 static void put(FILE *stream, const char *text, spelling *spell)
@@ -46,6 +48,11 @@ static const char *spell_xml(uint32_t c)
     }
 }
 
+static const char *spell_html(uint32_t c)
+{
+    return c == '"' || c == '\'' ? NULL : spell_xml(c);
+}
+
 static const char *spell_hocr_string(uint32_t c)
 {
     switch (c) {
@@ -63,6 +70,25 @@ static const char *spell_hocr_string(uint32_t c)
 void output_put_plain(FILE *stream, const char *text)
 {
     put(stream, text, spell_plain);
+}
+
+char *output_plain(const char *text)
+{
+    char *plain = NULL;
+    size_t size = 0;
+    FILE *stream = open_memstream(&plain, &size);
+    if (!stream)
+        return NULL;
+    output_put_plain(stream, text);
+    if (fclose(stream) == 0)
+        return plain;
+    free(plain);
+    return NULL;
+}
+
+void output_put_html(FILE *stream, const char *text)
+{
+    put(stream, text, spell_html);
 }
 
 void output_put_xml(FILE *stream, const char *text)

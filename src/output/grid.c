@@ -23,18 +23,23 @@ static void put_cells(FILE *stream, const layout_cell *cells, size_t count)
         fputc('\n', stream);
 }
 
-static ocr_status write_page(ocr_writer *writer, const ocr_source *source, const ocr_page *page,
-                             ocr_error *err)
+ocr_status output_put_grid(FILE *stream, const ocr_page *page, ocr_error *err)
 {
     layout_cell *cells = NULL;
     size_t count = 0;
     ocr_status status = layout_grid(page, &cells, &count, err);
     if (status != OCR_OK)
         return status;
-    output_put_separator(writer, source);
-    put_cells(writer->stream, cells, count);
+    put_cells(stream, cells, count);
     free(cells);
     return OCR_OK;
+}
+
+static ocr_status write_page(ocr_writer *writer, const ocr_source *source, const ocr_page *page,
+                             ocr_error *err)
+{
+    output_put_separator(writer, source);
+    return output_put_grid(writer->stream, page, err);
 }
 
 const output_format output_layout = {.info = {.name = "layout", .suffix = ".txt"},

@@ -9,10 +9,12 @@
 #include <strings.h>
 
 static const output_format *const formats[OCR_FORMAT_COUNT] = {
-    [OCR_FORMAT_TEXT] = &output_text, [OCR_FORMAT_LAYOUT] = &output_layout,
-    [OCR_FORMAT_JSON] = &output_json, [OCR_FORMAT_TSV] = &output_tsv,
-    [OCR_FORMAT_HOCR] = &output_hocr, [OCR_FORMAT_ALTO] = &output_alto,
-    [OCR_FORMAT_PDF] = &output_pdf,   [OCR_FORMAT_PNG] = &output_png,
+    [OCR_FORMAT_TEXT] = &output_text,         [OCR_FORMAT_LAYOUT] = &output_layout,
+    [OCR_FORMAT_JSON] = &output_json,         [OCR_FORMAT_TSV] = &output_tsv,
+    [OCR_FORMAT_HOCR] = &output_hocr,         [OCR_FORMAT_ALTO] = &output_alto,
+    [OCR_FORMAT_PDF] = &output_pdf,           [OCR_FORMAT_PNG] = &output_png,
+    [OCR_FORMAT_MARKDOWN] = &output_markdown, [OCR_FORMAT_CSV] = &output_csv,
+    [OCR_FORMAT_XLSX] = &output_xlsx,
 };
 
 const ocr_format_info *ocr_format_describe(ocr_format format)
@@ -22,6 +24,8 @@ const ocr_format_info *ocr_format_describe(ocr_format format)
 
 bool ocr_format_named(const char *name, ocr_format *format)
 {
+    if (strcmp(name, "md") == 0)
+        name = "markdown";
     for (int i = 0; i < OCR_FORMAT_COUNT; i++) {
         if (strcmp(name, formats[i]->info.name) == 0) {
             *format = (ocr_format)i;

@@ -8,7 +8,7 @@
 #include <stdbool.h>
 #include <stdio.h>
 
-#define OCR_FORMAT_COUNT (OCR_FORMAT_PNG + 1)
+#define OCR_FORMAT_COUNT (OCR_FORMAT_XLSX + 1)
 
 typedef struct {
     const char *name;   /* as --format takes it */
@@ -41,6 +41,7 @@ typedef struct {
     const uint8_t *jpeg;      /* the input's bytes where it is a JPEG file, else NULL */
     size_t jpeg_size;
     int orientation; /* the EXIF orientation, 1 to 8, that turns `jpeg` into the page's image */
+    ocr_box region;  /* the part of the page that was read; all zero for the whole */
 } ocr_source;
 
 typedef struct ocr_writer ocr_writer;

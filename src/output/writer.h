@@ -24,10 +24,12 @@ typedef struct {
 } output_format;
 
 extern const output_format output_text, output_layout, output_json, output_tsv, output_hocr,
-    output_alto, output_pdf, output_png;
+    output_alto, output_pdf, output_png, output_markdown, output_csv, output_xlsx;
 
 /* The page as the text format has it, with a newline after each row. */
 void output_put_text(FILE *stream, const ocr_page *page);
+/* The page as the layout format has it. */
+ocr_status output_put_grid(FILE *stream, const ocr_page *page, ocr_error *err);
 /* The header or form feed that comes before a page of the text and layout formats. */
 void output_put_separator(const ocr_writer *writer, const ocr_source *source);
 

@@ -38,6 +38,7 @@ typedef struct ocr_line {
     ocr_line_source source;
     ocr_script script; /* of most of its letters; the page's for a line that has none */
     bool right_to_left;
+    bool wraps;     /* it ends a row that was broken for want of room; set by layout */
     int block, row; /* from 0, counted over the page; set by layout */
 } ocr_line;
 
@@ -59,6 +60,10 @@ typedef struct ocr_block {
     int rows, columns;             /* of a table */
     ocr_cell *cells;               /* row by row; together they cover the table */
     size_t cell_count;
+    ocr_font font; /* of most of its text */
+    bool indented; /* its first row starts further in than the next */
+    bool fills;    /* its last row reaches the margin, as if it went on elsewhere */
+    bool new_zone; /* it is the first of a column or another part of the page */
 } ocr_block;
 
 /* Text that no present model reads. */

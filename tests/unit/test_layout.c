@@ -48,6 +48,7 @@ static ocr_line make_line(setting *s, int row, const char *text, size_t from, si
 {
     ocr_line line = {.text = needed(calloc(to - from + 2, 1)),
                      .quad = place(s, row, from, to),
+                     .right_to_left = s->mirrored,
                      .words = needed(calloc(to - from + 1, sizeof *line.words))};
     char *end = line.text;
     for (size_t at = from; at < to; at += strspn(text + at, " _")) {

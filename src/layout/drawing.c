@@ -1,0 +1,152 @@
+#include "layout/drawing.h"
+
+#include "base/sets.h"
+
+/* Graphics of one kind beyond this are left out: such a page is a drawing, and the work on them
+ * grows with the square of their number. */
+enum { MAX_GRAPHICS = 3000 };
+/* In text heights. Rules this close are a double rule, or a rule and the edge of a shade. */
+static const float MAX_RULE_OFFSET = 0.35f;
+/* In text heights: the breaks in a worn rule. The gaps between the rules of columns are wider. */
+static const float MAX_RULE_BREAK = 0.5f;
+/* In text heights. A shade so little narrower than one around it is that one's lining. */
+static const float MAX_LINING = 1.5f;
+
+static int by_place(const void *left, const void *right)
+{
+    const layout_rule *a = left, *b = right;
+    if (a->at != b->at)
+        return OCR_ORDER(a->at, b->at);
+    return a->from != b->from ? OCR_ORDER(a->from, b->from) : OCR_ORDER(a->to, b->to);
+}
+
+static bool merge_rules(layout_rules *rules, float height)
+{
+    layout_rule *r = rules->items;
+    size_t *sets = calloc(rules->count + 1, sizeof *sets), count = 0;
+    if (!sets)
+        return false;
+    qsort(r, rules->count, sizeof *r, by_place);
+    for (size_t i = 0; i < rules->count; i++) {
+        sets[i] = i;
+        for (size_t j = i; j-- > 0 && r[i].at - r[j].at <= MAX_RULE_OFFSET * height;) {
+            if (fmaxf(r[i].from, r[j].from) - fminf(r[i].to, r[j].to) <= MAX_RULE_BREAK * height)
+                ocr_sets_join(sets, i, j);
+        }
+    }
+    ocr_sets_number(sets, rules->count);
+    for (size_t i = 0; i < rules->count; i++) {
+        layout_rule own = r[i], *all = &r[sets[i]];
+        if (sets[i] == count) {
+            r[count++] = own;
+            continue;
+        }
+        float share = (own.to - own.from) / fmaxf(own.to - own.from + all->to - all->from, 1);
+        *all = (layout_rule){all->at + share * (own.at - all->at), fminf(all->from, own.from),
+                             fmaxf(all->to, own.to), all->stroked || own.stroked};
+    }
+    free(sets);
+    qsort(r, rules->count = count, sizeof *r, by_place);
+    return true;
+}
+
+static void add_rule(layout_rules *rules, layout_rule rule)
+{
+    if (rules->count < MAX_GRAPHICS)
+        rules->items[rules->count++] = rule;
+}
+
+static void add_rect(layout_rects *rects, layout_rect rect)
+{
+    if (rects->count < MAX_GRAPHICS)
+        rects->items[rects->count++] = rect;
+}
+
+static void add_graphic(layout_drawing *d, ocr_graphic_kind kind, layout_rect r)
+{
+    if (kind == OCR_GRAPHIC_SHADE)
+        add_rect(&d->shades, r);
+    else if (kind == OCR_GRAPHIC_PICTURE)
+        add_rect(&d->pictures, r);
+    else if (kind == OCR_GRAPHIC_BULLET)
+        add_rect(&d->bullets, r);
+    else if (r.right - r.left >= r.bottom - r.top)
+        add_rule(&d->rules[LAYOUT_LEVEL],
+                 (layout_rule){(r.top + r.bottom) / 2, r.left, r.right, true});
+    else
+        add_rule(&d->rules[LAYOUT_UPRIGHT],
+                 (layout_rule){(r.left + r.right) / 2, r.top, r.bottom, true});
+}
+
+/* Word processors fill a cell, and then each line in it again. */
+static bool is_lining(const layout_rects *shades, size_t i, float height)
+{
+    layout_rect own = shades->items[i];
+    for (const layout_rect *other = shades->items; other < shades->items + shades->count; other++) {
+        if (layout_encloses(layout_grow(*other, 1), own) &&
+            layout_area(*other) > layout_area(own) &&
+            (other->right - other->left) - (own.right - own.left) < MAX_LINING * height)
+            return true;
+    }
+    return false;
+}
+
+bool layout_take_drawing(const ocr_page *page, const layout_sheet *sheet, layout_drawing *d)
+{
+    size_t room = OCR_MIN(2 * page->graphic_count + 1, MAX_GRAPHICS);
+    *d = (layout_drawing){.rules = {{.items = calloc(room, sizeof(layout_rule))},
+                                    {.items = calloc(room, sizeof(layout_rule))}},
+                          .shades.items = calloc(room, sizeof(layout_rect)),
+                          .pictures.items = calloc(room, sizeof(layout_rect)),
+                          .bullets.items = calloc(room, sizeof(layout_rect))};
+    layout_rules *level = &d->rules[LAYOUT_LEVEL], *upright = &d->rules[LAYOUT_UPRIGHT];
+    if (!level->items || !upright->items || !d->shades.items || !d->pictures.items ||
+        !d->bullets.items)
+        return false;
+    for (size_t i = 0; i < page->graphic_count; i++)
+        add_graphic(d, page->graphics[i].kind, layout_rect_in(sheet, &page->graphics[i].quad));
+    for (size_t i = 0; i < d->shades.count; i++) {
+        layout_rect r = d->shades.items[i];
+        if (is_lining(&d->shades, i, sheet->height))
+            continue;
+        add_rule(level, (layout_rule){r.top, r.left, r.right, false});
+        add_rule(level, (layout_rule){r.bottom, r.left, r.right, false});
+        add_rule(upright, (layout_rule){r.left, r.top, r.bottom, false});
+        add_rule(upright, (layout_rule){r.right, r.top, r.bottom, false});
+    }
+    return merge_rules(level, sheet->height) && merge_rules(upright, sheet->height);
+}
+
+void layout_drawing_free(layout_drawing *drawing)
+{
+    free(drawing->rules[LAYOUT_LEVEL].items);
+    free(drawing->rules[LAYOUT_UPRIGHT].items);
+    free(drawing->shades.items);
+    free(drawing->pictures.items);
+    free(drawing->bullets.items);
+}
+
+layout_rules layout_rules_between(const layout_drawing *drawing, layout_axis axis, float low,
+                                  float high)
+{
+    layout_rules all = drawing->rules[axis];
+    size_t from = 0, count = 0;
+    for (size_t to = all.count; from < to;) {
+        size_t middle = from + (to - from) / 2;
+        if (all.items[middle].at < low)
+            from = middle + 1;
+        else
+            to = middle;
+    }
+    while (from + count < all.count && all.items[from + count].at <= high)
+        count++;
+    return (layout_rules){count ? all.items + from : NULL, count};
+}
+
+float layout_rules_cover(layout_rules rules, float from, float to)
+{
+    float covered = 0;
+    for (size_t i = 0; i < rules.count; i++)
+        covered += fmaxf(fminf(rules.items[i].to, to) - fmaxf(rules.items[i].from, from), 0);
+    return fminf(covered / fmaxf(to - from, 1), 1);
+}

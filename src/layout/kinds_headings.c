@@ -1,0 +1,254 @@
+/* A heading is a short block that stands out from the text under it: by its size, its weight, its
+ * capitals or its number, or at least by standing alone above prose. */
+#include "layout/kinds.h"
+#include "layout/layout.h"
+
+#include <string.h>
+
+/* Of the body's size: the smallest heading, one that is larger beyond the error of measuring, and
+ * a title. */
+static const float MIN_SIZE = 0.88f, LARGER = 1.13f, TITLE = 1.45f;
+/* Of the page's height: the size of a title on a page that has no body to compare it with. */
+static const float MIN_COVER_TITLE = 1.0f / 50, MAX_COVER_TITLE = 1.0f / 14;
+/* In the heading's heights: the most white before the text that it heads. */
+static const float MAX_WHITE_BELOW = 4;
+/* Headings whose sizes differ by less have one level. */
+static const float MAX_SIZE_NOISE = 1.07f;
+enum {
+    MAX_TITLE_ROWS = 4,
+    MAX_TITLE_WORDS = 28,
+    MAX_ROWS = 3,
+    MAX_WORDS = 18,
+    MAX_PLAIN_WORDS = 9,  /* where its type is the body's */
+    MAX_CLAUSE_WORDS = 5, /* before a full stop */
+    MIN_PROSE_WORDS = 15,
+    MIN_ENTRIES = 3, /* that follow each other, and so are a list */
+    MAX_LEVEL = 6
+};
+
+static bool is_in_capitals(layout_census n)
+{
+    return n.letters >= 4 && n.capitals == n.letters;
+}
+
+static const layout_part *next_of(const layout_parts *page, const layout_part *part)
+{
+    return part + 1 < page->parts + page->count && part[1].block->kind != OCR_BLOCK_FOOTER
+               ? part + 1
+               : NULL;
+}
+
+static bool could_be_heading(const layout_part *part)
+{
+    const ocr_line *first = part->first->line, *last = part->last->line;
+    uint32_t end = layout_last_character(last->text);
+    bool numbered =
+        layout_section_depth(first->words->text) || layout_marker_of(first->words->text);
+    /* An entry of a contents page ends in a number that stands apart. */
+    bool entry = layout_has_leader(last->text) ||
+                 (part->has_cells &&
+                  !(numbered && part->last - part->first == part->rows && last->word_count > 1));
+    return layout_is_paragraph(part) && !entry && !part->first->bulleted &&
+           layout_marker_of(first->words->text) != LAYOUT_BULLET && part->census.letters >= 3 &&
+           2 * part->census.letters > part->census.characters && end != ',' && end != ';' &&
+           !strpbrk(first->text, "=@") && !strstr(first->text, "://") &&
+           part->rows <= MAX_TITLE_ROWS && part->words <= MAX_TITLE_WORDS;
+}
+
+static bool is_largest(const layout_parts *page, const layout_part *own)
+{
+    for (const layout_part *p = page->parts; p < page->parts + page->count; p++) {
+        if (p->block->font.size > LARGER * own->block->font.size && p->words > 1 &&
+            could_be_heading(p))
+            return false;
+    }
+    return true;
+}
+
+static bool is_title(const layout_parts *page, const layout_part *part)
+{
+    float size = part->block->font.size,
+          share = size / (page->sheet->page.bottom - page->sheet->page.top);
+    bool cover = page->count + part->words > 2 && page->count <= MAX_PLAIN_WORDS &&
+                 share > MIN_COVER_TITLE && share < MAX_COVER_TITLE &&
+                 layout_last_character(part->last->line->text) != '.' && part->words <= MAX_WORDS;
+    for (size_t i = 0; cover && i < page->count; i++)
+        cover = page->parts[i].words <= MAX_TITLE_WORDS && page->parts[i].rows <= MAX_TITLE_ROWS;
+    return (size > TITLE * page->body.size || cover) && is_largest(page, part);
+}
+
+/* In the body's own type, and so only just above prose and after a finished sentence. */
+static bool is_plain_heading(const layout_parts *page, const layout_part *part,
+                             const layout_part *next)
+{
+    const char *text = part->last->line->text;
+    const layout_part *before = part > page->parts && !part->block->new_zone ? part - 1 : NULL;
+    int depth = layout_section_depth(part->first->line->words->text);
+    bool capitals = is_in_capitals(part->census) && !is_in_capitals(next->census);
+    bool marked = depth > 1 || capitals || (part->block->font.italic && !page->body.italic);
+    if (part->rows > 1 + marked || part->words > (marked ? MAX_WORDS : MAX_PLAIN_WORDS) ||
+        (layout_ends_sentence(text) && layout_last_character(text) != '?' && !capitals) ||
+        !layout_is_paragraph(next) || next->has_cells ||
+        layout_starts_lowercase(next->first->line->text))
+        return false;
+    if (marked)
+        return next->words >= MIN_PROSE_WORDS || (depth > 1 && next->words > part->words);
+    if (next->words < MIN_PROSE_WORDS || next->rows < 2 || strpbrk(text, ":,") ||
+        layout_marker_of(part->first->line->words->text) || part->census.digits > 2)
+        return false;
+    return !before || before->block->kind == OCR_BLOCK_HEADER ||
+           before->block->kind == OCR_BLOCK_HEADING ||
+           (layout_is_paragraph(before) && layout_last_character(before->last->line->text) != ':' &&
+            layout_ends_sentence(before->last->line->text) &&
+            part->rect.top - before->rect.bottom > 0.9f * (next->rect.top - part->rect.bottom));
+}
+
+static bool is_heading(const layout_parts *page, const layout_part *part)
+{
+    if (!could_be_heading(part))
+        return false;
+    if (is_title(page, part))
+        return true;
+    ocr_font font = part->block->font, body = page->body;
+    const layout_part *next = next_of(page, part);
+    const char *start = part->first->line->text;
+    bool sentence =
+        layout_last_character(part->last->line->text) == '.' && part->words > MAX_CLAUSE_WORDS;
+    if (!next || part->rows > MAX_ROWS || part->words > MAX_WORDS ||
+        font.size < MIN_SIZE * body.size || sentence || layout_starts_lowercase(start))
+        return false;
+    bool near = next->rect.top - part->rect.bottom < MAX_WHITE_BELOW * part->first->box.height;
+    if (!near && next->block->kind != OCR_BLOCK_FIGURE && next->block->kind != OCR_BLOCK_CAPTION &&
+        next->words < MIN_PROSE_WORDS)
+        return false;
+    /* Where small type fills the page, the true body must not pass for headings. */
+    if (layout_is_paragraph(next) && next->words > MAX_TITLE_WORDS)
+        body.size = fmaxf(body.size, next->block->font.size);
+    if (font.size > LARGER * body.size || layout_is_bolder(font, body))
+        return true;
+    return near && is_plain_heading(page, part, next);
+}
+
+static bool are_alike(ocr_font a, ocr_font b)
+{
+    return a.size < LARGER * b.size && b.size < LARGER * a.size && !layout_is_bolder(a, b) &&
+           !layout_is_bolder(b, a);
+}
+
+/* Several in a row of one type head nothing. */
+static void drop_entries(const layout_parts *page)
+{
+    for (size_t from = 0, to; from < page->count; from = to) {
+        const ocr_block *first = page->parts[from].block;
+        int depth = layout_section_depth(page->parts[from].first->line->words->text);
+        to = from + 1;
+        while (first->kind == OCR_BLOCK_HEADING && to < page->count &&
+               page->parts[to].block->kind == OCR_BLOCK_HEADING &&
+               layout_section_depth(page->parts[to].first->line->words->text) == depth &&
+               are_alike(first->font, page->parts[to].block->font))
+            to++;
+        for (size_t i = from; to - from >= MIN_ENTRIES && i < to; i++)
+            page->parts[i].block->kind = OCR_BLOCK_PARAGRAPH;
+    }
+}
+
+layout_heading layout_describe_heading(const ocr_line *first, ocr_font font)
+{
+    return (layout_heading){.font = font,
+                            .depth = layout_section_depth(first->words->text),
+                            .capitals =
+                                is_in_capitals(layout_count(first->words, first->word_count))};
+}
+
+static int by_size(const void *left, const void *right)
+{
+    const layout_heading *a = *(layout_heading *const *)left, *b = *(layout_heading *const *)right;
+    return a->font.size != b->font.size ? OCR_ORDER(b->font.size, a->font.size) : OCR_ORDER(a, b);
+}
+
+/* Among headings of one size, lower numbers stand higher, and capitals above small letters. One
+ * without a number stands with the highest that has one. */
+static int rank_in_size(const layout_heading *h, int least_depth)
+{
+    if (least_depth <= MAX_LEVEL)
+        return h->depth ? OCR_MIN(h->depth, MAX_LEVEL) - least_depth : 0;
+    return !h->capitals;
+}
+
+/* Sections whose numbers have one depth have one level, whatever their measured sizes. */
+static void level_by_depth(layout_heading *headings, size_t count)
+{
+    size_t votes[MAX_LEVEL + 1][MAX_LEVEL + 1] = {0};
+    int levels[MAX_LEVEL + 1] = {0}, above = 0;
+    for (size_t i = 0; i < count; i++)
+        votes[OCR_MIN(headings[i].depth, MAX_LEVEL)][headings[i].level]++;
+    for (int depth = 1; depth <= MAX_LEVEL; depth++) {
+        int best = 0;
+        for (int level = 1; level <= MAX_LEVEL; level++)
+            best = votes[depth][level] > votes[depth][best] ? level : best;
+        if (best)
+            above = levels[depth] = OCR_MIN(OCR_MAX(best, above + 1), MAX_LEVEL);
+    }
+    for (layout_heading *h = headings; h < headings + count; h++) {
+        int level = levels[OCR_MIN(h->depth, MAX_LEVEL)];
+        /* A lone "1." may also number a step deep inside a section. */
+        if (h->depth > 1 || (h->depth == 1 && abs(h->level - level) == 1))
+            h->level = level;
+    }
+}
+
+bool layout_rank_headings(layout_heading *headings, size_t count)
+{
+    layout_heading **order = (layout_heading **)calloc(count + 1, sizeof *order);
+    if (!order)
+        return false;
+    for (size_t i = 0; i < count; i++)
+        order[i] = &headings[i];
+    qsort((void *)order, count, sizeof *order, by_size);
+    int level = 0;
+    for (size_t from = 0, to = 0; from < count; from = to) {
+        int least_depth = MAX_LEVEL + 1, levels[MAX_LEVEL + 1] = {0};
+        for (; to < count &&
+               (to == from || (MAX_SIZE_NOISE * order[to]->font.size >= order[to - 1]->font.size &&
+                               LARGER * order[to]->font.size >= order[from]->font.size));
+             to++) {
+            if (order[to]->depth)
+                least_depth = OCR_MIN(least_depth, OCR_MIN(order[to]->depth, MAX_LEVEL));
+        }
+        for (size_t i = from; i < to; i++)
+            levels[rank_in_size(order[i], least_depth)] = 1;
+        for (int rank = 0; rank <= MAX_LEVEL; rank++) {
+            level = OCR_MIN(level + levels[rank], MAX_LEVEL);
+            levels[rank] = level;
+        }
+        for (size_t i = from; i < to; i++)
+            order[i]->level = levels[rank_in_size(order[i], least_depth)];
+    }
+    free((void *)order);
+    level_by_depth(headings, count);
+    return true;
+}
+
+bool layout_find_headings(const layout_parts *page)
+{
+    layout_heading *headings = calloc(page->count + 1, sizeof *headings);
+    size_t count = 0;
+    if (!headings)
+        return false;
+    for (const layout_part *part = page->parts; part < page->parts + page->count; part++) {
+        if (is_heading(page, part))
+            part->block->kind = OCR_BLOCK_HEADING;
+    }
+    drop_entries(page);
+    for (const layout_part *part = page->parts; part < page->parts + page->count; part++) {
+        if (part->block->kind == OCR_BLOCK_HEADING)
+            headings[count++] = layout_describe_heading(part->first->line, part->block->font);
+    }
+    bool done = layout_rank_headings(headings, count);
+    for (size_t i = page->count; done && i-- > 0;) {
+        if (page->parts[i].block->kind == OCR_BLOCK_HEADING)
+            page->parts[i].block->level = headings[--count].level;
+    }
+    free(headings);
+    return done;
+}

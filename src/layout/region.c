@@ -1,0 +1,91 @@
+#include "layout/region.h"
+
+/* In text heights: how far text may reach out of a panel. */
+static const float PANEL_SLACK = 0.5f;
+/* In text heights: the least height of a panel's text. A band behind one row is no panel. */
+static const float MIN_PANEL_TEXT = 1.8f;
+
+bool layout_is_free_in(const layout_piece *piece, layout_rect rect)
+{
+    float x = layout_centre(piece->box), y = piece->box.mid;
+    return piece->region == 0 && layout_encloses(rect, (layout_rect){x, y, x, y});
+}
+
+int layout_add_region(layout_regions *r, layout_region_kind kind, layout_rect rect)
+{
+    size_t taken = 0;
+    for (size_t i = 0; r->count < LAYOUT_MAX_REGIONS && i < r->sheet->count; i++) {
+        if (layout_is_free_in(&r->sheet->pieces[i], rect)) {
+            r->sheet->pieces[i].region = r->count;
+            taken++;
+        }
+    }
+    if (taken == 0)
+        return 0;
+    r->items[r->count] = (layout_region){kind, rect, 0};
+    return r->count++;
+}
+
+static bool is_panel(const layout_regions *r, layout_rect rect)
+{
+    const layout_sheet *sheet = r->sheet;
+    layout_rect text = LAYOUT_NO_RECT, loose = layout_grow(rect, PANEL_SLACK * sheet->height);
+    size_t words = 0;
+    for (const layout_piece *p = sheet->pieces; p < sheet->pieces + sheet->count; p++) {
+        layout_rect own = layout_rect_of(p->box);
+        if (layout_is_free_in(p, rect)) {
+            text = layout_unite(text, own);
+            words = OCR_MAX(words, p->line->word_count);
+        }
+    }
+    for (int i = 1; i < r->count; i++) {
+        if (layout_touches(layout_grow(rect, -sheet->height), r->items[i].rect) &&
+            !layout_encloses(loose, r->items[i].rect))
+            return false;
+    }
+    /* A shaded column of figures, or an editor's margin, belongs to the rows beside it. */
+    return words > 1 && text.bottom - text.top > MIN_PANEL_TEXT * sheet->height &&
+           layout_encloses(loose, text);
+}
+
+static int by_area(const void *left, const void *right)
+{
+    const layout_rect *a = left, *b = right;
+    if (layout_area(*a) != layout_area(*b))
+        return OCR_ORDER(layout_area(*a), layout_area(*b));
+    return a->top != b->top ? OCR_ORDER(a->top, b->top) : OCR_ORDER(a->left, b->left);
+}
+
+/* The smallest first, so that each takes in those inside it. */
+static void find_panels(layout_regions *r, layout_rects *frames)
+{
+    const layout_rects *shades = &r->drawing->shades;
+    for (size_t i = 0; i < shades->count && frames->count < LAYOUT_MAX_REGIONS; i++) {
+        if (shades->items[i].bottom - shades->items[i].top > MIN_PANEL_TEXT * r->sheet->height)
+            frames->items[frames->count++] = shades->items[i];
+    }
+    qsort(frames->items, frames->count, sizeof *frames->items, by_area);
+    for (size_t i = 0; i < frames->count; i++) {
+        layout_rect rect = frames->items[i];
+        int panel = is_panel(r, rect) ? layout_add_region(r, LAYOUT_PANEL, rect) : 0;
+        for (int inner = 1; inner < panel; inner++) {
+            if (r->items[inner].parent == 0 &&
+                layout_encloses(layout_grow(rect, r->sheet->height), r->items[inner].rect))
+                r->items[inner].parent = panel;
+        }
+    }
+}
+
+bool layout_find_regions(layout_regions *r)
+{
+    layout_rect room[2][LAYOUT_MAX_REGIONS];
+    layout_rects art = {room[0], 0}, frames = {room[1], 0};
+    layout_find_art(r, &art);
+    if (!layout_find_lattices(r, &art, &frames))
+        return false;
+    layout_find_figures(r, &art);
+    if (!layout_find_ruled_tables(r))
+        return false;
+    find_panels(r, &frames);
+    return true;
+}

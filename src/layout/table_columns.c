@@ -1,0 +1,201 @@
+/* A table's columns part at upright rules, and at the valleys in the count of chunks over each x. A
+ * valley need not be empty, since a header may span it. */
+#include "layout/table.h"
+#include "layout/words.h"
+
+#include <string.h>
+
+/* In text heights. Rules closer than this have no column between them. */
+static const float MIN_COLUMN = 0.8f;
+/* In text heights: how far a chunk may poke into the next column and still keep to its own. */
+static const float OVERHANG = 0.4f;
+/* Of the table's height: what the rule of a column covers, despite headers that span it. */
+static const float MIN_RULED = 0.4f;
+/* Of the rows in a ruled column: how many must leave a valley open for it to part that column. */
+static const float MIN_OPEN_ROWS = 0.7f;
+
+typedef struct {
+    float x, width; /* of the valley */
+    bool ruled;
+} divider;
+
+typedef struct {
+    const layout_table *table;
+    divider items[LAYOUT_MAX_COLUMNS];
+    int count;
+} dividers;
+
+typedef struct {
+    float x;
+    int change;
+} event;
+
+static float edge(const dividers *d, int i)
+{
+    return i < 0 ? d->table->rect.left : i >= d->count ? d->table->rect.right : d->items[i].x;
+}
+
+/* The number of dividers to the left of x, which is the column that x lies in. */
+static int column_at(const dividers *d, float x)
+{
+    int i = 0;
+    while (i < d->count && d->items[i].x < x)
+        i++;
+    return i;
+}
+
+static void insert(dividers *d, divider item)
+{
+    int at = column_at(d, item.x);
+    if (d->count + 1 == LAYOUT_MAX_COLUMNS)
+        return;
+    memmove(d->items + at + 1, d->items + at, (d->count++ - at) * sizeof item);
+    d->items[at] = item;
+}
+
+typedef struct {
+    int left, right, both, across; /* text rows with a chunk on that side, or across the divider */
+    int markers;                   /* chunks on the left that only introduce the next */
+    int left_chunks;
+} witnesses;
+
+static witnesses count_witnesses(const layout_table *t, float from, float x, float to)
+{
+    witnesses w = {0};
+    float slack = OVERHANG * t->height;
+    for (const layout_text_row *row = t->text.items; row < t->text.items + t->text.count; row++) {
+        bool left = false, right = false, across = false;
+        for (const layout_chunk *c = row->chunks; c < row->chunks + row->count; c++) {
+            bool inside = c->box.left > from - slack && c->box.right < to + slack;
+            if (c->box.left < x - slack && c->box.right > x + slack) {
+                across = true;
+            } else if (inside && layout_centre(c->box) >= x) {
+                right = true;
+            } else if (inside) {
+                left = true;
+                w.left_chunks++;
+                w.markers +=
+                    c->word_count == 1 && (layout_is_currency(c->words->text) ||
+                                           layout_marker_of(c->words->text) == LAYOUT_BULLET);
+            }
+        }
+        w.left += left, w.right += right, w.both += left && right, w.across += across;
+    }
+    return w;
+}
+
+static void add_rules(dividers *d)
+{
+    const layout_table *t = d->table;
+    float margin = MIN_COLUMN * t->height;
+    layout_rules rules = layout_rules_between(t->drawing, LAYOUT_UPRIGHT, t->rect.left + margin,
+                                              t->rect.right - margin);
+    for (size_t i = 0; i < rules.count; i++) {
+        layout_rule rule = rules.items[i];
+        if (rule.to <= t->rect.top || rule.from >= t->rect.bottom ||
+            rule.at - edge(d, d->count - 1) < margin)
+            continue;
+        if (layout_table_rule_at(t, LAYOUT_UPRIGHT, rule.at, t->rect.top, t->rect.bottom) >=
+            MIN_RULED)
+            insert(d, (divider){.x = rule.at, .ruled = true});
+    }
+}
+
+static void try_valley(dividers *d, const dividers *ruled, divider valley)
+{
+    const layout_table *t = d->table;
+    int column = column_at(ruled, valley.x);
+    witnesses w = count_witnesses(t, edge(ruled, column - 1), valley.x, edge(ruled, column));
+    if (w.both <= 2 * w.across - 1 && !(w.both >= 2 && w.both > w.across))
+        return;
+    if (w.both == 0 || (ruled->count > 0 && w.both < 2))
+        return;
+    if (ruled->count > 0 && t->inner_rules > 0 &&
+        w.both < MIN_OPEN_ROWS * (OCR_MAX(w.left, w.right) + w.across))
+        return;
+    /* In a full lattice only what the header leaves open too can be a column. */
+    if (ruled->count > 0 && t->inner_rules > 2 && w.across > 0)
+        return;
+    insert(d, valley);
+}
+
+static int by_x(const void *left, const void *right)
+{
+    const event *a = left, *b = right;
+    return a->x != b->x ? OCR_ORDER(a->x, b->x) : OCR_ORDER(a->change, b->change);
+}
+
+static bool add_valleys(dividers *d)
+{
+    const layout_table *t = d->table;
+    size_t count = 2 * t->chunk_count;
+    event *events = calloc(count + 1, sizeof *events);
+    if (!events)
+        return false;
+    for (size_t i = 0; i < t->chunk_count; i++) {
+        events[2 * i] = (event){t->chunks[i].box.left, 1};
+        events[2 * i + 1] = (event){t->chunks[i].box.right, -1};
+    }
+    qsort(events, count, sizeof *events, by_x);
+    const dividers ruled = *d;
+    for (size_t i = 0, depth = 0; i + 1 < count; i++) {
+        depth += events[i].change;
+        float from = events[i].x, to = events[i + 1].x;
+        if (events[i].change < 0 && events[i + 1].change > 0 && 2 * depth < t->text.count &&
+            column_at(&ruled, from) == column_at(&ruled, to))
+            try_valley(d, &ruled, (divider){(from + to) / 2, to - from, false});
+    }
+    free(events);
+    return true;
+}
+
+/* Whether two columns are one: a header that is set off from its figures, the sign of a currency
+ * and its amount, or the words of a justified line. */
+static bool is_needless(const dividers *d, int i)
+{
+    const layout_table *t = d->table;
+    witnesses w = count_witnesses(t, edge(d, i - 1), edge(d, i), edge(d, i + 1));
+    if (d->items[i].ruled)
+        return t->inner_rules == 0 && (w.left == 0 || w.right == 0);
+    if (w.left == 0 || w.right == 0 ||
+        (w.markers > 0 && w.markers + 1 >= w.left_chunks && w.both >= w.left - 1 &&
+         w.markers == w.both))
+        return true;
+    /* Two columns that are never filled in one row are apart only if both are well filled. */
+    if (w.both == 0)
+        return OCR_MIN(w.left, w.right) < 3 || w.across > 0;
+    return w.across > w.both;
+}
+
+static void remove_needless(dividers *d)
+{
+    for (;;) {
+        int worst = -1;
+        for (int i = 0; i < d->count; i++) {
+            if ((worst < 0 || d->items[i].width < d->items[worst].width) && is_needless(d, i))
+                worst = i;
+        }
+        if (worst < 0)
+            return;
+        memmove(d->items + worst, d->items + worst + 1, (--d->count - worst) * sizeof *d->items);
+    }
+}
+
+bool layout_table_columns(layout_table *t)
+{
+    dividers d = {.table = t};
+    add_rules(&d);
+    t->lattice = d.count > 0 && t->inner_rules > 0;
+    if (!add_valleys(&d))
+        return false;
+    remove_needless(&d);
+    t->columns = d.count + 1;
+    for (int i = 0; i <= t->columns; i++)
+        t->xs[i] = edge(&d, i - 1);
+    for (layout_chunk *c = t->chunks; c < t->chunks + t->chunk_count; c++) {
+        float slack = fminf(OVERHANG * t->height, layout_width(c->box) / 2);
+        c->column = column_at(&d, c->box.left + slack);
+        c->last_column = OCR_MAX(column_at(&d, c->box.right - slack), c->column);
+    }
+    return true;
+}

@@ -1,0 +1,171 @@
+/* Text rows and their chunks, and the runs of them that keep the same columns. */
+#include "layout/table.h"
+#include "layout/words.h"
+
+/* In text heights: the least white between cells, between two figures, and where it could not be a
+ * space of justified prose. */
+static const float MIN_CELL_GAP = 0.55f, MIN_FIGURE_GAP = 0.42f, MIN_SURE_GAP = 0.9f;
+/* In the page's usual spaces, which are wide in monospaced type. */
+static const float MIN_CELL_SPACES = 1.75f;
+/* In text heights: the most white between two rows of a table. */
+static const float MAX_ROW_WHITE = 2.4f;
+/* From middle to middle, in text heights: lines this close may share a cell. */
+static const float MAX_CELL_LEADING = 1.45f;
+/* Between the sizes of a table's rows. Larger type is a heading. */
+static const float MAX_SIZE_RATIO = 1.3f;
+/* Rows without a gap that may lie between two with one: a label, or a cell of several lines. */
+enum { MAX_PLAIN_ROWS = 6 };
+
+static bool are_apart(const layout_sheet *sheet, const layout_chunk *chunk, const ocr_word *word,
+                      layout_box box)
+{
+    float gap = -layout_overlap(chunk->box, box) / box.height;
+    if (gap > fmaxf(MIN_CELL_GAP, MIN_CELL_SPACES * sheet->space))
+        return true;
+    return gap > MIN_FIGURE_GAP && sheet->space < MIN_FIGURE_GAP && layout_is_figure(word, 1) &&
+           layout_is_figure(word - 1, 1);
+}
+
+static void add_chunks(const layout_sheet *sheet, layout_piece *piece, layout_text_row *row)
+{
+    layout_chunk *chunk = NULL;
+    for (size_t i = 0; i < piece->line->word_count; i++) {
+        const ocr_word *word = &piece->line->words[i];
+        layout_box box = layout_measure(&sheet->frame, &word->quad);
+        box.mid = piece->box.mid;
+        box.height = piece->box.height;
+        if (!chunk || are_apart(sheet, chunk, word, box)) {
+            chunk = &row->chunks[row->count++];
+            *chunk = (layout_chunk){.box = box, .piece = piece, .words = word};
+        }
+        chunk->box = layout_join(chunk->box, box);
+        chunk->word_count++;
+    }
+}
+
+static bool has_gap_before(const layout_text_row *row, size_t i)
+{
+    layout_box a = row->chunks[i - 1].box, b = row->chunks[i].box;
+    return b.left - a.right >= MIN_SURE_GAP * fminf(a.height, b.height);
+}
+
+bool layout_take_text_rows(const layout_sheet *sheet, layout_piece *pieces, size_t count,
+                           layout_text_rows *rows)
+{
+    size_t words = 1;
+    for (size_t i = 0; i < count; i++)
+        words += pieces[i].line->word_count;
+    *rows = (layout_text_rows){calloc(count + 1, sizeof *rows->items), 0};
+    if (!rows->items || !(rows->items->chunks = calloc(words, sizeof(layout_chunk))))
+        return false;
+    layout_text_row *row = rows->items;
+    for (size_t i = 0; i < count; i++) {
+        if (i == 0 || pieces[i].row != pieces[i - 1].row) {
+            layout_chunk *chunks = row->chunks + row->count;
+            row = &rows->items[rows->count++];
+            *row = (layout_text_row){.box = pieces[i].box, .chunks = chunks, .pieces = pieces + i};
+        }
+        row->box = layout_join(row->box, pieces[i].box);
+        row->piece_count++;
+        add_chunks(sheet, &pieces[i], row);
+    }
+    for (row = rows->items; row < rows->items + rows->count; row++) {
+        for (size_t i = 0; i < row->count; i++) {
+            row->chunks[i].figure =
+                layout_is_figure(row->chunks[i].words, row->chunks[i].word_count);
+            row->gaps += i > 0 && has_gap_before(row, i);
+        }
+    }
+    return true;
+}
+
+void layout_text_rows_free(layout_text_rows *rows)
+{
+    if (rows->items)
+        free(rows->items->chunks);
+    free(rows->items);
+}
+
+/* How many gaps of `row` the text of `other` closes. */
+static size_t count_closed(const layout_text_row *row, const layout_text_row *other)
+{
+    size_t closed = 0;
+    for (size_t i = 1, j = 0; i < row->count; i++) {
+        float from = row->chunks[i - 1].box.right, to = row->chunks[i].box.left;
+        while (j + 1 < other->count && other->chunks[j].box.right < to)
+            j++;
+        layout_box box = other->gaps ? other->chunks[j].box : other->box;
+        closed += has_gap_before(row, i) && box.left <= from && box.right >= to;
+    }
+    return closed;
+}
+
+/* One may have spanning cells, so it is enough that the other leaves its gaps open. */
+static bool share_columns(const layout_text_row *a, const layout_text_row *b)
+{
+    const layout_text_row *few = a->gaps <= b->gaps ? a : b, *many = few == a ? b : a;
+    return layout_overlap(a->box, b->box) > -layout_width(many->box) &&
+           3 * count_closed(few, many) <= few->gaps && count_closed(many, few) < many->gaps;
+}
+
+/* A row without gaps that keeps to a column, or is a short label above further rows. */
+static bool may_lie_inside(const layout_text_row *row, const layout_text_row *model)
+{
+    const float max_label = 0.6f; /* of the table's width */
+    return count_closed(model, row) == 0 ||
+           (model->gaps > 1 && layout_width(row->box) < max_label * layout_width(model->box));
+}
+
+/* Whether a row without gaps is a further line of a cell of the row beside it. */
+static bool is_part_of_cell(const layout_text_row *row, const layout_text_row *beside,
+                            const layout_text_row *model)
+{
+    bool in_first_column = row->box.left < model->chunks[0].box.right;
+    return fabsf(row->box.mid - beside->box.mid) < MAX_CELL_LEADING * row->box.height &&
+           count_closed(model, row) == 0 &&
+           (!in_first_column ||
+            (row > beside && layout_starts_lowercase(row->chunks->words->text)));
+}
+
+/* Walks from the row at `start` by `step`, and returns the last row that belongs with it. */
+static size_t walk(layout_text_rows rows, size_t start, const layout_text_row *model, int step,
+                   size_t limit)
+{
+    size_t last = start, plain = 0;
+    float widest = 0; /* of the white that has been crossed */
+    for (size_t at = start; at != limit;) {
+        const layout_text_row *before = &rows.items[at], *row = &rows.items[at += step];
+        float height = fminf(row->box.height, before->box.height);
+        float white = fabsf(row->box.mid - before->box.mid) / height - 1;
+        if (white > fmaxf(MAX_ROW_WHITE, 1.2f * widest) ||
+            layout_size_ratio(row->box, model->box) > MAX_SIZE_RATIO ||
+            layout_starts_caption(row->pieces->line))
+            break;
+        if (row->gaps > 0) {
+            /* A label with white above it and a new header below it parts two tables. */
+            if (!share_columns(row, model) ||
+                (plain > 0 && row->gaps != model->gaps && white > 1.5f))
+                break;
+            model = row->gaps >= model->gaps ? row : model;
+            widest = fmaxf(widest, white);
+            last = at;
+            plain = 0;
+        } else if (&rows.items[last] == before && is_part_of_cell(row, before, model)) {
+            last = at;
+        } else if (++plain > MAX_PLAIN_ROWS || !may_lie_inside(row, model)) {
+            break;
+        }
+    }
+    return last;
+}
+
+void layout_extend_run(layout_text_rows rows, size_t first, size_t *from, size_t *to)
+{
+    const layout_text_row *model = &rows.items[*from];
+    for (size_t i = *from; i < *to; i++)
+        model = rows.items[i].gaps >= model->gaps ? &rows.items[i] : model;
+    if (model->gaps == 0)
+        return;
+    *to = walk(rows, *to - 1, model, 1, rows.count - 1) + 1;
+    *from = walk(rows, *from, model, -1, first);
+}
