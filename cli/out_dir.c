@@ -2,6 +2,7 @@
 
 #include "cli/names.h"
 #include "cli/out_plan.h"
+#include "cli/out_stream.h"
 #include "cli/report.h"
 
 #include <errno.h>
@@ -114,9 +115,9 @@ static bool finish(cli_out_dir *out, cli_out_file *file, bool complete)
 static bool write_page(cli_out_dir *out, const ocr_page *page)
 {
     const ocr_page_info *info = ocr_page_describe(page);
-    bool started = out->current.path != NULL, readable = !info->error;
+    bool started = out->current.path != NULL;
     bool picture = out->format == OCR_FORMAT_PNG;
-    if (!readable && (!started || picture))
+    if (!cli_starts_output(info, out->format) && (!started || picture))
         return true;
     if (started && !picture)
         return put(out, &out->current, page);
@@ -133,10 +134,13 @@ bool cli_out_dir_write(cli_out_dir *out, const ocr_page *page)
 {
     const ocr_page_info *info = ocr_page_describe(page);
     if (info->ordinal == 1)
-        out->pages_missing = out->abandoned = false;
+        out->any_read = out->pages_missing = out->abandoned = false;
+    out->any_read |= !info->error;
     out->pages_missing |= info->error != NULL;
     if (out->abandoned || !write_page(out, page))
         return false;
+    if (info->ordinal == info->count && !out->any_read)
+        discard(&out->current);
     if (info->ordinal < info->count || !out->current.path)
         return true;
     return finish(out, &out->current, !out->pages_missing);

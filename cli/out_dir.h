@@ -18,6 +18,7 @@ typedef struct {
     ocr_output_options options;
     cli_inputs *inputs;
     cli_out_file current; /* of the input whose pages are arriving */
+    bool any_read;        /* of those */
     bool pages_missing;   /* some of them could not be read */
     bool abandoned;       /* its result cannot be written */
 } cli_out_dir;

@@ -4,6 +4,8 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <libgen.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -12,8 +14,9 @@ static const char *name_of(const cli_out_stream *out)
     return out->path ? out->path : "standard output";
 }
 
-static _Noreturn void fail(const cli_out_stream *out, const char *cause)
+static _Noreturn void fail(cli_out_stream *out, const char *cause)
 {
+    cli_atomic_discard(&out->replacement);
     /* As in `ocr DIR | head`, where the user has seen enough and wants no message. */
     if (strcmp(cause, strerror(EPIPE)) == 0)
         _exit(CLI_FAILED);
@@ -47,6 +50,35 @@ static void open_file(cli_out_stream *out)
         fail(out, strerror(errno));
 }
 
+/* Half a PDF is worth nothing, so it is written beside the file and takes its place at the end. A
+ * link, a device, a mounted file and one in a read-only directory are written in place. */
+static void write_beside(cli_out_stream *out)
+{
+    struct stat file, folder;
+    if (lstat(out->path, &file) != 0 || !S_ISREG(file.st_mode) || file.st_nlink > 1)
+        return;
+    char *path = cli_checked(strdup(out->path));
+    const char *slash = strrchr(out->path, '/');
+    int directory = open(dirname(path), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    free(path);
+    if (directory < 0)
+        return;
+    bool opened = fstat(directory, &folder) == 0 && folder.st_dev == file.st_dev &&
+                  !cli_atomic_open(&out->replacement, directory, slash ? slash + 1 : out->path);
+    close(directory);
+    if (!opened)
+        return;
+    int fd = fileno(out->replacement.stream);
+    if (fchown(fd, file.st_uid, file.st_gid) != 0 || fchmod(fd, file.st_mode & 0777) != 0) {
+        cli_atomic_discard(&out->replacement);
+        return;
+    }
+    fclose(out->stream);
+    out->stream = out->replacement.stream;
+    if (out->created)
+        unlink(out->path);
+}
+
 void cli_out_stream_open(cli_out_stream *out, const char *path, ocr_format format,
                          const ocr_output_options *options, cli_inputs *inputs)
 {
@@ -54,6 +86,8 @@ void cli_out_stream_open(cli_out_stream *out, const char *path, ocr_format forma
     if (path) {
         check_replaceable(path, inputs);
         open_file(out);
+        if (ocr_format_is_binary(format))
+            write_beside(out);
     }
     int fd = fileno(out->stream);
     if (ocr_format_is_binary(format) && isatty(fd))
@@ -74,10 +108,17 @@ static void begin(cli_out_stream *out)
         fail(out, cli_explain(&err));
 }
 
+bool cli_starts_output(const ocr_page_info *page, ocr_format format)
+{
+    return !page->error || (format == OCR_FORMAT_PDF && page->ordinal < page->count);
+}
+
 void cli_out_stream_write(cli_out_stream *out, const ocr_page *page)
 {
+    const ocr_page_info *info = ocr_page_describe(page);
+    out->any_read |= !info->error;
     if (!out->output) {
-        if (ocr_page_describe(page)->error && out->format != OCR_FORMAT_JSON)
+        if (!cli_starts_output(info, out->format) && out->format != OCR_FORMAT_JSON)
             return;
         begin(out);
     }
@@ -103,6 +144,13 @@ void cli_out_stream_close(cli_out_stream *out, bool failed)
     ocr_error err;
     if (ocr_output_close(out->output, &err) != OCR_OK)
         fail(out, cli_explain(&err));
+    if (out->replacement.stream) {
+        int problem = out->any_read ? cli_atomic_commit(&out->replacement, "") : 0;
+        if (problem)
+            fail(out, strerror(problem));
+        cli_atomic_discard(&out->replacement);
+        return;
+    }
     if (fclose(out->stream) != 0)
         fail(out, strerror(errno));
     if (out->created && !out->output)

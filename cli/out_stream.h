@@ -2,6 +2,7 @@
 #ifndef OCR_CLI_OUT_STREAM_H
 #define OCR_CLI_OUT_STREAM_H
 
+#include "cli/atomic_file.h"
 #include "cli/inputs.h"
 
 typedef struct {
@@ -9,9 +10,14 @@ typedef struct {
     FILE *stream;
     ocr_format format;
     ocr_output_options options;
-    ocr_output *output; /* NULL until there is something to write */
-    bool created;
+    ocr_output *output;          /* NULL until there is something to write */
+    cli_atomic_file replacement; /* if it is open, `stream` is its */
+    bool created, any_read;
 } cli_out_stream;
+
+/* Whether a page can be the start of a document. A PDF keeps a page that failed as it was, for the
+ * sake of those that follow. */
+bool cli_starts_output(const ocr_page_info *page, ocr_format format);
 
 /* Each of these exits if the output is refused or fails: nothing more could be delivered. */
 void cli_out_stream_open(cli_out_stream *out, const char *path, ocr_format format,

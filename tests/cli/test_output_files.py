@@ -36,6 +36,22 @@ def test_output_replaces_text_but_only_with_a_result(ocr, put):
     assert Path("o.txt").read_text() == "Sample text\n"
 
 
+def test_a_pdf_is_whole_or_left_as_it_was(ocr, put):
+    def limit():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (1000, 1000))
+
+    put("a.png")
+    Path("old.pdf").write_text("older")
+    Path("old.pdf").chmod(0o600)
+    before = tree(".")
+    for name in "old.pdf", "new.pdf":
+        assert "too large" in ocr("a.png", "--force", "-o", name, status=1, preexec_fn=limit).stderr
+    assert tree(".") == before
+    ocr("a.png", "--force", "-o", "old.pdf")
+    assert Path("old.pdf").read_bytes().startswith(b"%PDF") and tree(".").keys() == before.keys()
+    assert Path("old.pdf").stat().st_mode & 0o777 == 0o600
+
+
 def test_output_is_never_an_input(ocr, put):
     put("in/a.png")
     os.link("in/a.png", "hard.txt")
