@@ -2,6 +2,7 @@
 CORPUS ?= test-images
 
 .PHONY: bench
-bench: all venv
+# The engine row builds a network with PyTorch.
+bench: all venv $(if $(ROWS),$(if $(findstring engine,$(ROWS)),train-venv),train-venv)
 	@$(PYTHON) tests/bench/bench.py '$(CORPUS)' --build $(BUILD) --rows '$(ROWS)' --sets '$(SETS)' \
 		$(LIMIT:%=--limit %) $(WRITE:%=--write %)

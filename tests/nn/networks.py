@@ -1,17 +1,11 @@
 """The trainer's networks with random weights, and PP-OCR's with their own."""
 
 import importlib.util
-import sys
 from pathlib import Path
 
 import numpy as np
 import onnx
-import torch
 from onnx import numpy_helper
-
-sys.path.insert(0, str(Path(__file__).resolve().parents[2] / "models" / "train"))
-import export  # noqa: E402
-import nets  # noqa: E402
 
 
 def image(*shape):
@@ -20,6 +14,10 @@ def image(*shape):
 
 def exported(name, int8):
     """Calibrated on noise, so that every layer uses its range instead of fading to zero."""
+    import export
+    import nets
+    import torch
+
     torch.manual_seed(0)
     torch.set_num_threads(1)
     net = nets.NETS[name]()

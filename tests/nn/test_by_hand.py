@@ -2,7 +2,6 @@
 
 import numpy as np
 import pytest
-import torch
 from cases import Graph, write_case
 
 IMAGE = np.ones((1, 2, 4, 4), np.float32)
@@ -56,10 +55,13 @@ def test_normalizer(best, tmp_path, norm, row, expected):
     assert verdict(best, tmp_path, graph, np.float32([expected])) is None
 
 
+@pytest.mark.torch
 @pytest.mark.parametrize("padding", ["zeros", "border", "reflection"])
 @pytest.mark.parametrize("corners", [False, True])
 @pytest.mark.parametrize("kind", [np.float32, np.float64])
 def test_cubic_sampling_pads_each_tap_as_pytorch_does(best, tmp_path, padding, corners, kind):
+    import torch
+
     graph = Graph(opset=20)
     x, grid = graph.normal(2, 2, 5, 6).astype(kind), graph.normal(2, 9, 9, 2).astype(kind)
     options = {"padding_mode": padding, "align_corners": corners}

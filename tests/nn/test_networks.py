@@ -43,14 +43,17 @@ def ppocr(request, tmp_path_factory):
     return case(tmp_path_factory, model, [shape])
 
 
+@pytest.mark.torch
 def test_reference_recognizer(target, reference):
     assert target.failures(reference) == {}
 
 
+@pytest.mark.torch
 def test_int8_detector(target, int8_detector):
     assert target.failures(int8_detector, *([] if target.launcher else ["--threads", 3])) == {}
 
 
+@pytest.mark.torch
 def test_int8_detector_takes_its_pixels_as_bytes(best, tmp_path):
     model = with_exact_arithmetic(exported("detector", True))
     pixels = np.random.default_rng(0).integers(0, 256, (2, 32, 64, 3), np.uint8)
@@ -59,6 +62,7 @@ def test_int8_detector_takes_its_pixels_as_bytes(best, tmp_path):
     assert best.failures([folder], "--threads", 2) == {}
 
 
+@pytest.mark.torch
 def test_int8_recognizer(native, int8_recognizer):
     convolutions, whole = int8_recognizer
     assert native.failures(convolutions) == {}
