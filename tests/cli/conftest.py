@@ -1,6 +1,7 @@
 """Fixtures of the end-to-end tests, which run the binary named by $OCR (default build/ocr)."""
 
 import os
+import re
 import subprocess
 from pathlib import Path
 
@@ -82,3 +83,24 @@ def put(render):
         return path
 
     return save
+
+
+@pytest.fixture(scope="session")
+def host(ocr_path):
+    """host(scene, *files, env={}) -> the stdout of tests/library/host.c, which must succeed."""
+
+    def run(*args, env=None):
+        program = ocr_path.parent / "tests/library/host"
+        done = subprocess.run(
+            [program, *args], capture_output=True, env=os.environ | (env or {}), timeout=300
+        )
+        assert (done.returncode, done.stderr.decode()) == (0, "")
+        return done.stdout
+
+    return run
+
+
+def examples(page, language):
+    """The blocks of code in a page of the manual."""
+    text = (ROOT / "docs" / page).read_text()
+    return re.findall(rf"^```{language}\n(.*?)^```$", text, re.M | re.S)
