@@ -22,3 +22,8 @@ $(BUILD)/libocr.a: $(INTERNAL_LIB)
 	$(OBJCOPY) --wildcard --keep-global-symbol='ocr_*' $(BUILD)/libocr.o
 	rm -f $@
 	$(AR) qcs $@ $(BUILD)/libocr.o
+
+# A program that does what hosts do: threads, fork, signals and locales.
+python-test: $(BUILD)/tests/library/host
+$(BUILD)/tests/library/host: $(BUILD)/tests/library/host.o $(INTERNAL_LIB)
+	$(LINK) $^ $(OCR_LIBS) -o $@

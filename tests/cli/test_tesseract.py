@@ -26,6 +26,7 @@ def link(ocr_path, tmp_path, monkeypatch):
     folder.mkdir()
     (folder / "tesseract").symlink_to(ocr_path)
     monkeypatch.setenv("PATH", f"{folder}{os.pathsep}{os.environ['PATH']}")
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
     monkeypatch.chdir(tmp_path)
 
 
@@ -50,7 +51,8 @@ def test_version_and_languages():
     assert tesseract("--version")[0].startswith("tesseract 5.3.0\n ocr ")
     listing, messages = tesseract("--list-langs")
     header, *codes = listing.splitlines()
-    assert header.endswith(":") and {"eng", "osd", "deu", "tur"} <= set(codes) and not messages
+    assert header.endswith(":") and not messages and f"({len(codes)})" in header
+    assert {"eng", "osd", "deu", "tur", "rus", "ell", "vie"} <= set(codes) and "kor" not in codes
     assert str(pytesseract.get_tesseract_version()) == "5.3.0"
     assert "fra" in pytesseract.get_languages()
 
@@ -84,6 +86,23 @@ def test_streams_lists_and_pages(page, render, tmp_path):
     (tmp_path / "list.txt").write_bytes(b"two.tif\r\npage.png\r\n")
     assert tesseract("list.txt", "-")[0] == f"first sheet\n\f\nsecond sheet\n\f\n{TEXT}\n"
     assert tesseract("two.tif", "-", "-c", "tessedit_page_number=1")[0] == "second sheet\n"
+    for separator in "", "[PAGE]":
+        text = tesseract("two.tif", "-", "-c", f"page_separator={separator}")[0]
+        assert text == f"first sheet\n{separator}second sheet\n"
+
+
+def test_a_missing_language_beside_a_present_one_is_a_warning(page):
+    output, message = tesseract("page.png", "-", "-l", "heb+eng")
+    assert output.split() == WORDS and "Failed loading language 'heb'" in message
+
+
+def test_one_block_is_read_across_its_columns():
+    path = ROOT / "test-images/cases/two-columns.png"
+    lines = [line for line in tesseract(path, "-")[0].splitlines() if line]
+    left, right = lines[: len(lines) // 2], lines[len(lines) // 2 :]
+    for mode in "6", "single_block":
+        rows = tesseract(path, "-", "--psm", mode)[0].splitlines()
+        assert rows == [f"{a} {b}" for a, b in zip(left, right, strict=True)]
 
 
 def test_text_only_pdf_at_a_given_resolution(page):
@@ -94,7 +113,8 @@ def test_text_only_pdf_at_a_given_resolution(page):
 
 
 @pytest.mark.parametrize(
-    ("mode", "text"), [("7", "one short line"), ("13", "one line"), ("8", "word"), ("10", "7")]
+    ("mode", "text"),
+    [("7", "one short line"), ("raw_line", "one line"), ("8", "word"), ("10", "7")],
 )
 def test_line_and_word_modes(render, mode, text):
     render(text, margin=8).save("line.png")
@@ -135,6 +155,9 @@ def test_a_blank_page_is_no_error():
     ("args", "cause"),
     [
         (["page.png", "out", "-l", "heb"], "Failed loading language 'heb'"),
+        (["page.png", "out", "-l", "kor"], "run: ocr --fetch-model ppocr-v5-korean"),
+        (["page.png", "out", "lstmbox"], "lstmbox: this output is not written"),
+        (["page.png", "out", "-c", "tessedit_create_page_xml=1"], "this output is not written"),
         (["page.png", "out", "--psm", "14"], "0 to 13"),
         (["page.png", "out", "--psm"], "needs a value"),
         (["page.png", "out", "--fast"], "unknown option"),

@@ -31,3 +31,11 @@ def test_a_page_reads_the_same_alone(ocr, mixed):
     assert ocr("--json", "-t", 3, "in/00.png").stdout.splitlines() == together[1:2]
     assert Path("out/in/20.tif.json").read_text().splitlines() == together[2:]
     assert len(json.loads(together[1])["lines"]) == 8
+
+
+def test_eight_threads_share_an_engine_and_its_documents(host, ocr, in_tmp, put):
+    put("a.png", "One image")
+    put("b.tif", "First", "Second", format="TIFF")
+    put("c.pdf", "A scan", format="PDF", resolution=300)
+    files = "a.png", "b.tif", "c.pdf"
+    assert host("threads", *files) == ocr("--json", *files, text=False).stdout * 8

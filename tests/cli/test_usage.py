@@ -4,6 +4,7 @@ import json
 import os
 import pty
 import re
+import resource
 import subprocess
 from contextlib import suppress
 from pathlib import Path
@@ -38,6 +39,7 @@ def on_terminal(command, streams):
         ("--format", "--format needs a value"),
         ("--line=1", "--line takes no value"),
         ("-f doc", "unknown format 'doc'"),
+        ("--pdf-text yes", "auto, always or never"),
         ("-t 0", "--threads"),
         ("-t 2x", "--threads"),
         ("--shard 0/2", "--shard"),
@@ -74,7 +76,7 @@ def test_version_names_the_models_and_instruction_set(ocr):
 
 
 @pytest.mark.parametrize(
-    "file", ["man/ocr.1", "completions/ocr.bash", "completions/_ocr", "completions/ocr.fish"]
+    "file", ["man/ocr.1", *(f"packaging/completions/{n}" for n in ("ocr.bash", "_ocr", "ocr.fish"))]
 )
 def test_every_option_is_documented(ocr, file):
     options = set(re.findall(r'\{"([a-z-]+)", \w+_argument', (ROOT / "cli/options.c").read_text()))
@@ -105,6 +107,32 @@ def test_region_keeps_the_coordinates_of_the_whole_image(ocr, render):
     left, top, _, _ = record["lines"][0]["box"]
     assert (record["text"], record["width"]) == ("Second part", 700)
     assert abs(left - 330) < 12 and abs(top - 280) < 12
+
+
+def test_a_suffix_that_is_no_format_gives_text_and_a_warning(ocr, put):
+    put("a.png")
+    assert "writing plain text, since .docx" in ocr("a.png", "-o", "out.docx").stderr
+    assert Path("out.docx").read_text() == "Sample text\n"
+    assert ocr("a.png", "-o", "out.log").stderr == ""
+    assert ocr("a.png", "-f", "text", "-o", "out.docx").stderr == ""
+
+
+def test_names_cannot_drive_the_terminal(ocr):
+    message = ocr("é\x1b\x9b".encode() + b"\x9b.png", status=1).stderr
+    assert message == "ocr: é\\x1b\\xc2\\x9b\\x9b.png: No such file or directory\n"
+
+
+def test_the_pixel_limit_names_its_option(ocr, put):
+    assert "100 pixels (see --max-pixels)\n" in ocr("--max-pixels=100", put("a"), status=1).stderr
+
+
+@pytest.mark.skipif(bool(os.environ.get("SANITIZE")), reason="sanitizers reserve terabytes")
+def test_sixteen_threads_fit_in_a_gigabyte_of_address_space(ocr):
+    def limit():
+        resource.setrlimit(resource.RLIMIT_AS, (1_024_000_000,) * 2)
+
+    pages = [ROOT / "test-images/cases/two-columns.png"] * 16
+    assert ocr("-t", 16, "--no-headers", *pages, preexec_fn=limit).stdout.count("\f") == 15
 
 
 def test_timings_go_to_stderr(ocr, put):

@@ -1,4 +1,4 @@
-/* Takes the place of cli/models/catalog.c in a test binary, with pins of files that a test can
+/* Takes the place of src/model/catalog.c in a test binary, with pins of files that a test can
  * serve: two short texts, and the networks in the rapidocr package. */
 #include "model/catalog.h"
 

@@ -3,7 +3,7 @@ function __ocr_models
     ocr --list-models 2>/dev/null | string match -rv '^NAME' | string replace -r ' .*' ''
 end
 
-complete -c ocr -s f -l format -x -a 'text layout json tsv hocr alto pdf png' -d 'Output format'
+complete -c ocr -s f -l format -x -a 'text layout markdown md csv xlsx json tsv hocr alto pdf png' -d 'Output format'
 complete -c ocr -l json -d 'The same as --format json'
 complete -c ocr -s o -l output -r -d 'Write everything to one file'
 complete -c ocr -l force -d 'Let -o replace an existing image or PDF'
@@ -17,6 +17,8 @@ complete -c ocr -l shard -x -d 'Read only share I/N of the inputs'
 complete -c ocr -l pages -x -d 'Pages of a PDF or TIFF, as 1-3,7'
 complete -c ocr -l region -x -d 'Read only the rectangle L,T,R,B'
 complete -c ocr -l max-pixels -x -d 'Refuse larger images'
+complete -c ocr -l pdf-text -x -a 'auto always never' -d 'When to take the text that a PDF has'
+complete -c ocr -l best -d 'Read more carefully, and more slowly'
 complete -c ocr -l line -d 'The image is one line of text'
 complete -c ocr -l allow -x -d 'Read only these characters'
 complete -c ocr -l min-confidence -x -d 'Drop lines below this, from 0 to 1'

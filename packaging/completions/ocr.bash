@@ -8,7 +8,8 @@ _ocr() {
         previous=${COMP_WORDS[COMP_CWORD - 2]}
     fi
     case $previous in
-    -f | --format) words='text layout json tsv hocr alto pdf png' ;;
+    -f | --format) words='text layout markdown md csv xlsx json tsv hocr alto pdf png' ;;
+    --pdf-text) words='auto always never' ;;
     --model | --fetch-model)
         words=$("${COMP_WORDS[0]}" --list-models 2>/dev/null | awk 'NR > 1 { print $1 }')
         [[ $previous == --model ]] && paths=-d
@@ -20,7 +21,7 @@ _ocr() {
             words='--format --json --output --force --out-dir --skip-existing --headers
                 --no-headers --files-from --null --shard --pages --region --max-pixels --line
                 --allow --min-confidence --model --list-models --fetch-model --threads --timings
-                --quiet --help --version'
+                --pdf-text --best --quiet --help --version'
         else
             paths=-f
         fi
