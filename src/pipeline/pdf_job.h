@@ -5,6 +5,9 @@
 #include "input/pdf/pdf.h"
 #include "pipeline/reader.h"
 
+/* What stands before a word. A raised one is joined to a number, as its exponent. */
+typedef enum { PDF_NEW_LINE, PDF_SPACE, PDF_UNDERSCORE, PDF_JOINED, PDF_RAISED } pdf_joint;
+
 /* A word of the PDF's own text, with the run of glyphs that shows it. */
 typedef struct {
     const char *text; /* glyphs from left to right */
@@ -14,6 +17,7 @@ typedef struct {
     pdf_visibility visibility;
     enum { PDF_TRUSTED, PDF_SUSPECT, PDF_DROPPED } standing;
     bool misreadable; /* the reader saw its glyphs, so whatever it read there is this word */
+    pdf_joint joint;
 } pdf_own_word;
 
 typedef struct {
@@ -55,6 +59,10 @@ ocr_status pdf_add_own_lines(pdf_job *job);
 /* Adds rules, shades and, unless the page is a scan, pictures. */
 bool pdf_add_graphics(pdf_job *job, bool scan);
 
+/* Makes a line on the baseline of `base`. It is left empty where no character remains. */
+ocr_status pdf_spell_line(const pdf_job *job, const pdf_own_word *words, size_t count,
+                          const pdf_span *base, ocr_line *line, ocr_error *err);
+
 /* Keeps only the words of the page's lines that pass. A line with a hole becomes two. */
 bool pdf_filter_words(ocr_page *page, bool (*passes)(const pdf_job *job, const ocr_word *word),
                       const pdf_job *job);
@@ -62,6 +70,12 @@ bool pdf_filter_words(ocr_page *page, bool (*passes)(const pdf_job *job, const o
 static inline const pdf_span *pdf_span_of(const pdf_job *job, const pdf_own_word *word)
 {
     return &job->content.spans.items[word->span];
+}
+
+/* Where a place on a span's baseline falls along another's. */
+static inline float pdf_project(const pdf_span *span, float at, const pdf_span *onto)
+{
+    return ocr_dot(ocr_minus(ocr_step(span->origin, span->along, at), onto->origin), onto->along);
 }
 
 static inline bool pdf_is_diagonal(const pdf_span *span)

@@ -6,8 +6,11 @@
 static const float BOX_HEIGHT = 1.1f;  /* of pdftotext's box for a usual font */
 static const float BOX_MIDDLE = 0.27f; /* how far its middle lies above the baseline */
 static const float MAX_MISS = 1.5f; /* between a word and its span, whose widths may be guesses */
-/* Where hidden text repeats visible text, the word counts as visible. */
-static const float INVISIBLE_COST = 0.1f;
+/* Costs. Where hidden text repeats visible text, the word counts as visible. A word that starts
+ * just where a span does is most likely its first. Up to CLOSE_COST, a span may well be the right
+ * one. */
+static const float INVISIBLE_COST = 0.1f, SAME_START_COST = -0.5f, CLOSE_COST = 0.5f;
+static const float SAME_START = 0.1f; /* pixels */
 /* A crowded row is searched no further than this. */
 enum { MAX_CANDIDATES = 4096 };
 
@@ -68,12 +71,14 @@ static float mismatch(const pdf_span *span, pdf_rect box)
         return INFINITY;
     float lift = span->vertical ? 0 : BOX_MIDDLE * em;
     return 2 * OCR_MAX(beyond, 0) / em + fabsf(below + lift) / em +
-           fabsf(height - BOX_HEIGHT * em) / (height + em) + (span->invisible ? INVISIBLE_COST : 0);
+           fabsf(height - BOX_HEIGHT * em) / (height + em) +
+           (span->invisible ? INVISIBLE_COST : 0) +
+           (fabsf(from - span->from) < SAME_START ? SAME_START_COST : 0);
 }
 
-/* The count of the entries, if no span fits. */
+/* The count of the entries, if no span fits. Sets *may_show if a visible one is close. */
 static size_t find_span(const pdf_content *content, const entry *entries, size_t count,
-                        pdf_rect box)
+                        pdf_rect box, bool *may_show)
 {
     size_t best = count;
     float least = INFINITY;
@@ -94,6 +99,7 @@ static size_t find_span(const pdf_content *content, const entry *entries, size_t
              at++) {
             /* The later of two equals is the one on top. */
             float cost = mismatch(&content->spans.items[entries[at].span], box);
+            *may_show |= cost < CLOSE_COST && !content->spans.items[entries[at].span].invisible;
             if (cost <= least && cost < INFINITY) {
                 least = cost;
                 best = entries[at].span;
@@ -136,8 +142,9 @@ bool pdf_place_words(pdf_job *job)
         pdf_rect box = pdf_apply_box(
             (pdf_matrix){scale, 0, 0, scale, 0, 0},
             (double[]){word->box.left, word->box.top, word->box.right, word->box.bottom});
+        bool may_show = false;
         pdf_own_word own = {.text = (const char *)job->words.text.items + word->text,
-                            .span = find_span(content, entries, count, box)};
+                            .span = find_span(content, entries, count, box, &may_show)};
         if (own.span == count) {
             own.span = content->spans.count;
             pdf_span span =
@@ -150,6 +157,8 @@ bool pdf_place_words(pdf_job *job)
         ocr_quad quad = pdf_span_quad(span, own.from, own.to);
         own.box = pdf_around(&quad);
         own.visibility = pdf_span_visibility(content, span, own.box);
+        if (span->invisible && may_show)
+            own.visibility = PDF_OBSCURED;
         job->own.items[job->own.count++] = own;
     }
     content->faces++;

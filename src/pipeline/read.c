@@ -48,6 +48,7 @@ ocr_status pipeline_read_page(ocr_reader *reader, input_document *document,
 {
     if (input_check_page(document, page->number, &page->error))
         return page->error.code;
+    source->region = options->region;
     if (input_pdf(document))
         return read_pdf_page(reader, input_pdf(document), options, page);
     ocr_decode_options decoding = options->decode;

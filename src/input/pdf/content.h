@@ -11,6 +11,7 @@
 typedef struct {
     ocr_point origin, along; /* the start of the baseline, and its direction as a unit vector */
     float from, to;          /* what the glyphs cover of that line */
+    float tracking;          /* the room between all its letters, where they are set wide */
     ocr_font font;
     int face;   /* counts the page's fonts from 0 */
     int glyphs; /* without those known to be spaces */

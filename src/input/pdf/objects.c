@@ -206,6 +206,18 @@ bool pdf_keys(pdf_objects *o, qpdf_oh dictionary, pdf_buffer *keys)
     return true;
 }
 
+bool pdf_copy_entries(pdf_objects *o, qpdf_oh from, qpdf_oh to)
+{
+    pdf_buffer keys = {0};
+    bool fine = pdf_keys(o, from, &keys);
+    for (size_t at = 0; fine && at < keys.count; at += strlen((char *)keys.items + at) + 1) {
+        const char *key = (const char *)keys.items + at;
+        QPDF(o, oh_replace_key, to, key, QPDF(o, oh_get_key, from, key));
+    }
+    free(keys.items);
+    return fine;
+}
+
 /* As left, bottom, right and top. It leaves `box` as it is where the page has none with an area. */
 static void read_box(pdf_objects *o, qpdf_oh page, const char *key, double box[4])
 {

@@ -15,15 +15,15 @@
     X(qpdf_get_error_message_detail) X(qpdf_more_warnings) X(qpdf_next_warning) \
     X(qpdf_is_encrypted) X(qpdf_get_root) X(qpdf_get_trailer) X(qpdf_get_num_pages) \
     X(qpdf_get_page_n) X(qpdf_remove_page) X(qpdf_get_object_by_id) X(qpdf_replace_object) \
-    X(qpdf_make_indirect_object) X(qpdf_oh_release_all) X(qpdf_oh_release) \
+    X(qpdf_make_indirect_object) X(qpdf_oh_release_all) \
     X(qpdf_oh_get_type_code) X(qpdf_oh_get_object_id) X(qpdf_oh_get_generation) \
     X(qpdf_oh_get_dict) X(qpdf_oh_get_key) X(qpdf_oh_get_array_n_items) X(qpdf_oh_get_array_item) \
     X(qpdf_oh_get_value_as_number) X(qpdf_oh_get_value_as_bool) X(qpdf_oh_get_name) \
     X(qpdf_oh_get_binary_string_value) X(qpdf_oh_begin_dict_key_iter) X(qpdf_oh_dict_more_keys) \
-    X(qpdf_oh_dict_next_key) X(qpdf_oh_unparse_resolved) X(qpdf_oh_unparse) X(qpdf_oh_parse) \
+    X(qpdf_oh_dict_next_key) X(qpdf_oh_unparse_resolved) X(qpdf_oh_unparse) \
     X(qpdf_oh_new_null) X(qpdf_oh_new_integer) X(qpdf_oh_new_name) X(qpdf_oh_new_array) \
     X(qpdf_oh_new_dictionary) X(qpdf_oh_new_stream) X(qpdf_oh_append_item) X(qpdf_oh_replace_key) \
-    X(qpdf_oh_remove_key) X(qpdf_oh_get_stream_data) X(qpdf_oh_replace_stream_data) \
+    X(qpdf_oh_get_stream_data) X(qpdf_oh_replace_stream_data) \
     X(qpdf_oh_copy_foreign_object) X(qpdf_init_write) X(qpdf_set_decode_level) \
     X(qpdf_set_compress_streams) X(qpdf_set_newline_before_endstream) \
     X(qpdf_set_deterministic_ID) X(qpdf_set_static_ID) X(qpdf_write)
@@ -79,6 +79,8 @@ qpdf_oh pdf_each(pdf_objects *o, qpdf_oh object, int index);
 
 /* Appends a dictionary's keys, each ending in a NUL. False without memory. */
 bool pdf_keys(pdf_objects *o, qpdf_oh dictionary, pdf_buffer *keys);
+/* Gives `to` the values of `from`, which both then share. False without memory. */
+bool pdf_copy_entries(pdf_objects *o, qpdf_oh from, qpdf_oh to);
 
 typedef struct {
     pdf_matrix to_page;   /* from default user space */

@@ -5,6 +5,9 @@ enum { MAX_SPANS = 500000, MAX_FONTS = 4096 };
 enum { MODE_FILL, MODE_STROKE, MODE_FILL_AND_STROKE, MODE_INVISIBLE, MODE_CLIP = 7 };
 /* In ems, from the ascenders to the descenders of a usual typeface. */
 static const float TEXT_HEIGHT = 0.95f;
+/* In ems, and the fewest glyphs in which it is told from a space. */
+static const float MAX_TRACKING = 0.5f;
+enum { MIN_TRACKED_GLYPHS = 4 };
 /* Of luminance. Text that differs from its ground by less cannot be seen. */
 static const float MIN_CONTRAST = 0.02f;
 /* Looking through more marks than this for each word would take too long. */
@@ -52,6 +55,7 @@ static void select_font(pdf_machine *m, pdf_token name)
 typedef struct {
     double at, low, high;
     int glyphs;
+    int wide; /* glyphs that stand clear of the one before */
 } pen;
 
 static void set_string(pdf_machine *m, pdf_token string, pen *p)
@@ -66,6 +70,7 @@ static void set_string(pdf_machine *m, pdf_token string, pen *p)
     for (size_t i = 0; i < size; i += length) {
         double end = p->at + em * pdf_face_next(s->face, bytes + i, size - i, &length);
         bool space = length == 1 && bytes[i] == ' ';
+        p->wide += !space && p->at - p->high > s->char_spacing / 2;
         p->low = OCR_MIN(p->low, OCR_MIN(p->at, end));
         p->high = OCR_MAX(p->high, OCR_MAX(p->at, end));
         p->glyphs += !space;
@@ -118,6 +123,11 @@ static bool place_span(const pdf_machine *m, const pen *p, pdf_span *span)
     span->from = (float)fmin(unit * p->low, unit * p->high);
     span->to = (float)fmax(unit * p->low, unit * p->high);
     span->font.size = (float)size;
+    /* Some writers also use the character spacing for the gaps between words or columns. */
+    double tracking = fabs(unit) * s->char_spacing;
+    if (p->glyphs >= MIN_TRACKED_GLYPHS && 3 * p->wide > 2 * p->glyphs && tracking > 0 &&
+        tracking < MAX_TRACKING * size)
+        span->tracking = (float)tracking;
     return true;
 }
 

@@ -117,6 +117,6 @@ ocr_status pdf_finish(pdf_file *pdf, int catalog, int info, ocr_error *err)
     free(pdf->offsets);
     deflateEnd(&pdf->packer);
     if (table > UINT64_C(9999999999)) /* the table has ten digits for an offset */
-        return ocr_fail(err, OCR_ERR_LIMIT, "a PDF holds at most 10 GB; use --out-dir");
+        return ocr_fail(err, OCR_ERR_LIMIT, "a PDF holds at most 10 GB");
     return pdf->no_memory ? ocr_no_memory(err) : OCR_OK;
 }

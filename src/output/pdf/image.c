@@ -62,15 +62,20 @@ static void begin_image(pdf_file *pdf, int number, int width, int height, int ch
               width, height, spaces[channels], bits);
 }
 
+static void end_with_data(pdf_file *pdf, const uint8_t *data, size_t size)
+{
+    pdf_print(pdf, "/Length %zu>>\nstream\n", size);
+    pdf_write(pdf, data, size);
+    pdf_print(pdf, "\nendstream");
+    pdf_end_object(pdf);
+}
+
 static void write_jpeg(pdf_file *pdf, int number, const ocr_source *source, jpeg_header header)
 {
     begin_image(pdf, number, header.width, header.height, header.channels, 8);
-    pdf_print(pdf, "%s/Filter/DCTDecode/DecodeParms<</ColorTransform %d>>/Length %zu>>\nstream\n",
-              header.inverted ? "/Decode[1 0 1 0 1 0 1 0]" : "", header.transformed,
-              source->jpeg_size);
-    pdf_write(pdf, source->jpeg, source->jpeg_size);
-    pdf_print(pdf, "\nendstream");
-    pdf_end_object(pdf);
+    pdf_print(pdf, "%s/Filter/DCTDecode/DecodeParms<</ColorTransform %d>>",
+              header.inverted ? "/Decode[1 0 1 0 1 0 1 0]" : "", header.transformed);
+    end_with_data(pdf, source->jpeg, source->jpeg_size);
 }
 
 static bool is_black_and_white(const ocr_image *image)
@@ -99,7 +104,30 @@ static size_t subtract_above(const uint8_t *row, size_t size, bool first, uint8_
     return size + 1;
 }
 
-static void write_pixels(pdf_file *pdf, int number, const ocr_image *image)
+/* False where G4 does not suit, as for a dithered picture, on which it saves nothing. */
+static bool write_fax(pdf_file *pdf, int number, const ocr_image *image)
+{
+    size_t width = (size_t)image->width, row = (width + 7) / 8, size = row * (size_t)image->height;
+    uint8_t *bits = calloc(size, 1);
+    for (size_t y = 0; bits && y < (size_t)image->height; y++)
+        pack_bits(image->pixels + y * width, width, bits + y * row);
+    for (size_t i = 0; bits && i < size; i++)
+        bits[i] = (uint8_t)~bits[i];
+    pdf_buffer code = {0};
+    bool suits =
+        bits && pdf_encode_g4(bits, image->width, image->height, &code) && code.count < size / 2;
+    if (suits) {
+        begin_image(pdf, number, image->width, image->height, 1, 1);
+        pdf_print(pdf, "/Filter/CCITTFaxDecode/DecodeParms<</K -1/Columns %d/Rows %d>>",
+                  image->width, image->height);
+        end_with_data(pdf, code.items, code.count);
+    }
+    free(bits);
+    free(code.items);
+    return suits;
+}
+
+static void write_pixels(pdf_file *pdf, int number, const ocr_image *image, bool one_bit)
 {
     size_t size = (size_t)image->width * (size_t)image->channels;
     uint8_t *buffer = malloc(size + 1);
@@ -107,7 +135,6 @@ static void write_pixels(pdf_file *pdf, int number, const ocr_image *image)
         pdf->no_memory = true;
         return;
     }
-    bool one_bit = is_black_and_white(image);
     begin_image(pdf, number, image->width, image->height, image->channels, one_bit ? 1 : 8);
     if (!one_bit)
         pdf_print(pdf, "/DecodeParms<</Predictor 12/Colors %d/Columns %d>>", image->channels,
@@ -130,6 +157,8 @@ int pdf_write_image(pdf_file *pdf, int number, const ocr_source *source, const o
         write_jpeg(pdf, number, source, header);
         return source->orientation >= 1 && source->orientation <= 8 ? source->orientation : 1;
     }
-    write_pixels(pdf, number, image);
+    bool one_bit = is_black_and_white(image);
+    if (!one_bit || !write_fax(pdf, number, image))
+        write_pixels(pdf, number, image, one_bit);
     return 1;
 }

@@ -1,28 +1,28 @@
-/* A searchable PDF: each page's image, under text that is not drawn. */
+/* A searchable PDF. An image goes under text that is not drawn; a PDF gets that text added. One PDF
+ * alone is saved whole, and otherwise the pages stream into a new file. */
 #include "base/version.h"
-#include "output/pdf/page.h"
+#include "output/pdf/join.h"
 #include "output/writer.h"
 
-#include <stdlib.h>
-
-/* The objects that every document starts by reserving. */
+/* The objects that every new file starts by reserving. */
 enum { CATALOG = 1, PAGE_TREE, FONT, INFO };
+#define FONT_NAME "/f-0-0"
 
 typedef struct {
-    pdf_file file;
-    int *pages; /* their objects */
+    pdf_file file; /* its stream is NULL until it is begun */
+    pdf_joined joined;
     pdf_font font;
+    pdf_original original; /* the input at hand, if that is a PDF */
+    bool has_original;
 } document;
 
-static document *start_document(FILE *stream)
+static void begin_file(document *doc, FILE *stream)
 {
-    document *doc = calloc(1, sizeof *doc);
-    if (!doc)
-        return NULL;
+    if (doc->file.stream)
+        return;
     pdf_start(&doc->file, stream);
     for (int i = CATALOG; i <= INFO; i++)
         pdf_reserve(&doc->file);
-    return doc;
 }
 
 /* Points to the pixel. */
@@ -32,6 +32,19 @@ static float pixel_size(float dpi)
         return 72.0f / 300;
     /* PNG counts whole pixels to the metre, which leaves 300 dpi at 299.9994. */
     return 72 / (dpi >= 1 && fabsf(dpi - roundf(dpi)) < 0.02f ? roundf(dpi) : dpi);
+}
+
+/* Cameras state 72 or 96 dpi whatever they took. Such a page gets the length of A4. */
+static ocr_point page_scale(const ocr_image *image, bool exact)
+{
+    const float max_screen_dpi = 100, max_length = 24 * 72, max_breadth = 12 * 72, a4_length = 842;
+    ocr_point scale = {pixel_size(image->dpi_x), pixel_size(image->dpi_y)};
+    float width = scale.x * (float)image->width, height = scale.y * (float)image->height;
+    float length = fmaxf(width, height);
+    if (exact || image->dpi_x >= max_screen_dpi || image->dpi_x <= 0 || length <= max_length ||
+        fminf(width, height) <= max_breadth)
+        return scale;
+    return (ocr_point){scale.x * a4_length / length, scale.y * a4_length / length};
 }
 
 static void draw_image(pdf_file *pdf, int orientation, ocr_point size)
@@ -50,7 +63,8 @@ static void draw_image(pdf_file *pdf, int orientation, ocr_point size)
 static int put_page(document *doc, const ocr_source *source, const ocr_page *page, bool text_only)
 {
     pdf_file *pdf = &doc->file;
-    ocr_point scale = {pixel_size(page->image.dpi_x), pixel_size(page->image.dpi_y)};
+    /* Text alone is laid over a page that the caller has, and must fit it. */
+    ocr_point scale = page_scale(&page->image, text_only);
     ocr_point size = {scale.x * (float)page->image.width, scale.y * (float)page->image.height};
     int number = pdf_reserve(pdf), contents = pdf_reserve(pdf);
     int image = text_only ? 0 : pdf_reserve(pdf);
@@ -61,13 +75,13 @@ static int put_page(document *doc, const ocr_source *source, const ocr_page *pag
     pdf_begin_stream(pdf);
     if (image)
         draw_image(pdf, orientation, size);
-    pdf_write_text(pdf, &doc->font, page, scale);
+    pdf_write_text(pdf, &doc->font, FONT_NAME, page, scale);
     pdf_end_stream(pdf);
 
     pdf_begin_object(pdf, number);
     pdf_print(pdf,
               "<</Type/Page/Parent %d 0 R/MediaBox[0 0 %.3f %.3f]/Contents %d 0 R"
-              "/Resources<</Font<</f-0-0 %d 0 R>>",
+              "/Resources<</Font<<" FONT_NAME " %d 0 R>>",
               PAGE_TREE, size.x, size.y, contents, FONT);
     if (image)
         pdf_print(pdf, "/XObject<</I %d 0 R>>", image);
@@ -76,19 +90,83 @@ static int put_page(document *doc, const ocr_source *source, const ocr_page *pag
     return number;
 }
 
+static void warn(const ocr_writer *writer, const pdf_original *original, const char *message)
+{
+    if (writer->options.warn)
+        writer->options.warn(writer->options.warn_context, original->name, message);
+}
+
+/* Writes the PDF at hand, if there is one. */
+static ocr_status end_original(ocr_writer *writer, bool alone, ocr_error *err)
+{
+    document *doc = writer->state;
+    pdf_original *original = &doc->original;
+    if (!doc->has_original)
+        return OCR_OK;
+    ocr_status status = pdf_original_finish(original, err);
+    if ((!alone || original->changed || original->objects.repaired) &&
+        pdf_original_is_signed(original))
+        warn(writer, original, "the PDF is signed, and the signature will not cover the result");
+    const char *loss = alone ? NULL : pdf_join_loss(original);
+    if (loss) {
+        char message[100];
+        snprintf(message, sizeof message, "joined with other inputs, the PDF loses %s", loss);
+        warn(writer, original, message);
+    }
+    if (!alone)
+        begin_file(doc, writer->stream);
+    if (status == OCR_OK)
+        status = alone ? pdf_original_save(original, writer->stream, err)
+                       : pdf_join(&doc->joined, &doc->file, PAGE_TREE, original, err);
+    pdf_original_close(original);
+    doc->has_original = false;
+    return status;
+}
+
+static ocr_status add_to_original(document *doc, const ocr_source *source, const ocr_page *page,
+                                  ocr_error *err)
+{
+    ocr_status status = doc->has_original ? OCR_OK : pdf_original_open(&doc->original, source, err);
+    if (status) {
+        pdf_original_close(&doc->original);
+        return status;
+    }
+    doc->has_original = true;
+    return pdf_original_add_page(&doc->original, source, page, err);
+}
+
 static ocr_status write_page(ocr_writer *writer, const ocr_source *source, const ocr_page *page,
                              ocr_error *err)
 {
+    bool text_only = writer->options.text_only;
+    pdf_document *pdf = source->document && !text_only ? input_pdf(source->document) : NULL;
+    bool copied = pdf && pdf_objects_status(pdf, NULL) == OCR_OK;
+    if (page->error.code && !copied)
+        return OCR_OK;
     if (!writer->state)
-        writer->state = start_document(writer->stream);
+        writer->state = calloc(1, sizeof(document));
     document *doc = writer->state;
-    size_t count = (size_t)writer->pages_written;
-    int *pages = doc ? reallocarray(doc->pages, count + 1, sizeof *pages) : NULL;
-    if (!pages)
+    if (!doc)
         return ocr_no_memory(err);
-    doc->pages = pages;
-    pages[count] = put_page(doc, source, page, writer->options.text_only);
-    return doc->file.no_memory ? ocr_no_memory(err) : OCR_OK;
+    ocr_status status = writer->new_input || !copied ? end_original(writer, false, err) : OCR_OK;
+    if (status || copied)
+        return status ? status : add_to_original(doc, source, page, err);
+    begin_file(doc, writer->stream);
+    int number = put_page(doc, source, page, text_only);
+    return !PDF_PUSH(&doc->joined.pages, number) || doc->file.no_memory ? ocr_no_memory(err)
+                                                                        : OCR_OK;
+}
+
+static ocr_status end_file(document *doc, ocr_error *err)
+{
+    pdf_file *pdf = &doc->file;
+    pdf_font_write(&doc->font, pdf, FONT);
+    pdf_write_catalog(&doc->joined, pdf, CATALOG, PAGE_TREE);
+    /* No dates, so that the same input gives the same bytes. */
+    pdf_begin_object(pdf, INFO);
+    pdf_print(pdf, "<</Producer(ocr " OCR_VERSION ")>>");
+    pdf_end_object(pdf);
+    return pdf_finish(pdf, CATALOG, INFO, err);
 }
 
 static ocr_status end(ocr_writer *writer, ocr_error *err)
@@ -96,30 +174,14 @@ static ocr_status end(ocr_writer *writer, ocr_error *err)
     document *doc = writer->state;
     if (!doc)
         return OCR_OK;
-    pdf_file *pdf = &doc->file;
-    pdf_font_write(&doc->font, pdf, FONT);
-
-    pdf_begin_object(pdf, PAGE_TREE);
-    pdf_print(pdf, "<</Type/Pages/Count %d/Kids[", writer->pages_written);
-    for (int i = 0; i < writer->pages_written; i++)
-        pdf_print(pdf, "%d 0 R\n", doc->pages[i]);
-    pdf_print(pdf, "]>>");
-    pdf_end_object(pdf);
-    pdf_begin_object(pdf, CATALOG);
-    pdf_print(pdf, "<</Type/Catalog/Pages %d 0 R>>", PAGE_TREE);
-    pdf_end_object(pdf);
-    /* No dates, so that the same input gives the same bytes. */
-    pdf_begin_object(pdf, INFO);
-    pdf_print(pdf, "<</Producer(ocr " OCR_VERSION ")>>");
-    pdf_end_object(pdf);
-
-    ocr_status status = pdf_finish(pdf, CATALOG, INFO, err);
-    free(doc->pages);
+    ocr_status status = end_original(writer, !doc->file.stream, err);
+    ocr_status ended = doc->file.stream ? end_file(doc, status ? NULL : err) : OCR_OK;
     free(doc);
-    return status;
+    return status ? status : ended;
 }
 
 const output_format output_pdf = {
     .info = {.name = "pdf", .suffix = ".pdf", .binary = true, .needs_pixels = true},
     .page = write_page,
-    .end = end};
+    .end = end,
+    .writes_errors = true};

@@ -1,10 +1,10 @@
 /* The invisible text. Each word is stretched over its own box, and followed by a real space. */
 #include "base/util.h"
-#include "layout/layout.h"
 #include "output/parts.h"
 #include "output/pdf/page.h"
 
 #include <string.h>
+#include <utf8proc.h>
 
 /* Lengths are in points, with y still pointing down. */
 typedef struct {
@@ -17,7 +17,11 @@ typedef struct {
     pdf_font *font;
     const ocr_page *page;
     ocr_point scale;
+    const char *font_name;
     ocr_point along; /* the direction that the line at hand is set in */
+    bool line_begun;
+    ocr_point origin; /* of the last word, as it was written */
+    float size;       /* likewise */
 } typesetter;
 
 static ocr_point in_points(const typesetter *t, ocr_point a, ocr_point b)
@@ -41,7 +45,7 @@ static ocr_point line_direction(const typesetter *t, const ocr_line *line)
 
 static word_place place_word(const typesetter *t, const ocr_word *word)
 {
-    ocr_quad quad = output_quad(t->page, &word->quad);
+    ocr_quad quad = ocr_place_quad(t->page, &word->quad);
     const ocr_point *p = quad.p;
     ocr_point start = in_points(t, p[0], p[3]), end = in_points(t, p[1], p[2]);
     ocr_point top = in_points(t, p[0], p[1]), bottom = in_points(t, p[3], p[2]);
@@ -65,10 +69,8 @@ static void keep_clear(const typesetter *t, word_place *own, const ocr_word *wor
 static bool is_right_to_left(const char *text)
 {
     while (*text) {
-        uint32_t c = ocr_utf8_next(&text);
-        bool digit = (c >= 0x660 && c <= 0x66C) || (c >= 0x6F0 && c <= 0x6F9);
-        if ((c >= 0x590 && c <= 0x8FF && !digit) || (c >= 0xFB1D && c <= 0xFDFF) ||
-            (c >= 0xFE70 && c <= 0xFEFC))
+        int bidi = utf8proc_get_property((utf8proc_int32_t)ocr_utf8_next(&text))->bidi_class;
+        if (bidi == UTF8PROC_BIDI_CLASS_R || bidi == UTF8PROC_BIDI_CLASS_AL)
             return true;
     }
     return false;
@@ -94,28 +96,54 @@ static void put_characters(const typesetter *t, const char *text)
     }
 }
 
-/* Spelling a slanted word out keeps extractors from breaking it up. They disagree on the order of
- * right-to-left letters here, so such a word gets no span. */
-static void begin_span(pdf_file *pdf, const char *text)
+void pdf_write_string(pdf_file *pdf, const char *text)
 {
-    pdf_print(pdf, "/Span<</ActualText<FEFF");
+    pdf_print(pdf, "<FEFF");
     while (*text)
         pdf_print(pdf, "%04X", pdf_utf16(ocr_utf8_next(&text)));
-    pdf_print(pdf, ">>>BDC ");
+    pdf_print(pdf, ">");
 }
 
-static void put_word(const typesetter *t, const char *text, word_place place)
+/* Short numbers that repeat, and steps from word to word, keep the layer small. */
+static void move_to(typesetter *t, ocr_point origin, float height)
 {
-    ocr_point along = t->along, down = ocr_across(along);
+    const float small_print = 4; /* points, below which tenths are too coarse */
+    int digits = height < small_print ? 3 : 1;
+    float unit = height < small_print ? 0.001f : 0.1f,
+          size = fmaxf(roundf(height / unit), 1) * unit;
+    ocr_point along = t->along, down = ocr_across(along), step = ocr_minus(origin, t->origin);
+    if (size != t->size)
+        pdf_print(t->pdf, "%s %.*f Tf ", t->font_name, digits, size);
+    t->size = size;
+    if (t->line_begun) {
+        float x = roundf(ocr_dot(step, along) / unit), y = roundf(ocr_dot(step, down) / unit);
+        pdf_print(t->pdf, "%.*f %.*f Td ", digits, x * unit + 0, digits, 0 - y * unit);
+        t->origin = ocr_step(ocr_step(t->origin, along, x * unit), down, y * unit);
+        return;
+    }
+    pdf_print(t->pdf, "%.5f %.5f %.5f %.5f %.*f %.*f Tm ", along.x, 0 - along.y, along.y, along.x,
+              digits, origin.x, digits, t->scale.y * (float)t->page->image.height - origin.y);
+    t->origin = origin;
+    t->line_begun = true;
+}
+
+static void put_word(typesetter *t, const char *text, word_place place)
+{
+    ocr_point along = t->along;
     ocr_point origin = ocr_step(place.centre, along, -place.width / 2);
-    origin = ocr_step(origin, down, (PDF_ASCENT / 1000.0f - 0.5f) * place.height);
-    float natural = place.height * PDF_GLYPH_WIDTH / 1000 * (float)ocr_utf8_length(text);
+    move_to(t, ocr_step(origin, ocr_across(along), (PDF_ASCENT / 1000.0f - 0.5f) * place.height),
+            place.height);
+    float natural = t->size * PDF_GLYPH_WIDTH / 1000 * (float)ocr_utf8_length(text);
+    float percent = 100 * place.width / natural;
+    /* Spelling a slanted word out keeps extractors from breaking it up. They disagree on the order
+     * of right-to-left letters here, so such a word gets no span. */
     bool span = along.x != 0 && along.y != 0 && !is_right_to_left(text);
-    if (span)
-        begin_span(t->pdf, text);
-    pdf_print(t->pdf, "/f-0-0 %.3f Tf %.3f Tz %.4f %.4f %.4f %.4f %.3f %.3f Tm <", place.height,
-              100 * place.width / natural, along.x, 0 - along.y, along.y, along.x, origin.x,
-              t->scale.y * (float)t->page->image.height - origin.y);
+    if (span) {
+        pdf_print(t->pdf, "/Span<</ActualText");
+        pdf_write_string(t->pdf, text);
+        pdf_print(t->pdf, ">>BDC ");
+    }
+    pdf_print(t->pdf, "%.*f Tz <", percent < 60 ? 2 : strlen(text) > 12 ? 1 : 0, percent);
     put_characters(t, text);
     pdf_print(t->pdf, "%s%04X> Tj\n", span ? "> Tj EMC <" : "", pdf_font_code(t->font, ' '));
 }
@@ -123,7 +151,8 @@ static void put_word(const typesetter *t, const char *text, word_place place)
 static void put_line(typesetter *t, const ocr_line *line)
 {
     size_t count = line->word_count;
-    bool leftward = layout_runs_leftward(line, 1);
+    bool leftward = line->right_to_left;
+    t->line_begun = false;
     t->along = line_direction(t, line);
     /* Lone letters need more room, or they are taken for one widely spaced word. */
     bool lone_letters = ocr_utf8_length(line->text) == 2 * count - 1;
@@ -140,9 +169,10 @@ static void put_line(typesetter *t, const ocr_line *line)
     }
 }
 
-void pdf_write_text(pdf_file *pdf, pdf_font *font, const ocr_page *page, ocr_point scale)
+void pdf_write_text(pdf_file *pdf, pdf_font *font, const char *font_name, const ocr_page *page,
+                    ocr_point scale)
 {
-    typesetter t = {.pdf = pdf, .font = font, .page = page, .scale = scale};
+    typesetter t = {.pdf = pdf, .font = font, .font_name = font_name, .page = page, .scale = scale};
     pdf_print(pdf, "BT 3 Tr\n");
     for (size_t i = 0; i < page->line_count; i++)
         put_line(&t, &page->lines[i]);

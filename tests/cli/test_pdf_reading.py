@@ -1,0 +1,369 @@
+"""A PDF's own text, and the pixels that show more."""
+
+import os
+import re
+import resource
+import signal
+import subprocess
+import time
+import zlib
+from pathlib import Path
+
+import pdfs
+import pikepdf
+import pytest
+from pdfs import SCANNED, TYPED, by_source, drawn, pages_of, scan, text, words
+from pikepdf import Dictionary, Name
+from PIL import ImageOps
+
+pytestmark = pytest.mark.usefixtures("in_tmp")
+
+
+@pytest.fixture(scope="module")
+def picture(render):
+    return render(SCANNED)
+
+
+@pytest.fixture
+def read(ocr):
+    return lambda *args, **options: pages_of(ocr("--json", *args, **options))
+
+
+def typed(*contents):
+    with pikepdf.new() as pdf:
+        for content in contents:
+            pdfs.add_page(pdf, content)
+        pdf.save("a.pdf")
+    return "a.pdf"
+
+
+def test_own_text_in_any_script(read):
+    shown = ["Москва ΣΩ 10⁶ x_1 <a&b>", "\ufb01ne cafe\u0301", "2024 םלוע )בוט( םולש"]
+    drawn("a.pdf", lambda c: [c.drawString(40, 250 - 20 * i, s) for i, s in enumerate(shown)])
+    (page,) = read("a.pdf")
+    assert [line["text"] for line in page["lines"]] == [
+        shown[0],
+        "fine café",
+        "שלום (טוב) עולם 2024",
+    ]
+    assert {(line["source"], line["confidence"]) for line in page["lines"]} == {("pdf", 1)}
+    assert (page["width"], page["height"]) == (1667, 1250)
+
+
+@pytest.mark.parametrize(
+    "content, wanted",
+    [
+        ("BT /F 12 Tf 1.2 Tc 40 250 Td [(AVA)20(TAR Migration)]TJ ET", "AVATAR Migration"),
+        ("BT /F 12 Tf 40 250 Td (10)Tj /F 8 Tf 4 Ts (-6)Tj /F 12 Tf 0 Ts ( m)Tj ET", "10⁻⁶ m"),
+        ("BT /F 8 Tf 4 Ts 40 250 Td (2)Tj /F 12 Tf 0 Ts (See there)Tj ET", "2 See there"),
+        ("BT /F 30 Tf .8 .6 -.6 .8 60 60 Tm (DRAFT only)Tj ET", "DRAFT only"),
+        (text("x") + "46.7 249.8 4 .4 re f " + text("max", x=51), "x_max"),
+        (text("shown") + text("unseen", y=200, mode=3), "shown"),
+        (text("shown") + text("secret", y=200) + "38 195 60 20 re f", "shown"),
+        (text("shown") + "1 g " + text("white", y=200), "shown"),
+        (text("shown") + "0 0 9 9 re W n " + text("clipped", y=200), "shown"),
+        ("38 245 90 20 re f 1 g " + text("on black"), "on black"),
+    ],
+)
+def test_what_a_viewer_shows(read, content, wanted):
+    (page,) = read(typed(content))
+    assert page["text"].strip() == wanted and by_source(page, "ocr") == []
+
+
+@pytest.mark.parametrize("rotate", [0, 90, 180, 270])
+def test_word_boxes_are_on_the_ink(ocr, read, rotate):
+    with pikepdf.open(typed(text("Height", size=20))) as pdf:
+        page = pdf.pages[0]
+        page.Rotate, page.CropBox, page.UserUnit = rotate, [20, 200, 150, 290], 2
+        pdf.save("b.pdf")
+    (own,), (seen,) = read("b.pdf"), read("--pdf-text", "never", "b.pdf")
+    assert sorted([own["width"], own["height"]]) == [750, 1084]
+    assert own["text"] == seen["text"] and own["rotation"] == seen["rotation"] == -rotate % 360
+    assert own["lines"][0]["box"] == pytest.approx(seen["lines"][0]["box"], abs=35)
+
+
+def test_lines_end_at_cells(read):
+    cells = text("left cell") + text("right", x=110) + text("a", y=200) + text("b", x=52, y=200)
+    (page,) = read(typed(cells + "49 195 m 49 215 l S"))
+    assert sorted(line["text"] for line in page["lines"]) == ["a", "b", "left cell", "right"]
+
+
+def test_form_fields_and_notes(read):
+    def draw(canvas):
+        canvas.drawString(40, 250, "Name")
+        canvas.acroForm.textfield(name="n", value="Ada Lovelace", x=100, y=240)
+
+    assert by_source(read(drawn("a.pdf", draw))[0], "pdf") == words("Name Ada Lovelace")
+
+
+def test_pixels_add_what_the_text_lacks(read, picture):
+    (page,) = read(scan("a.pdf", picture, text(TYPED)))
+    assert (by_source(page, "pdf"), by_source(page, "ocr")) == (words(TYPED), words(SCANNED))
+
+
+def test_text_on_a_picture_of_itself_comes_once(read, render):
+    (page,) = read(
+        scan("a.pdf", render("Harbour meadow"), after=text("Harbour meadow", 55, 115, size=17))
+    )
+    assert words(page["text"]) == words("Harbour meadow")
+
+
+@pytest.mark.parametrize(
+    "layer", [{"after": text("stale", 60, 130, 3)}, {"before": text("stale", 60, 130)}]
+)
+def test_an_earlier_layer_is_trusted_only_on_request(read, picture, layer):
+    scan("a.pdf", picture, **layer)
+    assert words(read("a.pdf")[0]["text"]) == words(SCANNED)
+    assert by_source(read("--pdf-text", "always", "a.pdf")[0], "pdf") == ["stale"]
+
+
+def test_never_reads_pixels_alone(read):
+    (page,) = read("--pdf-text", "never", typed(text(TYPED)))
+    assert (by_source(page, "pdf"), by_source(page, "ocr")) == ([], words(TYPED))
+
+
+def test_outlines(read):
+    drawn("font.pdf", lambda c: c.drawString(40, 200, "Outlined harbour"))
+    svg = pdfs.run("pdftocairo", "-svg", "font.pdf", "-").decode()
+    shapes = dict(re.findall(r'id="(glyph[\d-]+)"[^>]*>\s*<path[^>]* d="([^"]*)"', svg))
+    content = text(TYPED)
+    for glyph, x in re.findall(r'href="#(glyph[\d-]+)" x="([\d.]+)"', svg):
+        path = re.findall(r"([MLCZ])([^MLCZ]*)", shapes.get(glyph, ""))
+        steps = " ".join(f"{numbers} {op.lower().replace('z', 'h')}" for op, numbers in path)
+        content += f"q 1 0 0 -1 {x} 200 cm {steps} f Q "
+    (page,) = read(typed(content))
+    assert (by_source(page, "pdf"), by_source(page, "ocr")) == (
+        words(TYPED),
+        words("Outlined harbour"),
+    )
+
+
+SENTENCE = "quick brown invoice total amount river mountain street"
+
+
+@pytest.mark.parametrize("shift", [3, 0xE000, None], ids=["other letters", "private", "absent"])
+def test_fonts_that_map_wrongly(ocr, read, shift):
+    line = SENTENCE if shift else "съешь же ещё этих мягких французских булок"
+    drawn("sound.pdf", lambda c: c.drawString(20, 200, line))
+    with pikepdf.open("sound.pdf") as pdf:
+        (font,) = (f for f in pdf.pages[0].Resources.Font.values() if "/ToUnicode" in f)
+        if shift:
+            moved = lambda m: b"<%04X>" % (int(m[1], 16) + shift)  # noqa: E731
+            font.ToUnicode.write(re.sub(rb"<(00[67].)>", moved, font.ToUnicode.read_bytes()))
+        else:
+            del font.ToUnicode
+        pdf.save("a.pdf")
+    (page,), (seen,) = read("a.pdf"), read("--pdf-text", "never", "a.pdf")
+    assert by_source(page, "pdf") == [] and len(page["text"].split()) == len(seen["text"].split())
+    if shift:
+        ocr("a.pdf", "-o", "once.pdf"), ocr("once.pdf", "-o", "twice.pdf")
+        assert page["text"].strip() == read("twice.pdf")[0]["text"].strip() == SENTENCE
+        assert pdfs.found("once.pdf") == pdfs.found("twice.pdf")
+        assert set(words(SENTENCE)) <= set(pdfs.found("once.pdf"))
+
+
+def stored(pdf, picture, kind):
+    """The picture as an image object."""
+    bilevel = picture.point(lambda v: 255 * (v > 127), "1")
+    fax = {"Filter": Name.CCITTFaxDecode}
+    fax["DecodeParms"] = Dictionary(K=-1, Columns=picture.width, BlackIs1=True)
+    rows = b"".join(
+        b"\0" + picture.crop((0, y, picture.width, y + 1)).tobytes() for y in range(picture.height)
+    )
+    palette = [Name.Indexed, Name.DeviceRGB, 255, b"".join(bytes([v, v, 255]) for v in range(256))]
+    arguments = {
+        "flate": lambda: (picture, None, {}),
+        "plain": lambda: (picture, picture.tobytes(), {"Filter": None}),
+        "predictor": lambda: (
+            picture,
+            zlib.compress(rows),
+            {"DecodeParms": Dictionary(Predictor=15, Columns=picture.width)},
+        ),
+        "inverted": lambda: (ImageOps.invert(picture), None, {"Decode": [1, 0]}),
+        "palette": lambda: (picture, None, {"ColorSpace": palette}),
+        "cmyk": lambda: (picture.convert("CMYK"), None, {}),
+        "jpeg": lambda: (picture, pdfs.encoded(picture, "JPEG"), {"Filter": Name.DCTDecode}),
+        "jpeg2000": lambda: (
+            picture,
+            pdfs.encoded(picture, "JPEG2000"),
+            {"Filter": Name.JPXDecode},
+        ),
+        "g4": lambda: (bilevel, pdfs.g4(bilevel), fax),
+        "stencil": lambda: (bilevel, None, {"ImageMask": True, "ColorSpace": None}),
+        "soft mask": lambda: (
+            picture.resize((2, 2)).point(lambda v: 0),
+            None,
+            {"SMask": pdfs.image_object(pdf, ImageOps.invert(picture))},
+        ),
+    }
+    image, data, entries = arguments[kind]()
+    return pdfs.image_object(pdf, image, data, **entries)
+
+
+def test_images_of_every_kind(read, picture):
+    kinds = [
+        "flate",
+        "plain",
+        "predictor",
+        "inverted",
+        "palette",
+        "cmyk",
+        "jpeg",
+        "jpeg2000",
+        "g4",
+        "stencil",
+    ]
+    with pikepdf.new() as pdf:
+        for kind in [*kinds, "soft mask"]:
+            pdfs.add_page(pdf, pdfs.place(picture), I=stored(pdf, picture, kind))
+        pdf.save("a.pdf", compress_streams=False)
+    # All but the last are decoded without poppler.
+    pages = read("--pages", f"1-{len(kinds)}", "a.pdf", env={"PATH": os.getcwd()})
+    pages += read("--pages", len(kinds) + 1, "a.pdf")
+    assert [page["text"].strip() for page in pages] == [SCANNED] * (len(kinds) + 1)
+    for page in pages:
+        assert page["lines"][0]["box"] == pytest.approx(pages[-1]["lines"][0]["box"], abs=12)
+
+
+def test_an_image_is_turned_as_the_page_draws_it(read, picture):
+    w, h = picture.width / 2, picture.height / 2
+    matrices = {
+        0: f"{-w} 0 0 {h} {w} 0", 1: f"{w} 0 0 {-h} 0 {h}", 2: f"0 {-h} {w} 0 0 {h}",
+        3: f"{-w} 0 0 {-h} {w} {h}", 4: f"0 {h} {-w} 0 {w} 0", 5: f"0 {-h} {-w} 0 {w} {h}",
+        6: f"0 {h} {w} 0 0 0",
+    }  # fmt: skip
+    with pikepdf.new() as pdf:
+        for method, matrix in matrices.items():
+            image = pdfs.image_object(pdf, picture.transpose(method))
+            pdfs.add_page(pdf, f"{matrix} cm /I Do", I=image)
+        pdf.save("a.pdf")
+    assert {(p["text"].strip(), p["rotation"]) for p in read("a.pdf")} == {(SCANNED, 0)}
+
+
+def test_a_scan_counts_its_own_pixels(read, picture):
+    picture.save("a.pdf", resolution=2)
+    (page,) = read("--max-pixels", picture.width * picture.height, "a.pdf")
+    assert page["text"].strip() == SCANNED and page["width"] == 150 * picture.width
+
+
+def test_a_box_over_a_scan_hides_its_words(read, picture):
+    (page,) = read(scan("a.pdf", picture, after="40 100 300 35 re f"))
+    assert page["text"].strip() == SCANNED.split("\n")[0]
+
+
+def test_options_apply_to_both_sources(ocr, read, picture):
+    scan("a.pdf", picture, text("Order 54212 costs $41.76") + text("far", x=340))
+    assert (
+        read("--region", "0,100,1200,300", "a.pdf")[0]["text"].strip() == "Order 54212 costs $41.76"
+    )
+    assert words(read("--region", "0,500,1600,1200", "a.pdf")[0]["text"]) == words(SCANNED)
+    assert by_source(read("--allow", "0123456789.", "a.pdf")[0], "pdf") == ["41.76", "54212"]
+    assert ocr("--line", "--region", "1380,140,1580,240", "a.pdf").stdout == "far\n"
+    assert ocr("-f", "png", "a.pdf", text=False).stdout[16:24] == bytes.fromhex("00000683000004e2")
+
+
+def test_a_long_file_takes_few_runs_of_pdftotext(read, tmp_path):
+    typed(*(text(f"Page {n}") for n in range(1, 201)))
+    shim = tmp_path / "pdftotext"
+    shim.write_text('#!/bin/sh\necho >> runs\nexec /usr/bin/pdftotext "$@"\n')
+    shim.chmod(0o755)
+    pages = read("--threads", 1, "-", input=Path("a.pdf").read_bytes(), env={"PATH": str(tmp_path)})
+    assert [page["text"].strip() for page in pages] == [f"Page {n}" for n in range(1, 201)]
+    assert len(Path("runs").read_text()) <= 5
+    assert [p["text"] for p in read("--threads", 4, "a.pdf")] == [p["text"] for p in pages]
+
+
+@pytest.mark.parametrize("masked", [False, True], ids=["decoded", "rendered"])
+@pytest.mark.parametrize("kind", ["flate", "predictor", "jpeg", "g4", "lost"])
+def test_damaged_images_are_reported(read, picture, kind, masked):
+    with pikepdf.new() as pdf:
+        image = stored(pdf, picture, "flate" if kind == "lost" else kind)
+        data, entries = image.read_raw_bytes(), dict(image.items())
+        third = len(data) // 3
+        data = (
+            data[: 2 * third] if kind == "jpeg" else data[:third] + bytes(third) + data[2 * third :]
+        )
+        image = pdf.make_stream(data, Dictionary(entries))
+        if masked:
+            image.Mask = [7, 7] if kind != "g4" else [0, 0]
+        pdfs.add_page(pdf, pdfs.place(picture), **{"Other" if kind == "lost" else "I": image})
+        pdfs.add_page(pdf, text(TYPED))
+        pdf.save(
+            "a.pdf", compress_streams=False, stream_decode_level=pikepdf.StreamDecodeLevel.none
+        )
+    bad, good = read("a.pdf", status=1)
+    assert bad["error"]["code"] == "corrupt" and good["text"].strip() == TYPED
+
+
+@pytest.mark.parametrize("damage", ["cut", "lost", "font", "cmap"])
+def test_damaged_text_is_reported(read, damage):
+    with pikepdf.new() as pdf:
+        page = pdfs.add_page(pdf, text(TYPED))
+        if damage == "cut":
+            page.Contents.write(
+                zlib.compress(text(SENTENCE).encode())[:-20], filter=Name.FlateDecode
+            )
+        if damage == "font":
+            del page.Resources.Font.F
+        if damage == "cmap":
+            system = Dictionary(Registry="Adobe", Ordering="Japan1", Supplement=2)
+            glyphs = Dictionary(Subtype=Name.CIDFontType0, BaseFont=Name.X, CIDSystemInfo=system)
+            page.Resources.Font.F = Dictionary(
+                Subtype=Name.Type0, Encoding=Name("/No-Such-H"), DescendantFonts=[glyphs]
+            )
+        pdf.save(
+            "a.pdf", compress_streams=False, stream_decode_level=pikepdf.StreamDecodeLevel.none
+        )
+    if damage == "lost":
+        Path("a.pdf").write_bytes(
+            re.sub(rb"/Contents \d", b"/Contents 9", Path("a.pdf").read_bytes())
+        )
+    error = read("a.pdf", status=1)[0]["error"]
+    assert error["code"] == ("unsupported" if damage == "cmap" else "corrupt")
+    assert damage != "cmap" or "poppler-data" in error["message"]
+
+
+def test_a_broken_table_of_objects_is_mended(read):
+    Path("b.pdf").write_bytes(Path(typed(text(TYPED))).read_bytes().replace(b"\nxref", b"\n\n\n%"))
+    assert read("b.pdf")[0]["text"].strip() == TYPED
+
+
+def test_a_form_that_draws_itself(read):
+    with pikepdf.new() as pdf:
+        form = pdf.make_stream(b"/X Do /X Do", Subtype=Name.Form, BBox=[0, 0, 9, 9])
+        pdfs.add_page(pdf, text(TYPED) + "/X Do", X=form)
+        pdf.save("a.pdf")
+    assert read("a.pdf")[0]["text"].strip() == TYPED
+
+
+def stand_in(tmp_path, script):
+    (tmp_path / "pdftotext").write_text(f"#!/bin/sh\n{script}\n")
+    (tmp_path / "pdftotext").chmod(0o755)
+    return {"PATH": str(tmp_path)}
+
+
+def test_missing_poppler_and_memory_are_named(read, tmp_path):
+    (page,) = read(typed(text(TYPED)), status=1, env={"PATH": str(tmp_path)})
+    assert page["error"]["code"] == "unsupported" and "poppler-utils" in page["error"]["message"]
+    (page,) = read("a.pdf", status=1, env=stand_in(tmp_path, "echo Out of memory >&2; exit 1"))
+    assert page["error"]["code"] == "memory"
+
+
+def test_a_limit_on_file_size_does_not_matter(read):
+    def limit():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (512, 512))
+
+    (page,) = read("--pdf-text", "never", typed(text(TYPED)), preexec_fn=limit)
+    assert page["text"].strip() == TYPED
+
+
+def test_poppler_dies_with_us(ocr_path, tmp_path):
+    os.mkfifo("alive")
+    env = os.environ | stand_in(tmp_path, "exec /bin/sleep 60 > alive")
+    with (
+        subprocess.Popen([ocr_path, typed(text(TYPED))], env=env) as parent,
+        open("alive") as alive,
+    ):
+        start = time.monotonic()
+        parent.send_signal(signal.SIGTERM)
+        assert alive.read() == "" and time.monotonic() - start < 50
