@@ -12,6 +12,7 @@
 
 enum {
     MIN_ZEROS = 32,       /* bytes in a row; more than libjpeg reads ahead of a scan's end */
+    HALF_SECTOR = 256,    /* bytes; a failing disk replaces whole sectors with zeros */
     MAX_STRAY_BYTES = 16, /* after a scan; webcams leave a few */
     COARSE_TERMS = 3,     /* the first DCT coefficients, without which no stroke shows */
 };
@@ -132,6 +133,23 @@ static bool lacks_scans(const decoder *d)
     return false;
 }
 
+/* In a file of one scan, zeros stand for flat blocks only if the first code of each table says "no
+ * change" and "end of block". Otherwise no picture gives a long run of them. */
+static bool has_senseless_zeros(decoder *d)
+{
+    static const uint8_t zeros[HALF_SECTOR];
+    const struct jpeg_decompress_struct *jpeg = &d->jpeg;
+    if (jpeg_has_multiple_scans(&d->jpeg) || jpeg->arith_code || d->ended)
+        return false;
+    bool flat = true;
+    for (int c = 0; c < jpeg->num_components; c++)
+        flat &= jpeg->dc_huff_tbl_ptrs[jpeg->comp_info[c].dc_tbl_no]->huffval[0] == 0 &&
+                jpeg->ac_huff_tbl_ptrs[jpeg->comp_info[c].ac_tbl_no]->huffval[0] == 0;
+    size_t end = d->file.size - jpeg->src->bytes_in_buffer;
+    return !flat && end > d->searched &&
+           memmem(d->file.data + d->searched, end - d->searched, zeros, sizeof zeros);
+}
+
 static ocr_status draw(decoder *d, ocr_canvas *canvas)
 {
     struct jpeg_decompress_struct *jpeg = &d->jpeg;
@@ -192,6 +210,7 @@ static ocr_status decode(decoder *d, ocr_canvas *canvas)
     status = draw(d, canvas);
     if (status != OCR_OK)
         return status;
+    d->zeroed = d->zeroed || has_senseless_zeros(d);
     d->drawn = true;
     jpeg_finish_decompress(jpeg);
     return OCR_OK;

@@ -90,7 +90,6 @@ static unsigned count_colours(const ocr_tiff *tiff, const ocr_tiff_layout *l)
     }
 }
 
-/* An extra sample of no stated meaning is padding, infrared or a saved selection. */
 static void find_alpha(const ocr_tiff *tiff, ocr_tiff_layout *l)
 {
     uint16_t count = 0, *meanings = NULL;
@@ -172,24 +171,37 @@ static ocr_status draw(ocr_tiff *tiff, const ocr_tiff_layout *l, ocr_canvas *can
     return status == OCR_OK ? ocr_tiff_draw(tiff, l, canvas, err) : status;
 }
 
-static bool is_one_colour(const ocr_image *image)
+/* Whether a part of the picture is wholly transparent, and all of one colour underneath. */
+static bool hides_only_ground(const ocr_canvas *canvas)
 {
+    const ocr_image *image = &canvas->result.image;
     size_t step = (size_t)image->channels, count = (size_t)image->width * (size_t)image->height;
-    return memcmp(image->pixels, image->pixels + step, (count - 1) * step) == 0;
+    const uint8_t *ground = NULL;
+    for (size_t i = 0; i < count; i++) {
+        if (canvas->alpha[i] != 0)
+            continue;
+        ground = ground ? ground : image->pixels + i * step;
+        if (memcmp(ground, image->pixels + i * step, step) != 0)
+            return false;
+    }
+    return ground != NULL;
 }
 
+/* An extra sample of no stated meaning may be padding, infrared or a saved selection, which must
+ * not hide the text. But OpenCV and others write alpha in that way too. */
 static ocr_status decode(ocr_tiff *tiff, ocr_canvas *canvas, ocr_error *err)
 {
     ocr_tiff_layout l;
     ocr_status status = read_layout(tiff, &l, err);
-    if (status == OCR_OK)
-        status = draw(tiff, &l, canvas, err);
-    /* OpenCV and others write alpha without saying so. It matters where the colours show nothing.
-     */
-    if (status != OCR_OK || l.alpha || !l.colours || l.samples == l.colours ||
-        l.photometric == PHOTOMETRIC_YCBCR || !is_one_colour(&canvas->result.image))
+    if (status != OCR_OK)
         return status;
-    l.alpha = l.colours;
+    bool guess =
+        !l.alpha && l.colours && l.samples > l.colours && l.photometric != PHOTOMETRIC_YCBCR;
+    l.alpha = guess ? l.colours : l.alpha;
+    status = draw(tiff, &l, canvas, err);
+    if (status != OCR_OK || !guess || !canvas->alpha || hides_only_ground(canvas))
+        return status;
+    l.alpha = 0;
     ocr_canvas_clear(canvas);
     return draw(tiff, &l, canvas, err);
 }

@@ -165,6 +165,7 @@ def odd_tiffs(grey):
         "rgb-padded": ([values] * 3 + [zeros], 8, files.RGB, unspecified),
         "rgb-with-a-selection": ([values] * 3 + [values[::-1]], 8, files.RGB, unspecified),
         "rgb-unnamed-alpha": ([zeros] * 3 + [ink], 8, files.RGB),
+        "rgb-with-infrared": ([values] * 3 + [[90] * len(values)], 8, files.RGB, unspecified),
         "grey-padded": ([values, zeros], 8, files.GREY, unspecified),
         "grey-padded-planar": ([values, zeros], 8, files.GREY, unspecified, True),
         "10-in-16": ([times(4)], 16, files.GREY),
@@ -196,6 +197,13 @@ def test_tiff_with_few_bits_of_rgb(decode, pictures, bits, planar):
     planes = [[v >> 8 - bits for v in plane.tobytes()] for plane in colour.split()]
     want = colour.point(lambda v: round((v >> 8 - bits) * 255 / top))
     assert_close(decode(files.tiff(colour.size, planes, bits, files.RGB, planar=planar)), want)
+
+
+def test_unnamed_alpha_keeps_black_text_beside_a_logo(decode, pictures):
+    image = cutout(pictures["grey"], 0)
+    image.paste((200, 0, 0, 255), (0, 0, 8, 8))
+    data = files.tiff(image.size, [list(p.tobytes()) for p in image.split()], 8, files.RGB)
+    assert_close(decode(data), Image.alpha_composite(Image.new("RGBA", image.size, "white"), image))
 
 
 def test_tiff_with_planes_of_ycbcr(decode, pictures):
@@ -488,7 +496,7 @@ def test_a_zeroed_tail_is_corrupt(run_decoder, page, kind, options):
 @pytest.mark.parametrize("kind", ["GIF", "JPEG"])
 def test_a_zeroed_sector_is_corrupt(run_decoder, page, kind):
     data = save(page, kind)
-    for tenths in 3, 6, 8:
+    for tenths in range(1, 10):
         assert is_corrupt(run_decoder(files.zeroed(data, len(data) * tenths // 10, 512)))
 
 
