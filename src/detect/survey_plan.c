@@ -9,6 +9,7 @@
 
 /* In pixels. A hairline of light grey still shows when text is this high. */
 static const float TEXT_HEIGHT = 12;
+static const float USUAL_TEXT_INCHES = 10.0f / 72;
 /* These bound the work, and keep a column's sum within 16 bits. */
 static const float MAX_PIXELS = 4e6f;
 enum { MAX_SHRINK = 128 };
@@ -211,14 +212,16 @@ static bool survey(detect_plan *plan)
 bool detect_graphics(ocr_page *page)
 {
     const ocr_image *image = &page->image;
-    if (page->line_count < 2)
+    /* A picture without text may be the background of a PDF's own. */
+    if (page->line_count == 1 || (page->line_count == 0 && image->dpi_y <= 0))
         return true;
-    float *heights = malloc(page->line_count * sizeof *heights);
+    float *heights = malloc((page->line_count + 1) * sizeof *heights);
     if (!heights)
         return false;
     for (size_t i = 0; i < page->line_count; i++)
         heights[i] = ocr_distance(page->lines[i].quad.p[0], page->lines[i].quad.p[3]);
-    float height = ocr_quantile(heights, page->line_count, 0.5f);
+    float height = page->line_count ? ocr_quantile(heights, page->line_count, 0.5f)
+                                    : USUAL_TEXT_INCHES * image->dpi_y;
     free(heights);
     float least = ceilf(sqrtf((float)image->width * (float)image->height / MAX_PIXELS));
     int factor = (int)fminf(fmaxf(roundf(height / TEXT_HEIGHT), least), MAX_SHRINK);

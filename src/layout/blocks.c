@@ -34,6 +34,7 @@ typedef struct {
     layout_marker marker;
     float text_left; /* after the marker */
     bool has_cells;
+    bool runs_on; /* it starts with a small letter that is no marker */
 } row;
 
 typedef struct {
@@ -48,6 +49,7 @@ static void find_marker(const layout_sheet *sheet, row *r)
     const ocr_line *line = r->first->line;
     r->text_left = r->box.left;
     r->marker = r->words > 1 ? layout_marker_of(line->words->text) : LAYOUT_UNMARKED;
+    r->runs_on = !r->marker && layout_starts_lowercase(line->text);
     if (r->marker)
         r->text_left = line->word_count > 1
                            ? layout_measure(&sheet->frame, &line->words[1].quad).left
@@ -66,6 +68,8 @@ static size_t gather(const layout_sheet *sheet, layout_piece *pieces, size_t cou
         r->has_cells |= p->box.left - r->box.right > MIN_CELL_GAP * r->box.height;
         if (layout_width(p->box) > layout_width(r->box))
             r->font = p->font;
+        else if (layout_is_bolder(r->font, p->font))
+            r->font.weight = p->font.weight;
         r->box = layout_join(r->box, p->box);
         r->words += p->line->word_count;
         r->last = p;
@@ -144,8 +148,7 @@ static bool starts_paragraph(const grouper *g, size_t i)
     /* Lines that end together short of the margin are making way for a picture. */
     if (fabsf(own.right - before.right) < height)
         room = fminf(room, 0);
-    if (layout_starts_lowercase(rows[i].first->line->text) &&
-        rows[i - 1].words >= MIN_PROSE_WORDS &&
+    if (rows[i].runs_on && rows[i - 1].words >= MIN_PROSE_WORDS &&
         !layout_ends_sentence(rows[i - 1].last->line->text) && rows[i].words > 1 &&
         strlen(rows[i].first->line->words->text) > 1)
         return false;
@@ -204,7 +207,7 @@ static bool changes_type(const grouper *g, size_t i)
         fmaxf(own->font.size, before->font.size) / fminf(own->font.size, before->font.size);
     if (ratio > SURE_RESIZE)
         return true;
-    if (layout_starts_lowercase(own->first->line->text))
+    if (own->runs_on)
         return false;
     bool early = ends_early(g, i);
     if (layout_is_bolder(before->font, own->font))
@@ -218,8 +221,7 @@ static bool is_ruled_off(const grouper *g, size_t i)
     layout_box before = g->rows[i - 1].box, own = g->rows[i].box, both = layout_join(before, own);
     layout_rules rules =
         layout_rules_between(g->drawing, LAYOUT_LEVEL, layout_bottom(before), layout_top(own));
-    return layout_rules_cover(rules, both.left, both.right) > MIN_RULE &&
-           !layout_starts_lowercase(g->rows[i].first->line->text);
+    return layout_rules_cover(rules, both.left, both.right) > MIN_RULE && !g->rows[i].runs_on;
 }
 
 static bool starts_block(const grouper *g, size_t i)
@@ -228,7 +230,10 @@ static bool starts_block(const grouper *g, size_t i)
     if (is_set_apart(g, i))
         return true;
     if (before->has_cells || own->has_cells)
-        return own->marker == LAYOUT_BULLET;
+        return own->marker == LAYOUT_BULLET ||
+               (before->has_cells != own->has_cells && changes_type(g, i) &&
+                (before->has_cells ? own->font.size > SURE_RESIZE * before->font.size
+                                   : before->font.size > MIN_RESIZE * own->font.size));
     return changes_type(g, i) || starts_item(g, i) || ends_item(g, i) || starts_paragraph(g, i) ||
            is_ruled_off(g, i) || (layout_starts_caption(own->first->line) && ends_early(g, i));
 }
@@ -251,13 +256,13 @@ static void mark_wraps(row *rows, size_t count)
         /* Square characters are as many words, in scripts without spaces. */
         bool wordy =
             r->words >= MIN_PROSE_WORDS || layout_width(r->box) > 2 * MIN_LONG_ROW * r->box.height;
-        bool runs_on = layout_starts_lowercase(r[1].first->line->text);
+        bool runs_on = r[1].runs_on;
         full +=
             !r->has_cells && ((is_full(r, all) && (wordy || runs_on)) || (wordy && r->words == 1));
     }
     for (row *r = rows; r + 1 < rows + count; r++) {
         const char *text = r->last->line->text;
-        bool runs_on = layout_starts_lowercase(r[1].first->line->text);
+        bool runs_on = r[1].runs_on;
         if (layout_has_leader(text) || (!runs_on && (r->has_cells || r[1].has_cells)))
             continue;
         r->last->wraps = 2 * full >= count

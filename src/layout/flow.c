@@ -286,6 +286,9 @@ bool layout_read_sheet(layout_sheet *sheet, const layout_drawing *drawing, bool 
 {
     layout_regions regions = {sheet, drawing, {{.kind = LAYOUT_PANEL}}, 1};
     layout_place_bullets(sheet, drawing);
-    return (by_rows || layout_find_regions(&regions)) &&
-           read_panel(&(reader){sheet, drawing, &regions, by_rows, reading}, 0);
+    if (!by_rows && !layout_find_regions(&regions))
+        return false;
+    if (reading->upright)
+        layout_adopt_sideways(&regions, reading->page);
+    return read_panel(&(reader){sheet, drawing, &regions, by_rows, reading}, 0);
 }

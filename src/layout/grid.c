@@ -9,6 +9,20 @@
 
 enum { MAX_BLANK_ROWS = 3, CELL_GAP = 2 };
 
+/* In characters. More than one space lies between monospaced words with so much extra white and
+ * so much extra distance from middle to middle. */
+static const float MIN_EXTRA_WHITE = 0.5f, MIN_EXTRA_STEP = 0.6f;
+/* In text heights: the same for other type, wider than the spaces of justified prose. */
+static const float MIN_CELL_WHITE = 1.1f;
+/* In characters: edges line up if each is this near the one before it, and all the first. */
+static const float MAX_EDGE_STEP = 0.4f, MAX_EDGE_SPREAD = 0.8f;
+/* In text heights, from row to row: where too few rows tell, and the most that is no blank row. */
+static const float USUAL_LEADING = 1.4f, MAX_LEADING = 3;
+/* Well below the median, since a listing may have many blank rows. */
+static const float LEADING_QUANTILE = 0.3f;
+/* In rows: a distance of a row and a half is not yet a blank one. */
+static const float BLANK_SLACK = 0.55f;
+
 typedef struct {
     layout_cell *cell;
     float edges[2];   /* left and right, in characters */
@@ -31,8 +45,8 @@ static bool are_apart(const layout_pitch *pitch, layout_box a, layout_box b, flo
     float extra_white = (-layout_overlap(a, b) - pitch->space) / pitch->width;
     float extra_step = fabsf(layout_centre(b) - layout_centre(a)) / pitch->width - columns;
     if (pitch->monospace)
-        return extra_white > 0.5f && extra_step > 0.6f;
-    return -layout_overlap(a, b) > 1.1f * a.height;
+        return extra_white > MIN_EXTRA_WHITE && extra_step > MIN_EXTRA_STEP;
+    return -layout_overlap(a, b) > MIN_CELL_WHITE * a.height;
 }
 
 /* Monospaced text is placed by the centres of its words, since a bracket or a dot leaves much of
@@ -78,10 +92,10 @@ static float row_pitch(const layout_sheet *sheet, float *values)
         if (pieces[i].row == first->row)
             continue;
         float height = (pieces[i].box.height + first->box.height) / 2;
-        values[count++] = OCR_CLAMP((pieces[i].box.mid - first->box.mid) / height, 1, 3);
+        values[count++] = OCR_CLAMP((pieces[i].box.mid - first->box.mid) / height, 1, MAX_LEADING);
         first = &pieces[i];
     }
-    return count > 1 ? ocr_quantile(values, count, 0.3f) : 1.4f;
+    return count > 1 ? ocr_quantile(values, count, LEADING_QUANTILE) : USUAL_LEADING;
 }
 
 static void add_rows(grid *g, const layout_sheet *sheet, const layout_pitch *pitch, float leading)
@@ -95,7 +109,7 @@ static void add_rows(grid *g, const layout_sheet *sheet, const layout_pitch *pit
         if (first) {
             float height = (piece->box.height + first->box.height) / 2;
             float rows = (piece->box.mid - first->box.mid) / (leading * height);
-            g->next_row += (int)OCR_CLAMP(rows - 0.55f, 0, MAX_BLANK_ROWS);
+            g->next_row += (int)OCR_CLAMP(rows - BLANK_SLACK, 0, MAX_BLANK_ROWS);
         }
         g->next_row++;
         first = piece;
@@ -114,8 +128,8 @@ static size_t lined_up_end(const grid *g, size_t from)
 {
     const placing *p = g->placings;
     size_t to = from + 1;
-    while (to < g->placing_count && p[to].key - p[to - 1].key < 0.4f &&
-           p[to].key - p[from].key < 0.8f)
+    while (to < g->placing_count && p[to].key - p[to - 1].key < MAX_EDGE_STEP &&
+           p[to].key - p[from].key < MAX_EDGE_SPREAD)
         to++;
     return to;
 }

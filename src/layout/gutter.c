@@ -117,7 +117,7 @@ static void judge(survey *s, size_t from, size_t to)
     }
     for (int i = 0; i < MARGIN_BANDS - 1; i++) {
         size_t start = band_start(s, from, to);
-        if (start == from || s->phrases[start]->prose ||
+        if (start == from || s->phrases[start]->prose || s->phrases[start]->caption ||
             !is_margin(s, &body, start, to, white_above(s, from, start)))
             break;
         to = start;
@@ -155,7 +155,8 @@ static bool starts_section(const survey *s, const layout_sides *before, size_t f
     bool ended_together = end_difference(before, first->box.height) < MAX_BALANCED;
     if (both_start(s, i, to))
         return ended_together && white > SECTION_WHITE;
-    if (i + 1 == to || !both_start(s, i + 1, to) || white_above(s, from, i + 1) > SURE_MARGIN_WHITE)
+    if (i + 1 == to || (first->prose && first->below) || !both_start(s, i + 1, to) ||
+        white_above(s, from, i + 1) > SURE_MARGIN_WHITE)
         return false;
     return first->box.height > MIN_HEADING_SIZE * s->phrases[i + 1]->box.height ||
            (ended_together && white > MIN_HEADING_WHITE && !first->wrapped);

@@ -52,6 +52,7 @@ static bool continues_code(const layout_part *own, spacing type, const layout_pa
            ratio < MAX_SIZE_RATIO && 1 / ratio < MAX_SIZE_RATIO &&
            (type == MONOSPACED ||
             (type == UNKNOWN && (reads_as_code(own) || own->census.letters == 0 ||
+                                 own->rect.left > other->rect.left + other->first->box.height ||
                                  layout_starts_lowercase(own->first->line->text))));
 }
 
@@ -73,6 +74,9 @@ bool layout_find_code(const layout_parts *page)
              (reads_as_code(&parts[i]) && (sure || parts[i].rows > 1 || page->count == 1))))
             parts[i].block->kind = OCR_BLOCK_CODE;
     }
+    /* On a page of monospaced text, a block is off the grid only because marks were not read. */
+    for (size_t i = 0; done && 4 * words[PROPORTIONAL] < words[MONOSPACED] && i < page->count; i++)
+        types[i] = parts[i].first->line->source == OCR_SOURCE_OCR ? MONOSPACED : types[i];
     for (size_t i = 1; done && i < page->count; i++) {
         if (continues_code(&parts[i], types[i], &parts[i - 1]))
             parts[i].block->kind = OCR_BLOCK_CODE;

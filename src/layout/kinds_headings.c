@@ -22,6 +22,8 @@ enum {
     MAX_PLAIN_WORDS = 9,  /* where its type is the body's */
     MAX_CLAUSE_WORDS = 5, /* before a full stop */
     MIN_PROSE_WORDS = 15,
+    MAX_LOGO_LETTERS = 5,
+    MAX_LABEL_WORDS = 2,
     MIN_ENTRIES = 3, /* that follow each other, and so are a list */
     MAX_LEVEL = 6
 };
@@ -47,19 +49,20 @@ static bool could_be_heading(const layout_part *part)
     /* An entry of a contents page ends in a number that stands apart. */
     bool entry = layout_has_leader(last->text) ||
                  (part->has_cells &&
-                  !(numbered && part->last - part->first == part->rows && last->word_count > 1));
-    return layout_is_paragraph(part) && !entry && !part->first->bulleted &&
-           layout_marker_of(first->words->text) != LAYOUT_BULLET && part->census.letters >= 3 &&
-           2 * part->census.letters > part->census.characters && end != ',' && end != ';' &&
-           !strpbrk(first->text, "=@") && !strstr(first->text, "://") &&
+                  !(numbered && part->last - part->first == part->rows && first->word_count == 1 &&
+                    !layout_is_figure(last->words, last->word_count)));
+    return (layout_is_paragraph(part) || part->block->kind == OCR_BLOCK_HEADING) && !entry &&
+           !part->first->bulleted && layout_marker_of(first->words->text) != LAYOUT_BULLET &&
+           part->census.letters >= 3 && 2 * part->census.letters > part->census.characters &&
+           end != ',' && end != ';' && !strpbrk(first->text, "=@") && !strstr(first->text, "://") &&
            part->rows <= MAX_TITLE_ROWS && part->words <= MAX_TITLE_WORDS;
 }
 
 static bool is_largest(const layout_parts *page, const layout_part *own)
 {
     for (const layout_part *p = page->parts; p < page->parts + page->count; p++) {
-        if (p->block->font.size > LARGER * own->block->font.size && p->words > 1 &&
-            could_be_heading(p))
+        if (p->block->font.size > LARGER * own->block->font.size &&
+            p->census.letters > MAX_LOGO_LETTERS && could_be_heading(p))
             return false;
     }
     return true;
@@ -121,10 +124,17 @@ static bool is_heading(const layout_parts *page, const layout_part *part)
     if (!near && next->block->kind != OCR_BLOCK_FIGURE && next->block->kind != OCR_BLOCK_CAPTION &&
         next->words < MIN_PROSE_WORDS)
         return false;
+    /* Among the labels of a chart, one is often larger than the next. */
+    if (layout_is_paragraph(next) &&
+        (next->census.letters == 0 ||
+         (part->words <= MAX_LABEL_WORDS && next->words <= MAX_LABEL_WORDS &&
+          next->block->font.size < font.size && font.size < TITLE * body.size)))
+        return false;
     /* Where small type fills the page, the true body must not pass for headings. */
     if (layout_is_paragraph(next) && next->words > MAX_TITLE_WORDS)
         body.size = fmaxf(body.size, next->block->font.size);
-    if (font.size > LARGER * body.size || layout_is_bolder(font, body))
+    if (font.size > LARGER * body.size ||
+        (layout_is_bolder(font, body) && !layout_is_bolder(font, part->last->font)))
         return true;
     return near && is_plain_heading(page, part, next);
 }

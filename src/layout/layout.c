@@ -8,7 +8,8 @@ static bool mend_lines(ocr_page *page, bool by_rows)
     layout_sheet sheet = {.pieces = calloc(page->line_count, sizeof *sheet.pieces)};
     layout_drawing drawing = {0};
     bool done = sheet.pieces && layout_take_sheet(page, 0, &sheet) &&
-                layout_join_letters(page, &sheet) && layout_take_sheet(page, 0, &sheet);
+                layout_close_spaces(page, &sheet) && layout_join_letters(page, &sheet) &&
+                layout_take_sheet(page, 0, &sheet);
     if (done && !by_rows && sheet.count > 0)
         done = layout_take_drawing(page, &sheet, &drawing) &&
                layout_split_bridges(page, &sheet, &drawing);
@@ -20,11 +21,12 @@ static bool mend_lines(ocr_page *page, bool by_rows)
 static bool read_sheet(layout_sheet *sheet, int turns, bool by_rows, layout_reading *out)
 {
     layout_drawing drawing = {0};
+    out->upright = turns == 0;
     bool done = layout_take_sheet(out->page, turns, sheet);
     if (done && sheet->count > 0)
         done = layout_take_drawing(out->page, sheet, &drawing) &&
                layout_read_sheet(sheet, &drawing, by_rows, out) &&
-               (turns > 0 || layout_find_kinds(sheet, &drawing, out));
+               (!out->upright || layout_find_kinds(sheet, &drawing, out));
     layout_drawing_free(&drawing);
     return done;
 }

@@ -73,6 +73,12 @@ static int turns_of(const layout_frame *upright, const ocr_line *line)
     return axis.y > 0 ? 1 : 3;
 }
 
+bool layout_turns_from(const layout_sheet *sheet, const ocr_line *line)
+{
+    ocr_point axis = axis_of(&sheet->frame, &line->quad);
+    return MAX_SLANT * fabsf(axis.x) < fabsf(axis.y);
+}
+
 static int top_down(const void *left, const void *right)
 {
     const layout_piece *a = left, *b = right;
@@ -181,7 +187,7 @@ bool layout_take_sheet(const ocr_page *page, int turns, layout_sheet *sheet)
     sheet->count = 0;
     for (size_t i = 0; i < page->line_count; i++) {
         const ocr_line *line = &page->lines[i];
-        if (turns_of(&upright, line) != turns)
+        if (turns_of(&upright, line) != turns || line->row == LAYOUT_ADOPTED)
             continue;
         ocr_point axis = axis_of(frame, &line->quad);
         sheet->pieces[sheet->count++] = (layout_piece){

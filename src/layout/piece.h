@@ -93,10 +93,14 @@ typedef struct {
 } layout_sheet;
 
 enum { LAYOUT_SHEETS = 4 };
+/* As a line's row: it runs sideways, but was read with an upright table or figure. */
+enum { LAYOUT_ADOPTED = -1 };
 
 /* Fills the sheet of the lines that are turned by `turns` quarters from the upright page. Its
  * `pieces` must have room for all lines. */
 bool layout_take_sheet(const ocr_page *page, int turns, layout_sheet *sheet);
+/* Whether the line runs another way than the sheet. */
+bool layout_turns_from(const layout_sheet *sheet, const ocr_line *line);
 
 /* The font of most of the characters in the pieces. False without memory. */
 bool layout_usual_font(const layout_piece *pieces, size_t count, ocr_font *font);

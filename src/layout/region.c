@@ -5,6 +5,9 @@ static const float PANEL_SLACK = 0.5f;
 /* In text heights: the least height of a panel's text. A band behind one row is no panel. */
 static const float MIN_PANEL_TEXT = 1.8f;
 
+/* In text heights: how far from a chart the title of its axis is. */
+static const float MAX_AXIS_GAP = 3;
+
 bool layout_is_free_in(const layout_piece *piece, layout_rect rect)
 {
     float x = layout_centre(piece->box), y = piece->box.mid;
@@ -84,8 +87,41 @@ bool layout_find_regions(layout_regions *r)
     if (!layout_find_lattices(r, &art, &frames))
         return false;
     layout_find_figures(r, &art);
-    if (!layout_find_ruled_tables(r))
+    if (!layout_find_ruled_tables(r) || !layout_find_headed_tables(r))
         return false;
     find_panels(r, &frames);
     return true;
+}
+
+static int by_middle(const void *left, const void *right)
+{
+    const layout_piece *a = left, *b = right;
+    return a->box.mid != b->box.mid ? OCR_ORDER(a->box.mid, b->box.mid)
+                                    : OCR_ORDER(a->line, b->line);
+}
+
+void layout_adopt_sideways(layout_regions *r, ocr_page *page)
+{
+    layout_sheet *sheet = r->sheet;
+    size_t count = sheet->count;
+    for (ocr_line *line = page->lines; line < page->lines + page->line_count; line++) {
+        if (!layout_turns_from(sheet, line))
+            continue;
+        layout_rect own = layout_rect_in(sheet, &line->quad);
+        layout_piece piece = {
+            .box = {own.left, own.right + 1, own.bottom - sheet->height / 2, sheet->height},
+            .line = line,
+            .font = sheet->body};
+        for (int i = 1; i < r->count && line->row != LAYOUT_ADOPTED; i++) {
+            float reach = r->items[i].kind == LAYOUT_FIGURE ? MAX_AXIS_GAP * sheet->height : 0;
+            if (r->items[i].kind == LAYOUT_PANEL ||
+                !layout_is_free_in(&piece, layout_grow(r->items[i].rect, reach)))
+                continue;
+            piece.region = i;
+            sheet->pieces[count++] = piece;
+            line->row = LAYOUT_ADOPTED;
+        }
+    }
+    sheet->count = count;
+    qsort(sheet->pieces, count, sizeof *sheet->pieces, by_middle);
 }

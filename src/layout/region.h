@@ -30,6 +30,10 @@ typedef struct {
 
 bool layout_find_regions(layout_regions *regions);
 
+/* Adds to the upright sheet the sideways lines in its tables and figures: the headers of narrow
+ * columns, and the labels of axes. */
+void layout_adopt_sideways(layout_regions *regions, ocr_page *page);
+
 /* Whether the piece is in no region yet, and has its middle in the rectangle. */
 bool layout_is_free_in(const layout_piece *piece, layout_rect rect);
 /* Adds a region that takes the free pieces in the rectangle, and returns it; 0 if there is none. */
@@ -38,8 +42,12 @@ int layout_add_region(layout_regions *regions, layout_region_kind kind, layout_r
 /* The steps of layout_find_regions(), in order. `art` and `frames` have room for the most regions.
  */
 void layout_find_art(const layout_regions *regions, layout_rects *art);
-bool layout_find_lattices(layout_regions *regions, const layout_rects *art, layout_rects *frames);
+bool layout_find_lattices(layout_regions *regions, layout_rects *art, layout_rects *frames);
 void layout_find_figures(layout_regions *regions, const layout_rects *art);
 bool layout_find_ruled_tables(layout_regions *regions);
+bool layout_find_headed_tables(layout_regions *regions);
+
+/* Adds to the art, unless the rectangle has too much text in it. */
+void layout_add_art(const layout_sheet *sheet, layout_rects *art, layout_rect rect);
 
 #endif

@@ -71,7 +71,7 @@ static bool is_sparse(const layout_sheet *sheet, layout_rect rect)
            layout_area(rect) < MAX_PAGE_SHARE * layout_area(sheet->page);
 }
 
-static void add_art(const layout_sheet *sheet, layout_rects *art, layout_rect rect)
+void layout_add_art(const layout_sheet *sheet, layout_rects *art, layout_rect rect)
 {
     if (layout_area(rect) == 0 || !is_sparse(sheet, rect))
         return;
@@ -89,9 +89,9 @@ static void add_art(const layout_sheet *sheet, layout_rects *art, layout_rect re
 void layout_find_art(const layout_regions *r, layout_rects *art)
 {
     for (size_t i = 0; i < r->drawing->pictures.count; i++)
-        add_art(r->sheet, art, r->drawing->pictures.items[i]);
+        layout_add_art(r->sheet, art, r->drawing->pictures.items[i]);
     for (size_t i = 0; i < 2 * r->drawing->shades.count; i++)
-        add_art(r->sheet, art, find_bars(r, i / 2, i % 2));
+        layout_add_art(r->sheet, art, find_bars(r, i / 2, i % 2));
 }
 
 /* Axes, grid lines and the other parts of stacked bars. */

@@ -21,6 +21,9 @@ static const float MIN_PROSE_WIDTH = 0.7f;
 /* Text rows in each cell of a lattice that frames whole pages. */
 enum { MIN_PAGE_ROWS = 10, MAX_TRIES = 2 * LAYOUT_MAX_REGIONS };
 
+/* Each way: a lattice with so many that is no table is a chart or a diagram. */
+enum { MIN_DIAGRAM_RULES = 4 };
+
 /* The free pieces above, in and below a candidate. */
 typedef struct {
     layout_piece *pieces;
@@ -198,7 +201,19 @@ static layout_rect trim(const layout_regions *r, layout_text_rows rows, layout_r
     return rect;
 }
 
-static bool try_lattice(layout_regions *r, layout_rect rect, const layout_rects *art,
+/* Of the kind that there are fewer of. */
+static size_t count_rules(const layout_regions *r, layout_rect rect)
+{
+    size_t counts[2] = {0};
+    for (layout_axis axis = LAYOUT_LEVEL; axis <= LAYOUT_UPRIGHT; axis++) {
+        for (size_t i = 0; i < r->drawing->rules[axis].count; i++)
+            counts[axis] +=
+                layout_encloses(rect, layout_rule_rect(r->drawing->rules[axis].items[i], axis));
+    }
+    return OCR_MIN(counts[0], counts[1]);
+}
+
+static bool try_lattice(layout_regions *r, layout_rect rect, layout_rects *art,
                         layout_rects *frames)
 {
     if (add_pages(r, rect, frames))
@@ -210,6 +225,9 @@ static bool try_lattice(layout_regions *r, layout_rect rect, const layout_rects 
     if (done && t.lattice && layout_is_table(&t) && (framed || !goes_on_beside(r, &t)) &&
         (art_in(art, rect) < MIN_CHART_ART || layout_table_fill(&t) > MIN_ILLUSTRATED_FILL))
         layout_add_region(r, LAYOUT_TABLE, t.rect);
+    else if (count_rules(r, rect) >= MIN_DIAGRAM_RULES &&
+             !(t.lattice && goes_on_beside(r, &t) && layout_table_fill(&t) > MIN_ILLUSTRATED_FILL))
+        layout_add_art(r->sheet, art, rect);
     if (framed)
         add_frame(frames, rect);
     layout_table_free(&t);
@@ -217,7 +235,7 @@ static bool try_lattice(layout_regions *r, layout_rect rect, const layout_rects 
     return done;
 }
 
-bool layout_find_lattices(layout_regions *r, const layout_rects *art, layout_rects *frames)
+bool layout_find_lattices(layout_regions *r, layout_rects *art, layout_rects *frames)
 {
     layout_rules level = r->drawing->rules[LAYOUT_LEVEL],
                  upright = r->drawing->rules[LAYOUT_UPRIGHT];
@@ -340,5 +358,42 @@ bool layout_find_ruled_tables(layout_regions *r)
         done = try_stack(r, best, used);
     }
     free(used);
+    return done;
+}
+
+static bool is_header(const layout_sheet *sheet, const layout_text_row *row)
+{
+    enum { MIN_GAPS = 2, MAX_WORDS = 5 };
+    for (const layout_chunk *c = row->chunks; c < row->chunks + row->count; c++) {
+        if (c->figure || c->word_count > MAX_WORDS ||
+            (c->piece->font.weight > 0 && !layout_is_bolder(c->piece->font, sheet->body)))
+            return false;
+    }
+    return row->gaps >= MIN_GAPS;
+}
+
+bool layout_find_headed_tables(layout_regions *r)
+{
+    enum { MIN_ROWS = 4 };
+    strip s;
+    bool done = take_strip(r, (layout_rect){-INFINITY, -INFINITY, INFINITY, INFINITY}, &s);
+    for (size_t i = 0, first = 0; done && i < s.rows.count; i++) {
+        size_t from = i, to = i + 1;
+        if (!is_header(r->sheet, &s.rows.items[i]))
+            continue;
+        layout_extend_run(s.rows, first, &from, &to);
+        layout_table t = {.sheet = r->sheet,
+                          .drawing = r->drawing,
+                          .text = {s.rows.items + from, to - from},
+                          .rect = LAYOUT_NO_RECT};
+        done = layout_table_build(&t);
+        if (done && from == i && t.rows >= MIN_ROWS && t.columns == (int)s.rows.items[i].gaps + 1 &&
+            layout_is_table(&t))
+            layout_add_region(r, LAYOUT_TABLE, t.rect);
+        layout_table_free(&t);
+        first = to;
+        i = to - 1;
+    }
+    free_strip(&s);
     return done;
 }

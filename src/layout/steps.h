@@ -7,9 +7,10 @@
 /* Sets the fonts of a sheet's pieces, and its height, space and body. */
 bool layout_measure_type(layout_sheet *sheet);
 
-/* These change the page's lines, so the sheet must be taken again after each. The first joins drop
- * capitals to their words, and stacked letters to each other. The second splits the lines that run
- * across a gutter or a rule. */
+/* These change the page's lines, so the sheet must be taken again after each. They take false
+ * spaces out of monospaced text; join drop capitals to their words, and stacked letters to each
+ * other; and split the lines that run across a gutter or a rule. */
+bool layout_close_spaces(ocr_page *page, const layout_sheet *sheet);
 bool layout_join_letters(ocr_page *page, const layout_sheet *sheet);
 bool layout_split_bridges(ocr_page *page, const layout_sheet *sheet, const layout_drawing *drawing);
 
@@ -28,7 +29,8 @@ bool layout_find_blocks(const layout_sheet *sheet, const layout_drawing *drawing
 
 /* The text of a page as far as it has been read. Both arrays have room for all of its lines. */
 typedef struct {
-    const ocr_page *page;
+    ocr_page *page;
+    bool upright;         /* the sheet at hand */
     layout_piece *pieces; /* a block's lines are a run of these */
     size_t count;
     ocr_block *blocks;

@@ -14,6 +14,8 @@ static const float MIN_RULED = 0.4f;
 /* Of the rows in a ruled column: how many must leave a valley open for it to part that column. */
 static const float MIN_OPEN_ROWS = 0.7f;
 
+enum { MAX_HEADER_LINES = 3 };
+
 typedef struct {
     float x, width; /* of the valley */
     bool ruled;
@@ -57,6 +59,7 @@ typedef struct {
     int left, right, both, across; /* text rows with a chunk on that side, or across the divider */
     int markers;                   /* chunks on the left that only introduce the next */
     int left_chunks;
+    bool headers; /* one of the first rows has words on both sides, set well apart */
 } witnesses;
 
 static witnesses count_witnesses(const layout_table *t, float from, float x, float to)
@@ -64,22 +67,27 @@ static witnesses count_witnesses(const layout_table *t, float from, float x, flo
     witnesses w = {0};
     float slack = OVERHANG * t->height;
     for (const layout_text_row *row = t->text.items; row < t->text.items + t->text.count; row++) {
-        bool left = false, right = false, across = false;
+        const layout_chunk *left = NULL, *right = NULL;
+        bool across = false;
         for (const layout_chunk *c = row->chunks; c < row->chunks + row->count; c++) {
             bool inside = c->box.left > from - slack && c->box.right < to + slack;
             if (c->box.left < x - slack && c->box.right > x + slack) {
                 across = true;
             } else if (inside && layout_centre(c->box) >= x) {
-                right = true;
+                right = right ? right : c;
             } else if (inside) {
-                left = true;
+                left = c;
                 w.left_chunks++;
                 w.markers +=
                     c->word_count == 1 && (layout_is_currency(c->words->text) ||
                                            layout_marker_of(c->words->text) == LAYOUT_BULLET);
             }
         }
-        w.left += left, w.right += right, w.both += left && right, w.across += across;
+        w.headers |= row < t->text.items + MAX_HEADER_LINES && left && right && !left->figure &&
+                     !right->figure && !layout_marker_of(left->words->text) &&
+                     right->box.left - left->box.right > MIN_COLUMN * t->height;
+        w.left += left != NULL, w.right += right != NULL, w.both += left && right,
+            w.across += across;
     }
     return w;
 }
@@ -106,15 +114,14 @@ static void try_valley(dividers *d, const dividers *ruled, divider valley)
     const layout_table *t = d->table;
     int column = column_at(ruled, valley.x);
     witnesses w = count_witnesses(t, edge(ruled, column - 1), valley.x, edge(ruled, column));
-    if (w.both <= 2 * w.across - 1 && !(w.both >= 2 && w.both > w.across))
+    if (w.both == 0 || (w.both < 2 * w.across && (w.both < 2 || w.both <= w.across)))
         return;
-    if (w.both == 0 || (ruled->count > 0 && w.both < 2))
-        return;
-    if (ruled->count > 0 && t->inner_rules > 0 &&
-        w.both < MIN_OPEN_ROWS * (OCR_MAX(w.left, w.right) + w.across))
-        return;
-    /* In a full lattice only what the header leaves open too can be a column. */
-    if (ruled->count > 0 && t->inner_rules > 2 && w.across > 0)
+    /* Where rules part columns, white does so only between headers, or all the way down. */
+    if (ruled->count > 0 &&
+        (w.both < 2 ||
+         (t->inner_rules > 2 ? !w.headers
+                             : t->inner_rules > 0 &&
+                                   w.both < MIN_OPEN_ROWS * (OCR_MIN(w.left, w.right) + w.across))))
         return;
     insert(d, valley);
 }
@@ -157,9 +164,8 @@ static bool is_needless(const dividers *d, int i)
     witnesses w = count_witnesses(t, edge(d, i - 1), edge(d, i), edge(d, i + 1));
     if (d->items[i].ruled)
         return t->inner_rules == 0 && (w.left == 0 || w.right == 0);
-    if (w.left == 0 || w.right == 0 ||
-        (w.markers > 0 && w.markers + 1 >= w.left_chunks && w.both >= w.left - 1 &&
-         w.markers == w.both))
+    bool introduces = w.markers > 0 && w.markers >= w.both && w.markers + 1 >= w.left_chunks;
+    if (w.left == 0 || w.right == 0 || introduces)
         return true;
     /* Two columns that are never filled in one row are apart only if both are well filled. */
     if (w.both == 0)

@@ -11,8 +11,9 @@ static const float MAX_MISALIGNMENT = 0.5f;
 /* In text heights, and in words: a line of prose, even in a newspaper's column. */
 static const float MIN_PROSE_WIDTH = 9;
 enum { MIN_PROSE_WORDS = 4 };
-/* Shares of the slots that have text. Fewer are the scattered labels of a chart or a blank grid. */
-static const float MIN_FILL = 0.4f, MIN_LATTICE_FILL = 0.12f;
+/* Shares of the slots that have text. Fewer are the scattered labels of a chart, or a blank grid.
+ */
+static const float MIN_FILL = 0.4f, MIN_BLANK_FILL = 0.05f;
 
 /* Counts of the chunks that keep to one column. */
 typedef struct {
@@ -150,12 +151,28 @@ static bool is_open_table(const layout_table *t, const column *columns)
     return records > 2 || (headed && aligned >= pairs) || (t->columns > 3 && aligned >= pairs);
 }
 
+/* A table that waits to be filled in still has its header. A diagram's boxes have none. */
+static bool is_lattice_table(const layout_table *t)
+{
+    int headed = 0;
+    bool seen[LAYOUT_MAX_COLUMNS] = {0};
+    for (const layout_chunk *c = t->chunks; c < t->chunks + t->chunk_count && c->row <= 1; c++) {
+        for (int i = c->column; i <= c->last_column; i++) {
+            headed += !seen[i];
+            seen[i] = true;
+        }
+    }
+    float fill = layout_table_fill(t);
+    return count_records(t) > 0 &&
+           (fill >= MIN_FILL || (fill >= MIN_BLANK_FILL && most(headed + 1, t->columns + 1)));
+}
+
 bool layout_is_table(const layout_table *t)
 {
     if (t->columns < 2 || t->rows < 2)
         return false;
     if (t->lattice)
-        return count_records(t) > 0 && layout_table_fill(t) >= MIN_LATTICE_FILL;
+        return is_lattice_table(t);
     column columns[LAYOUT_MAX_COLUMNS] = {0};
     for (const layout_chunk *c = t->chunks; c < t->chunks + t->chunk_count; c++) {
         const layout_chunk *before = columns[c->column].last;

@@ -10,6 +10,8 @@ static const float MIN_ROW = 0.75f;
 /* From middle to middle, in text heights: lines closer than the first are staggered cells of one
  * row, and lines further apart than the second never share a cell. */
 static const float MAX_STAGGER = 0.8f, MAX_LEADING = 1.9f;
+/* In the same unit: lines of a header that are closer are cells centred beside each other. */
+static const float MIN_SUBHEADER = 0.95f;
 /* Rows that are this much further apart than the closest lines have padding between them. */
 static const float MIN_PADDED = 1.22f;
 /* Of a column's width: what a rule between two of its cells covers. */
@@ -28,6 +30,7 @@ typedef struct {
     int lowercase; /* it starts so, under text that does not or that wraps */
     int wrapped;   /* under a line with no room for its first word */
     int spanned;   /* under a chunk that spans other columns */
+    int ended;     /* open cells after the first that it does not carry on */
     int open;      /* the open cells that have text */
 } relation;
 
@@ -54,8 +57,12 @@ static void take_row(open_cells *cells, const layout_text_row *row)
 static relation relate(const row_finder *f, const open_cells *cells, const layout_text_row *row)
 {
     relation r = {0};
-    for (int column = 0; column < f->table->columns; column++)
+    open_cells own = {0};
+    take_row(&own, row);
+    for (int column = 0; column < f->table->columns; column++) {
         r.open += cells->of[column] != NULL;
+        r.ended += column > 0 && cells->of[column] && !own.of[column];
+    }
     for (const layout_chunk *c = row->chunks; c < row->chunks + row->count; c++) {
         const layout_chunk *above = cells->of[c->column];
         if (!above) {
@@ -130,6 +137,14 @@ static size_t header_lines(const layout_table *t)
     return 0;
 }
 
+/* The lines of a header's cells start or end together, so a text with nothing under it, above new
+ * ones beside it, heads a group of columns. */
+static bool starts_subheader(const layout_table *t, relation r, size_t i)
+{
+    return r.spanned || (i > 0 && r.ended > 0 && r.fresh > r.ended &&
+                         pitch_above(t, i) > MIN_SUBHEADER * t->height);
+}
+
 static void part_band(const row_finder *f, size_t from, size_t to)
 {
     layout_table *t = f->table;
@@ -140,9 +155,10 @@ static void part_band(const row_finder *f, size_t from, size_t to)
     for (size_t i = from; i < to; i++) {
         const layout_text_row *row = &t->text.items[i];
         relation r = relate(f, &cells, row);
-        bool starts = header && (r.spanned || r.clashes > 1);
+        bool starts = header && (starts_subheader(t, r, i) || r.clashes > 1);
         if (records && i < unruled_header)
-            starts = r.spanned || pitch_above(t, OCR_MAX(i, 1)) > MAX_LEADING * t->height;
+            starts = starts_subheader(t, r, i) ||
+                     pitch_above(t, OCR_MAX(i, 1)) > MAX_LEADING * t->height;
         else if (records)
             starts = i > from && starts_row(f, r, i);
         if (i > from && starts) {

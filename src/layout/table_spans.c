@@ -83,7 +83,19 @@ static void merge_open_columns(merger *m)
     }
 }
 
-/* Two figures are never one cell, and without upright rules no two texts are. */
+static bool is_stroked_above(const layout_table *t, int row)
+{
+    layout_rules rules = layout_rules_between(t->drawing, LAYOUT_LEVEL, t->ys[row] - t->height / 2,
+                                              t->ys[row] + t->height / 2);
+    for (size_t i = 0; i < rules.count; i++) {
+        if (rules.items[i].stroked && rules.items[i].from < t->rect.right &&
+            rules.items[i].to > t->rect.left)
+            return true;
+    }
+    return false;
+}
+
+/* Two figures are never one cell, and without a drawn lattice no two texts are. */
 static void merge_open_rows(merger *m)
 {
     const layout_table *t = m->table;
@@ -91,15 +103,38 @@ static void merge_open_rows(merger *m)
         int ruled = 0;
         for (int column = 0; column < t->columns; column++)
             ruled += is_ruled_above(t, row, column);
-        bool parted = t->lattice ? ruled > 0 : 2 * ruled >= t->columns;
+        bool lattice = t->lattice && is_stroked_above(t, row);
+        bool parted = lattice ? ruled > 0 : 2 * ruled >= t->columns;
         for (int column = 0; parted && column < t->columns; column++) {
             const layout_chunk *above = text_at(m, row - 1, column), *own = text_at(m, row, column);
-            bool both = above && own && (!t->lattice || above->figure || own->figure);
-            bool stub = t->lattice || row < MAX_HEADER_ROWS || (above && !above->figure);
+            bool both = above && own && (!lattice || above->figure || own->figure);
+            bool stub = lattice || row < MAX_HEADER_ROWS || (above && !above->figure);
             if (!both && stub && !is_ruled_above(t, row, column))
                 merge(m, row, column, LAYOUT_LEVEL);
         }
     }
+}
+
+/* A rule under a header, and shorter than the table, is as wide as the header's columns. */
+static bool merge_underlined(merger *m, int row, int first, int end, float centre)
+{
+    const layout_table *t = m->table;
+    layout_rules rules = layout_rules_between(
+        t->drawing, LAYOUT_LEVEL, t->ys[row + 1] - t->height / 2, t->ys[row + 1] + t->height / 2);
+    for (size_t i = 0; i < rules.count; i++) {
+        layout_rule rule = rules.items[i];
+        int from = 0, to = t->columns;
+        while (from < to && (t->xs[from] + t->xs[from + 1]) / 2 < rule.from)
+            from++;
+        while (from < to && (t->xs[to - 1] + t->xs[to]) / 2 > rule.to)
+            to--;
+        if (centre < rule.from || centre > rule.to || from < first || to > end)
+            continue;
+        for (int c = from + 1; c < to; c++)
+            merge(m, row, c, LAYOUT_UPRIGHT);
+        return true;
+    }
+    return false;
 }
 
 /* A header that is narrower than the columns under it still lies in their middle. */
@@ -114,6 +149,8 @@ static void widen_header(merger *m, int row, int column)
     while (end < t->columns && !text_at(m, row, end) && !is_ruled_before(t, row, end))
         end++;
     float centre = layout_centre(text->box), reach = INFINITY;
+    if (merge_underlined(m, row, first, end, centre))
+        return;
     for (int c = end; c < t->columns && isinf(reach); c++) {
         if (text_at(m, row, c))
             reach = (layout_centre(text_at(m, row, c)->box) - centre) / 2 + 2 * t->height;
@@ -130,7 +167,7 @@ static void widen_header(merger *m, int row, int column)
         merge(m, row, c, LAYOUT_UPRIGHT);
 }
 
-/* A row of the header is one with fewer texts than the next, none of them in a line of figures. */
+/* An upper row of the header has fewer texts than the next. */
 static void merge_header(merger *m)
 {
     const layout_table *t = m->table;

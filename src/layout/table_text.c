@@ -4,15 +4,15 @@
 
 /* In text heights: the least white between cells, between two figures, and where it could not be a
  * space of justified prose. */
-static const float MIN_CELL_GAP = 0.55f, MIN_FIGURE_GAP = 0.42f, MIN_SURE_GAP = 0.9f;
+static const float MIN_CELL_GAP = 0.46f, MIN_FIGURE_GAP = 0.4f, MIN_SURE_GAP = 0.9f;
 /* In the page's usual spaces, which are wide in monospaced type. */
 static const float MIN_CELL_SPACES = 1.75f;
 /* In text heights: the most white between two rows of a table. */
 static const float MAX_ROW_WHITE = 2.4f;
 /* From middle to middle, in text heights: lines this close may share a cell. */
 static const float MAX_CELL_LEADING = 1.45f;
-/* Between the sizes of a table's rows. Larger type is a heading. */
-static const float MAX_SIZE_RATIO = 1.3f;
+/* Between the sizes of a table's rows, and of a header and its rows. Larger type is a heading. */
+static const float MAX_SIZE_RATIO = 1.3f, MAX_HEADER_RATIO = 1.6f;
 /* Rows without a gap that may lie between two with one: a label, or a cell of several lines. */
 enum { MAX_PLAIN_ROWS = 6 };
 
@@ -135,10 +135,11 @@ static size_t walk(layout_text_rows rows, size_t start, const layout_text_row *m
     float widest = 0; /* of the white that has been crossed */
     for (size_t at = start; at != limit;) {
         const layout_text_row *before = &rows.items[at], *row = &rows.items[at += step];
-        float height = fminf(row->box.height, before->box.height);
+        float height = fmaxf(fminf(row->box.height, before->box.height), model->box.height);
         float white = fabsf(row->box.mid - before->box.mid) / height - 1;
         if (white > fmaxf(MAX_ROW_WHITE, 1.2f * widest) ||
-            layout_size_ratio(row->box, model->box) > MAX_SIZE_RATIO ||
+            (row->gaps ? layout_size_ratio(row->box, model->box) > MAX_HEADER_RATIO
+                       : row->box.height > MAX_SIZE_RATIO * model->box.height) ||
             layout_starts_caption(row->pieces->line))
             break;
         if (row->gaps > 0) {

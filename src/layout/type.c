@@ -27,8 +27,11 @@ static ocr_font font_of(const layout_piece *piece)
         italic += words[i].font.italic;
         mono += words[i].font.monospace;
     }
+    /* Prose that follows a bold start on the same line makes it no heading. */
+    ocr_font last = {.weight = known ? (int)weights[known - 1] : 0},
+             most = {.weight = (int)ocr_quantile(weights, known, WEIGHT_QUANTILE)};
     return (ocr_font){.size = ocr_quantile(sizes, count, 0.5f),
-                      .weight = (int)ocr_quantile(weights, known, WEIGHT_QUANTILE),
+                      .weight = layout_is_bolder(most, last) ? last.weight : most.weight,
                       .italic = 4 * italic > 3 * count,
                       .monospace = 4 * mono > 3 * count};
 }

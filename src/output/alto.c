@@ -1,5 +1,4 @@
 /* ALTO 4, measured in pixels. A TextLine is a row. */
-#include "base/version.h"
 #include "output/escape.h"
 #include "output/parts.h"
 #include "output/writer.h"
@@ -33,8 +32,12 @@ static void put_head(FILE *stream, const char *file)
           "   </processingSoftware>\n"
           "  </Processing>\n"
           " </Description>\n"
-          " <Layout>\n",
+          " <Tags>\n",
           stream);
+    for (ocr_block_kind kind = OCR_BLOCK_PARAGRAPH; kind <= OCR_BLOCK_FIGURE; kind++)
+        fprintf(stream, "  <LayoutTag ID=\"%s\" LABEL=\"%s\"/>\n", ocr_block_kind_text(kind),
+                ocr_block_kind_text(kind));
+    fputs(" </Tags>\n <Layout>\n", stream);
 }
 
 /* Leaves the tag open for more attributes. `start` reaches up to the number in the ID. */
@@ -82,7 +85,8 @@ static ocr_status write_page(ocr_writer *writer, const ocr_source *source, const
     output_part blocks = output_whole_page(page), block, row;
     while (output_take_block(&blocks, &block)) {
         open_element(&a, "    <TextBlock ID=\"block", ++a.blocks, output_part_box(page, block));
-        fputs(">\n", stream);
+        fprintf(stream, " TAGREFS=\"%s\">\n",
+                ocr_block_kind_text(page->blocks[block.lines->block].kind));
         while (output_take_row(&block, &row))
             put_row(&a, row);
         fputs("    </TextBlock>\n", stream);

@@ -69,6 +69,18 @@ static bool has(const dictionary *d, word w)
     return bsearch(&w, d->words, d->count, sizeof w, by_spelling) != NULL;
 }
 
+/* English words that are seldom a first syllable before a long rest. */
+static bool starts_compounds(word head)
+{
+    static const char *const heads[] = {"self",  "well",  "high", "low",  "non",  "long",  "short",
+                                        "large", "small", "full", "half", "real", "cross", "open"};
+    for (size_t i = 0; i < OCR_COUNT(heads); i++) {
+        if (by_spelling(&head, &(word){heads[i], strlen(heads[i])}) == 0)
+            return true;
+    }
+    return false;
+}
+
 static bool is_compound(const dictionary *d, word w, size_t at)
 {
     word head = {w.text, at}, tail = {w.text + at + 1, w.size - at - 1};
@@ -84,7 +96,7 @@ static bool is_compound(const dictionary *d, word w, size_t at)
         return false;
     /* Typesetters break a word that has a hyphen only there. */
     return at == 0 || memchr(w.text, '-', w.size) ||
-           (head.size == 4 && strncasecmp(w.text, "self", 4) == 0 && tail.size >= MIN_HALF) ||
+           (starts_compounds(head) && tail.size > MIN_HALF) ||
            (head.size >= MIN_HALF && tail.size >= MIN_HALF && has(d, head) && has(d, tail));
 }
 

@@ -1,5 +1,4 @@
 /* hOCR 1.2 as XHTML, in the nesting that Tesseract's readers expect. An ocr_line is a row. */
-#include "base/version.h"
 #include "layout/layout.h"
 #include "output/escape.h"
 #include "output/parts.h"
@@ -14,7 +13,8 @@ static const char head[] =
     "  <meta http-equiv=\"Content-Type\" content=\"text/html;charset=utf-8\"/>\n"
     "  <meta name=\"ocr-system\" content=\"ocr " OCR_VERSION "\"/>\n"
     "  <meta name=\"ocr-capabilities\"\n"
-    "        content=\"ocr_page ocr_carea ocr_par ocr_line ocrx_word ocrp_dir ocrp_wconf\"/>\n"
+    "        content=\"ocr_page ocr_carea ocr_par ocr_line ocrx_word ocr_table "
+    "ocr_image ocr_caption ocr_header ocr_footer ocrp_dir ocrp_wconf\"/>\n"
     " </head>\n"
     " <body>\n";
 
@@ -68,11 +68,29 @@ static void put_row(hocr_page *h, output_part row)
     fputs("     </span>\n", h->stream);
 }
 
+/* Readers look for text only in a page's own ocr_carea, and match classes whole. So a float is an
+ * empty element before its text, as Tesseract's pictures are. */
+static void put_float(const hocr_page *h, const ocr_block *block)
+{
+    static const char *const classes[] = {[OCR_BLOCK_TABLE] = "table",
+                                          [OCR_BLOCK_CAPTION] = "caption",
+                                          [OCR_BLOCK_HEADER] = "header",
+                                          [OCR_BLOCK_FOOTER] = "footer",
+                                          [OCR_BLOCK_FIGURE] = "image"};
+    if (!classes[block->kind])
+        return;
+    fprintf(h->stream, "   <div class='ocr_%s' ", classes[block->kind]);
+    open_element(h, "id='float", h->blocks + 1, block->box);
+    fputs("'></div>\n", h->stream);
+}
+
 static void put_block(hocr_page *h, output_part block)
 {
     ocr_box box = output_part_box(h->page, block);
+    const ocr_block *own = &h->page->blocks[block.lines->block];
+    put_float(h, own);
     open_element(h, "   <div class='ocr_carea' id='block", ++h->blocks, box);
-    fputs("'>\n", h->stream);
+    fprintf(h->stream, "; x_kind %s'>\n", ocr_block_kind_text(own->kind));
     open_element(h, "    <p class='ocr_par' id='par", h->blocks, box);
     fputs(layout_runs_leftward(block.lines, block.count) ? "' dir='rtl'>\n" : "'>\n", h->stream);
     output_part row;

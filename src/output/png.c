@@ -1,8 +1,9 @@
-/* The page with an outline around each line and word, to see what was found. */
+/* The page with an outline around each block, cell, line and word, to see what was found. */
 #include "base/util.h"
 #include "output/writer.h"
 
 #include <limits.h>
+#include <stb_easy_font.h>
 #include <stb_image_write.h>
 #include <stdlib.h>
 
@@ -17,6 +18,13 @@ typedef struct {
 
 static const colour line_colour = {0, 90, 255};
 
+static const colour block_colours[] = {
+    [OCR_BLOCK_PARAGRAPH] = {130, 130, 130}, [OCR_BLOCK_HEADING] = {200, 0, 60},
+    [OCR_BLOCK_LIST_ITEM] = {0, 130, 130},   [OCR_BLOCK_CODE] = {90, 60, 200},
+    [OCR_BLOCK_TABLE] = {200, 0, 200},       [OCR_BLOCK_CAPTION] = {170, 110, 0},
+    [OCR_BLOCK_FOOTNOTE] = {110, 130, 0},    [OCR_BLOCK_HEADER] = {120, 80, 50},
+    [OCR_BLOCK_FOOTER] = {120, 80, 50},      [OCR_BLOCK_FIGURE] = {0, 120, 60}};
+
 static colour word_colour(float confidence)
 {
     if (confidence >= 0.9f)
@@ -24,13 +32,18 @@ static colour word_colour(float confidence)
     return confidence >= 0.6f ? (colour){255, 150, 0} : (colour){230, 0, 0};
 }
 
+static void fill(canvas *c, ocr_box box, colour ink)
+{
+    for (int y = OCR_MAX(box.top, 0); y < OCR_MIN(box.bottom, c->height); y++) {
+        for (int x = OCR_MAX(box.left, 0); x < OCR_MIN(box.right, c->width); x++)
+            c->pixels[(size_t)y * (size_t)c->width + (size_t)x] = ink;
+    }
+}
+
 static void draw_dot(canvas *c, ocr_point at, int size, colour ink)
 {
     int left = (int)lroundf(at.x - (float)size / 2), top = (int)lroundf(at.y - (float)size / 2);
-    for (int y = OCR_MAX(top, 0); y < OCR_MIN(top + size, c->height); y++) {
-        for (int x = OCR_MAX(left, 0); x < OCR_MIN(left + size, c->width); x++)
-            c->pixels[(size_t)y * (size_t)c->width + (size_t)x] = ink;
-    }
+    fill(c, (ocr_box){left, top, left + size, top + size}, ink);
 }
 
 /* The outline runs `margin` pixels outside the quad. */
@@ -53,10 +66,55 @@ static void draw_quad(canvas *c, const ocr_quad *quad, float margin, int pen, co
     }
 }
 
-static void draw_line(canvas *c, const ocr_line *line)
+static int pen_for(const ocr_line *line)
 {
     float height = ocr_distance(line->quad.p[0], line->quad.p[3]);
-    int pen = OCR_CLAMP((int)(height / 20), 1, 8);
+    return OCR_CLAMP((int)(height / 20), 1, 8);
+}
+
+static void draw_box(canvas *c, ocr_box b, int margin, int pen, colour ink)
+{
+    ocr_quad quad = {{{b.left, b.top}, {b.right, b.top}, {b.right, b.bottom}, {b.left, b.bottom}}};
+    draw_quad(c, &quad, (float)margin, pen, ink);
+}
+
+/* White on a tab whose bottom right is at (x, y). stb gives the letters as rectangles. */
+static void draw_label(canvas *c, char *text, int x, int y, int scale, colour ink)
+{
+    enum { HEIGHT = 11, MAX_STROKES = 128 };
+    struct {
+        float x, y, z;
+        uint8_t colour[4];
+    } corners[MAX_STROKES][4];
+    int left = OCR_MAX(x - (stb_easy_font_width(text) + 2) * scale, 0),
+        top = OCR_MAX(y - HEIGHT * scale, 0);
+    fill(c, (ocr_box){left, top, x, top + HEIGHT * scale}, ink);
+    int count = stb_easy_font_print(2, 1, text, NULL, corners, sizeof corners);
+    for (int i = 0; i < count; i++)
+        fill(c,
+             (ocr_box){left + scale * corners[i][0].x, top + scale * corners[i][0].y,
+                       left + scale * corners[i][2].x, top + scale * corners[i][2].y},
+             (colour){255, 255, 255});
+}
+
+static void draw_block(canvas *c, const ocr_block *block, int pen)
+{
+    colour ink = block_colours[block->kind];
+    int margin = block->kind == OCR_BLOCK_TABLE ? 0 : 5 * pen;
+    char label[32];
+    draw_box(c, block->box, margin, pen, ink);
+    for (size_t i = 0; i < block->cell_count; i++)
+        draw_box(c, block->cells[i].box, 0, pen, ink);
+    snprintf(label, sizeof label, block->level ? "%s %d" : "%s", ocr_block_kind_text(block->kind),
+             block->level);
+    if (block->kind != OCR_BLOCK_PARAGRAPH)
+        draw_label(c, label, block->box.right + margin, block->box.top - margin,
+                   OCR_MAX(pen, c->width / 800), ink);
+}
+
+static void draw_line(canvas *c, const ocr_line *line)
+{
+    int pen = pen_for(line);
     draw_quad(c, &line->quad, 2 * (float)pen, pen, line_colour);
     for (size_t i = 0; i < line->word_count; i++)
         draw_quad(c, &line->words[i].quad, 0, pen, word_colour(line->words[i].confidence));
@@ -89,6 +147,8 @@ static ocr_status write_page(ocr_writer *writer, const ocr_source *source, const
     }
     for (size_t i = 0; i < page->line_count; i++)
         draw_line(&c, &page->lines[i]);
+    for (size_t i = 0; i < page->block_count; i++)
+        draw_block(&c, &page->blocks[i], pen_for(&page->lines[page->blocks[i].first_line]));
     int done = stbi_write_png_to_func(put_bytes, writer->stream, c.width, c.height, 3, c.pixels, 0);
     free(c.pixels);
     return done ? OCR_OK : ocr_no_memory(err);
