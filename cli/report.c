@@ -33,14 +33,14 @@ static void count_unread(cli_report *report, const char *script)
     if (i == report->script_count)
         snprintf(report->scripts[report->script_count++].code, sizeof report->scripts[i].code, "%s",
                  script);
-    report->scripts[i].lines++;
+    report->scripts[i].places++;
 }
 
-static void put_unread(FILE *line, const char *script, size_t lines)
+static void put_unread(FILE *line, const char *script, size_t places)
 {
     const char *model = ocr_model_for_script(script);
-    fprintf(line, "%zu line%s in %s (%s) %s not read", lines, lines == 1 ? "" : "s",
-            ocr_script_name(script), script, lines == 1 ? "was" : "were");
+    fprintf(line, "text in %s (%s) was not read in %zu place%s", ocr_script_name(script), script,
+            places, places == 1 ? "" : "s");
     if (!model)
         fputs(", and no model in --list-models reads that script", line);
     else if (ocr_model_is_present(model))
@@ -56,7 +56,7 @@ static void report_unread(cli_report *report, const char *file)
     FILE *line = cli_checked(open_memstream(&text, &size));
     for (size_t i = 0; i < report->script_count; i++) {
         fputs(i ? "; " : "", line);
-        put_unread(line, report->scripts[i].code, report->scripts[i].lines);
+        put_unread(line, report->scripts[i].code, report->scripts[i].places);
     }
     fclose(line);
     cli_complain(file, "%s", (char *)cli_checked(text));

@@ -10,7 +10,7 @@ enum { CLI_MAX_SCRIPTS = 16 };
 typedef struct {
     struct {
         char code[8];
-        size_t lines;
+        size_t places;
     } scripts[CLI_MAX_SCRIPTS];
     size_t script_count;
 } cli_report;

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import ctypes
 import os
+import sys
+import warnings
 import weakref
 from collections.abc import Callable
 from ctypes import CFUNCTYPE, POINTER, Structure, byref, c_bool, c_char_p, c_int, c_size_t, c_void_p
@@ -150,6 +152,14 @@ def call(
         kind = next((kind for kind in Error.__subclasses__() if kind.code == code), Error)
         message = failure.message.decode(errors="replace")
         raise kind(f"{subject}: {message}" if subject else message)
+
+
+def warn(message: str, category: type[Warning]) -> None:
+    """The warning points at the caller's own line."""
+    frame, level = sys._getframe(), 1
+    while frame.f_back and frame.f_globals.get("__package__") == __package__:
+        frame, level = frame.f_back, level + 1
+    warnings.warn(message, category, stacklevel=level)
 
 
 def c_string(text: str | os.PathLike[str]) -> bytes:

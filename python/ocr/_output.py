@@ -5,11 +5,10 @@ from __future__ import annotations
 import ctypes
 import itertools
 import os
-import warnings
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
-from ._library import Callbacks, Handle, OutputOptions, WarnFunction, WriteFunction, call, lib
+from ._library import Callbacks, Handle, OutputOptions, WarnFunction, WriteFunction, call, lib, warn
 from .errors import ArgumentError, OutputWarning
 
 
@@ -61,7 +60,7 @@ def write(pages: Iterable[Handle], format: int, put: Callable[[bytes], object]) 
         raise
     call(lib.ocr_output_close, output, callbacks=callbacks)
     for message in messages:
-        warnings.warn(message, OutputWarning, stacklevel=4)
+        warn(message, OutputWarning)
 
 
 def to_bytes(pages: Iterable[Handle], format: int) -> bytes:

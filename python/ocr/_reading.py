@@ -4,13 +4,12 @@ from __future__ import annotations
 
 import ctypes
 import operator
-import warnings
 from collections import Counter, deque
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from typing import Literal, TypedDict
 
-from ._library import Callbacks, CancelFunction, Handle, ReadOptions, call, lib
+from ._library import Callbacks, CancelFunction, Handle, ReadOptions, call, lib, warn
 from ._output import format_named
 from ._sources import File, Pixels, Source, open_source
 from .document import Page
@@ -79,7 +78,7 @@ def _translate(options: Options, callbacks: Callbacks) -> ReadOptions:
 
 def _warn_of_unread(name: str, unread: list[Unread]) -> None:
     parts = []
-    for script, lines in Counter(text.script for text in unread).items():
+    for script, count in Counter(text.script for text in unread).items():
         model = next(text for text in unread if text.script == script).model
         if model is None:
             advice = "no known model reads that script"
@@ -87,12 +86,10 @@ def _warn_of_unread(name: str, unread: list[Unread]) -> None:
             advice = f"try ocr.Engine(model={model!r})"
         else:
             advice = f"call ocr.fetch_model({model!r})"
-        kind = f"in {lib.ocr_script_name(script.encode()).decode()} ({script})"
-        count = f"1 line {kind} was" if lines == 1 else f"{lines} lines {kind} were"
-        parts.append(f"{count} not read; {advice}")
-    warnings.warn(
-        f"{name}{': ' if name else ''}{'; '.join(parts)}", UnreadTextWarning, stacklevel=4
-    )
+        kind = f"{lib.ocr_script_name(script.encode()).decode()} ({script})"
+        places = "1 place" if count == 1 else f"{count} places"
+        parts.append(f"text in {kind} was not read in {places}; {advice}")
+    warn(": ".join(filter(None, [name, "; ".join(parts)])), UnreadTextWarning)
 
 
 class Reading:
@@ -128,7 +125,9 @@ class Reading:
             read = partial(lib.ocr_read_page, self.engine, source.handle, number - 1)
         else:
             read = partial(lib.ocr_read_pixels, self.engine, *source.arguments)
-        subject = ": ".join(filter(None, [source.name, source.pages > 1 and f"page {number}"]))
+        subject = ": ".join(
+            filter(None, [source.name, f"page {number}" if source.pages > 1 else ""])
+        )
         try:
             options = ctypes.byref(self.native)
             call(read, options, handle.out, subject=subject, callbacks=self.callbacks)

@@ -18,6 +18,7 @@ from measure import run
 ROWS: dict[str, Callable[[Context], Table]] = {
     "pages": speed.pages_row,
     "start": speed.start_row,
+    "python": speed.python_row,
     "stages": speed.stages_row,
     "threads": scaling.threads_row,
     "area": scaling.area_row,
@@ -26,15 +27,16 @@ ROWS: dict[str, Callable[[Context], Table]] = {
     "engine": network.engine_row,
     "rapidocr": peers.rapidocr_row,
 }
+BESIDE_TESSERACT = {"pages", "start", "memory"}
 
 
-def machine(ocr: Path) -> str:
+def machine(ocr: Path, with_tesseract: bool) -> str:
     found = re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
     ours = run([ocr, "--version"]).stdout.splitlines()[-1]
-    peer = run(["tesseract", "--version"]).stdout.splitlines()[0]
+    peer = f"; {run(['tesseract', '--version']).stdout.splitlines()[0]}" if with_tesseract else ""
     cores = len(os.sched_getaffinity(0))
     return (
-        f"Measured on {found[1] if found else os.uname().machine}, {cores} cores; {ours}; {peer}.\n"
+        f"Measured on {found[1] if found else os.uname().machine}, {cores} cores; {ours}{peer}.\n"
     )
 
 
@@ -61,12 +63,13 @@ def main() -> None:
     args = parser.parse_args()
     if unknown := set(args.rows) - ROWS.keys():
         parser.error(f"no row {', '.join(unknown)}; there are {', '.join(ROWS)}")
-    if not shutil.which("tesseract") or not shutil.which("time"):
+    needs_tools = (BESIDE_TESSERACT | {"batch"}) & set(args.rows or ROWS)
+    if needs_tools and not (shutil.which("tesseract") and shutil.which("time")):
         parser.error("needs: sudo apt-get install tesseract-ocr time")
     os.environ["OMP_THREAD_LIMIT"] = "1"
 
-    measured_on = machine(args.build / "ocr")
     for name in args.rows or ROWS:
+        measured_on = machine(args.build / "ocr", name in BESIDE_TESSERACT)
         with tempfile.TemporaryDirectory() as scratch:
             context = Context(args.build, args.corpus, args.sets, args.limit, Path(scratch))
             text = f"{ROWS[name](context).markdown()}\n{measured_on}"

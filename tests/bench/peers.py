@@ -46,9 +46,15 @@ def rapidocr_row(context: Context) -> Table:
                 texts[Path(page["file"])] += page["text"] + "\n"
             results[reader] = (done.cpu, list(texts.values()))
         rows += [
-            [name, reader, word_f1(images, texts), f"{1000 * seconds / len(images):.0f}"]
+            [
+                name,
+                str(len(images)),
+                reader,
+                word_f1(images, texts),
+                f"{1000 * seconds / len(images):.0f}",
+            ]
             for reader, (seconds, texts) in results.items()
         ]
     weights = next(models.glob("*_rec*.onnx")).stem
-    header = ["Set", "Reader", "Word F1", "CPU milliseconds an image"]
+    header = ["Set", "Images", "Reader", "Word F1", "CPU milliseconds an image"]
     return Table(f"Beside RapidOCR with {weights}, one process for a set", header, rows)

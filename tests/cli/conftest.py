@@ -1,7 +1,9 @@
 """Fixtures of the end-to-end tests, which run the binary named by $OCR (default build/ocr)."""
 
+import json
 import os
 import re
+import shutil
 import subprocess
 from pathlib import Path
 
@@ -104,3 +106,16 @@ def examples(page, language):
     """The blocks of code in a page of the manual."""
     text = (ROOT / "docs" / page).read_text()
     return re.findall(rf"^```{language}\n(.*?)^```$", text, re.M | re.S)
+
+
+@pytest.fixture
+def foreign(tmp_path, put, monkeypatch):
+    """A model that takes £ for Korean and € for Hebrew, and two pages that have them."""
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "no models"))
+    model = shutil.copytree(ROOT / "models/builtin", tmp_path / "model")
+    description = json.loads((model / "model.json").read_text())
+    description["recognizer"]["markers"] = {"Hang": "£", "Hebr": "€"}
+    (model / "model.json").write_text(json.dumps(description))
+    korean, hebrew = (" ".join([f"{sign}1200"] * 6) for sign in "£€")
+    pages = f"Read this\n{korean}", f"{korean}\nand this\n{hebrew}"
+    return model, put(tmp_path / "a.tif", *pages, format="TIFF")

@@ -186,11 +186,20 @@ def test_multiprocessing(package, three):
     assert document.pages[2].lines == own.pages[2].lines and document.pages[2].unread == []
 
 
+def test_unread_text_is_listed_and_warned_of(package, foreign):
+    model, path = foreign
+    with pytest.warns(package.UnreadTextWarning) as caught:
+        document = package.Engine(model).read(path)
+    assert len(caught) == 1 and "ocr.fetch_model('ppocr-v5-korean')" in str(caught[0].message)
+    assert caught[0].filename == __file__
+    unread = sorted(document.pages[1].unread, key=lambda text: text.box.top)
+    assert [(u.script, u.model) for u in unread] == [("Hang", "ppocr-v5-korean"), ("Hebr", None)]
+
+
 def test_models(package, monkeypatch, tmp_path):
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
     assert package.list_models()[0] == package.Model(
         "ocrs", "Latin (ASCII)", "CC-BY-SA-4.0", 12231945, False
     )
-    assert package.Unread("Hang", package.Box(0, 0, 1, 1)).model == "ppocr-v5-korean"
     with pytest.raises(package.ArgumentError, match="no such model"):
         package.fetch_model("nothing")

@@ -135,6 +135,17 @@ def test_sixteen_threads_fit_in_a_gigabyte_of_address_space(ocr):
     assert ocr("-t", 16, "--no-headers", *pages, preexec_fn=limit).stdout.count("\f") == 15
 
 
+def test_unread_text_gets_one_line_for_each_file(ocr, foreign):
+    model, path = foreign
+    done = ocr("--model", model, path, path)
+    assert "Read this" in done.stdout and "£" not in done.stdout
+    assert done.stderr == 2 * (
+        f"ocr: {path}: text in Korean (Hang) was not read in 2 places; run: ocr --fetch-model "
+        "ppocr-v5-korean; text in Hebrew (Hebr) was not read in 1 place, and no model in "
+        "--list-models reads that script\n"
+    )
+
+
 def test_timings_go_to_stderr(ocr, put):
     done = ocr("--timings", put("a.png"))
     stages = re.findall(r"^(\w+) +\d+\.\d ms$", done.stderr, re.M)
