@@ -5,6 +5,8 @@
 
 /* A page is a scan where we read this many times the words that it has of its own. */
 enum { SCAN_RATIO = 4 };
+/* In pixels: how far around an outlined letter its neighbours are looked for. */
+static const float MAX_GLYPH_REACH = 36 * PDF_POINT;
 
 poppler_job pipeline_poppler_job(const pdf_document *pdf, const read_options *options)
 {
@@ -100,7 +102,10 @@ static bool add_painted_regions(pdf_job *job)
     for (size_t i = 0; i < job->content.marks.count; i++) {
         bool may_be_text = marks[i].kind == PDF_MARK_UNKNOWN ||
                            (marks[i].kind == PDF_MARK_GLYPHS && weight >= PDF_TEXT_WEIGHT);
-        if (may_be_text && !PDF_PUSH(&job->regions, marks[i].box))
+        /* A word's I, l or 0 may be too plain to have been noted. */
+        pdf_rect box = marks[i].box;
+        float reach = OCR_MIN(OCR_MAX(pdf_width(box), pdf_height(box)), MAX_GLYPH_REACH);
+        if (may_be_text && !PDF_PUSH(&job->regions, pdf_grow(box, reach)))
             return false;
     }
     return true;

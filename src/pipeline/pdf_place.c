@@ -57,17 +57,19 @@ static void measure(const pdf_span *span, pdf_rect box, float *from, float *to)
     *to = OCR_MAX(a, b);
 }
 
-/* Infinite where the span cannot have drawn the word. */
-static float mismatch(const pdf_span *span, pdf_rect box)
+/* Infinite where the span cannot have drawn the word. One word may also reach over several spans,
+ * which all note that. */
+static float mismatch(pdf_span *span, pdf_rect box)
 {
     float from, to, em = span->font.size;
-    measure(span, box, &from, &to);
-    float middle = (from + to) / 2, beyond = OCR_MAX(span->from - middle, middle - span->to);
-    if (beyond > MAX_MISS * em + (span->to - span->from) / 4)
-        return INFINITY;
     float height = runs_sideways(span) ? pdf_height(box) : pdf_width(box);
     float below = ocr_dot(ocr_minus(pdf_centre(box), span->origin), ocr_across(span->along));
     if (fabsf(below) > (height + em) / 2)
+        return INFINITY;
+    measure(span, box, &from, &to);
+    span->has_words |= from <= span->to && to >= span->from;
+    float middle = (from + to) / 2, beyond = OCR_MAX(span->from - middle, middle - span->to);
+    if (beyond > MAX_MISS * em + (span->to - span->from) / 4)
         return INFINITY;
     float lift = span->vertical ? 0 : BOX_MIDDLE * em;
     return 2 * OCR_MAX(beyond, 0) / em + fabsf(below + lift) / em +
@@ -77,8 +79,8 @@ static float mismatch(const pdf_span *span, pdf_rect box)
 }
 
 /* The count of the entries, if no span fits. Sets *may_show if a visible one is close. */
-static size_t find_span(const pdf_content *content, const entry *entries, size_t count,
-                        pdf_rect box, bool *may_show)
+static size_t find_span(pdf_content *content, const entry *entries, size_t count, pdf_rect box,
+                        bool *may_show)
 {
     size_t best = count;
     float least = INFINITY;

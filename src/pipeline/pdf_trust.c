@@ -7,21 +7,25 @@
 
 /* Shorter words, such as a formula's, say nothing about their font. */
 enum { MIN_WORD = 3, MAX_COMPARED = 96 };
-/* The fewest characters from which shares are judged, and glyphs from which a loss is. */
-enum { MIN_SAMPLE = 40, MIN_GLYPHS = 8 };
-/* Prose has 30 to 50% vowels and code a few less; a shuffled alphabet has about 20%. */
+/* The fewest characters from which shares are judged. */
+enum { MIN_SAMPLE = 40 };
+/* Glyphs for which pdftotext has no character are text if they are of this many kinds. */
+enum { MIN_LOST_CODES = 4 };
+/* Prose has 30 to 50% vowels and a shuffled alphabet about 20%. Code and formulas, in monospaced
+ * or italic fonts, can have as few. */
 static const float MIN_VOWELS = 0.23f, MIN_VOWELS_IN_CODE = 0.12f;
 /* Subset fonts number their glyphs from "!" on, and Cyrillic taken for Latin-1 is all accents. */
-static const float MAX_SIGNS = 0.45f, MAX_ACCENTED = 0.7f;
+static const float MAX_SIGNS = 0.3f, MAX_ACCENTED = 0.7f;
 /* The share of a word's characters that the other reading must have, in order, to be the same. */
 static const float MIN_LIKENESS = 0.6f;
 /* Our reading speaks against the PDF's only from this confidence. */
 static const float MIN_CONFIDENCE = 0.85f;
 
 typedef struct {
-    int glyphs, characters;
+    uint32_t lost_codes;
+    uint64_t seen[4]; /* a bit for the hash of each word */
     int sampled, signs, latin, vowels, accented, garbled_words, words;
-    bool unmapped, monospace, suspect;
+    bool unmapped, technical, suspect;
     int agreeing, differing, unseen;
 } face_tally;
 
@@ -48,19 +52,24 @@ static bool is_garbled(const char *text)
 
 static void tally_word(face_tally *t, const char *text)
 {
-    size_t length = ocr_utf8_length(text);
-    t->characters += (int)length;
-    if (length < MIN_WORD)
+    if (ocr_utf8_length(text) < MIN_WORD)
         return;
     t->words++;
     t->garbled_words += is_garbled(text);
+    /* A few identifiers, over and over, are no sample, and nor is f(x). */
+    uint8_t hash = 0;
+    for (const char *at = text; *at; at++)
+        hash = (uint8_t)(31 * hash + (uint8_t)*at);
+    if ((t->seen[hash / 64] >> hash % 64 & 1) || strchr(text, '('))
+        return;
+    t->seen[hash / 64] |= UINT64_C(1) << hash % 64;
     for (uint32_t before = 0, c; *text; before = c) {
         c = ocr_utf8_next(&text);
         if (c == before) /* leaders and rules */
             continue;
         bool accented = c >= 0xC0 && c <= 0x17F, plain = (c | 32) >= 'a' && (c | 32) <= 'z';
         t->sampled++;
-        t->signs += c >= '!' && c <= '+';
+        t->signs += c >= '!' && c <= '&';
         t->latin += plain || accented;
         t->accented += accented;
         t->vowels += accented || (plain && strchr("aeiouy", (int)(c | 32)));
@@ -69,10 +78,8 @@ static void tally_word(face_tally *t, const char *text)
 
 static bool is_suspect(const face_tally *t)
 {
-    float latin = (float)t->latin, vowels = t->monospace ? MIN_VOWELS_IN_CODE : MIN_VOWELS;
-    return (t->unmapped && t->glyphs > 0) ||
-           (t->glyphs >= MIN_GLYPHS && 5 * t->characters < t->glyphs) ||
-           4 * t->garbled_words > t->words ||
+    float latin = (float)t->latin, vowels = t->technical ? MIN_VOWELS_IN_CODE : MIN_VOWELS;
+    return t->unmapped || 4 * t->garbled_words > t->words ||
            (t->sampled >= MIN_SAMPLE && (float)t->signs > MAX_SIGNS * (float)t->sampled) ||
            (t->latin >= MIN_SAMPLE &&
             ((float)t->vowels < vowels * latin || (float)t->accented > MAX_ACCENTED * latin));
@@ -82,7 +89,7 @@ static bool is_shown(const pdf_job *job, const pdf_span *span, pdf_rect *box)
 {
     ocr_quad quad = pdf_span_quad(span, span->from, span->to);
     *box = pdf_around(&quad);
-    return span->glyphs > 0 && pdf_touch(*box, job->area) &&
+    return span->codes && pdf_touch(*box, job->area) &&
            pdf_span_visibility(&job->content, span, *box) == PDF_VISIBLE;
 }
 
@@ -96,9 +103,9 @@ static face_tally *tally_faces(const pdf_job *job)
         const pdf_span *span = &job->content.spans.items[i];
         face_tally *t = &faces[span->face];
         pdf_rect box;
-        t->glyphs += is_shown(job, span, &box) ? span->glyphs : 0;
+        t->lost_codes |= !span->has_words && is_shown(job, span, &box) ? span->codes : 0;
         t->unmapped = span->unmapped;
-        t->monospace = span->font.monospace;
+        t->technical = span->font.monospace || span->font.italic;
     }
     for (size_t i = 0; i < job->own.count; i++)
         if (job->own.items[i].visibility == PDF_VISIBLE)
@@ -121,7 +128,9 @@ bool pdf_find_suspects(pdf_job *job)
     for (size_t i = 0; fine && i < job->content.spans.count; i++) {
         const pdf_span *span = &job->content.spans.items[i];
         pdf_rect box;
-        if (faces[span->face].suspect && is_shown(job, span, &box))
+        const face_tally *t = &faces[span->face];
+        bool lost = !span->has_words && __builtin_popcount(t->lost_codes) >= MIN_LOST_CODES;
+        if ((t->suspect || lost) && is_shown(job, span, &box))
             fine = add_region(job, box);
     }
     for (size_t i = 0; fine && i < job->own.count; i++) {

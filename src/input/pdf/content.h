@@ -13,8 +13,9 @@ typedef struct {
     float from, to;          /* what the glyphs cover of that line */
     float tracking;          /* the room between all its letters, where they are set wide */
     ocr_font font;
-    int face;   /* counts the page's fonts from 0 */
-    int glyphs; /* without those known to be spaces */
+    int face;       /* counts the page's fonts from 0 */
+    uint32_t codes; /* a bit for the code of each glyph, modulo 32, but for spaces */
+    bool has_words; /* for the caller, who knows the characters */
     bool unmapped, vertical;
     bool invisible; /* neither filled nor stroked, or wholly transparent */
     float colour;

@@ -105,20 +105,43 @@ static bool is_rounded_box(const subpath *s)
            s->straight >= MIN_STRAIGHT_SHARE * 2 * (pdf_width(s->box) + pdf_height(s->box));
 }
 
-/* One intricate shape is worth reading, or two simple ones. */
-static int glyph_weight(const subpath *s)
+/* Whether it always turns the same way. */
+static bool is_convex(const subpath *s)
+{
+    const float min_sine = 0.05f; /* less is rounding */
+    bool left = false, right = false;
+    ocr_point before = {0, 0};
+    for (size_t i = 1; i <= s->count + 1; i++) {
+        ocr_point step = ocr_minus(s->points[i % s->count].to, s->points[(i - 1) % s->count].to);
+        float length = hypotf(step.x, step.y);
+        if (length == 0)
+            continue;
+        step = (ocr_point){step.x / length, step.y / length};
+        float turn = ocr_dot(ocr_across(before), step);
+        left |= turn < -min_sine;
+        right |= turn > min_sine;
+        before = step;
+    }
+    return !(left && right);
+}
+
+/* One intricate shape is worth reading, or two simple ones. A convex one alone is a bullet, but
+ * an O is made of two. */
+static int glyph_weight(const pdf_machine *m, const subpath *s)
 {
     float size = OCR_MIN(pdf_width(s->box), pdf_height(s->box));
     if (s->segments < MIN_GLYPH_SEGMENTS || is_rounded_box(s) || size > MAX_GLYPH ||
         OCR_MAX(pdf_width(s->box), pdf_height(s->box)) < MIN_GLYPH)
         return 0;
+    if (is_convex(s))
+        return s->count == m->path.count ? 0 : PDF_TEXT_WEIGHT / 4;
     return s->segments >= SURE_GLYPH_SEGMENTS ? PDF_TEXT_WEIGHT : PDF_TEXT_WEIGHT / 2;
 }
 
 static void fill_subpath(pdf_machine *m, const subpath *s)
 {
     const pdf_state *state = &m->state;
-    pdf_mark mark = {.box = s->box, .colour = state->fill.colour, .weight = glyph_weight(s)};
+    pdf_mark mark = {.box = s->box, .colour = state->fill.colour, .weight = glyph_weight(m, s)};
     bool thin = OCR_MIN(pdf_width(s->box), pdf_height(s->box)) <= MAX_RULE_WIDTH;
     if (mark.weight) {
         mark.kind = PDF_MARK_GLYPHS;
@@ -148,6 +171,8 @@ static void stroke_subpath(pdf_machine *m, const subpath *s)
     if (s->bent > 0 && !is_rounded_box(s)) {
         bool letter = size >= MIN_GLYPH && size <= MAX_STROKED_GLYPH && s->segments > 1;
         mark.weight = s->segments >= SURE_GLYPH_SEGMENTS && size <= MAX_GLYPH ? 2 : letter;
+        if (s->segments > 2 && is_convex(s))
+            mark.weight = 0;
         mark.kind = mark.weight ? PDF_MARK_GLYPHS : PDF_MARK_DRAWING;
         pdf_add_mark(m, mark);
         return;
@@ -171,7 +196,7 @@ static void paint(pdf_machine *m, bool fill, bool stroke)
         all = pdf_union(all, s.box);
         rectangle = s.count == m->path.count && is_rectangle(&s);
         /* Letters with a gradient or a picture in them are clips. */
-        if ((fill && m->state.fill.alpha > 0) || (m->clip_pending && glyph_weight(&s)))
+        if ((fill && m->state.fill.alpha > 0) || (m->clip_pending && glyph_weight(m, &s)))
             fill_subpath(m, &s);
         if (stroke && m->state.stroke.alpha > 0)
             stroke_subpath(m, &s);

@@ -54,6 +54,7 @@ static void select_font(pdf_machine *m, pdf_token name)
 /* Places along the baseline, in text space before horizontal scaling. */
 typedef struct {
     double at, low, high;
+    uint32_t codes;
     int glyphs;
     int wide; /* glyphs that stand clear of the one before */
 } pen;
@@ -74,6 +75,7 @@ static void set_string(pdf_machine *m, pdf_token string, pen *p)
         p->low = OCR_MIN(p->low, OCR_MIN(p->at, end));
         p->high = OCR_MAX(p->high, OCR_MAX(p->at, end));
         p->glyphs += !space;
+        p->codes |= (uint32_t)!space << bytes[i + length - 1] % 32;
         p->at = end + s->char_spacing + (space ? s->word_spacing : 0);
     }
 }
@@ -145,7 +147,7 @@ static void show(pdf_machine *m, pdf_token token)
     set_operand(m, operand, &p);
     pdf_span span = {.font = s->face->style,
                      .face = s->face_index,
-                     .glyphs = p.glyphs,
+                     .codes = p.codes,
                      .unmapped = s->face->unmapped,
                      .vertical = s->face->vertical,
                      .clip = s->clip,
