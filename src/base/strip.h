@@ -9,6 +9,14 @@
 
 enum { OCR_KNOTS = 13 };
 
+/* What found a strip. */
+typedef enum {
+    OCR_STRIP_DETECTOR,
+    OCR_STRIP_ROW,     /* ink in the rows and columns of sure text */
+    OCR_STRIP_LISTING, /* the grid of monospaced text */
+    OCR_STRIP_INITIAL, /* the indent that a drop capital makes */
+} ocr_strip_source;
+
 typedef struct {
     ocr_point origin;    /* on the axis, where the ink starts */
     ocr_point direction; /* unit; the reading direction */
@@ -18,6 +26,7 @@ typedef struct {
     float drop[OCR_KNOTS], height[OCR_KNOTS];
     float score;   /* how sure the detector is of a line here, 0 to 1 */
     float forward; /* from 1, surely read in `direction`, over 0 to -1, surely against it */
+    ocr_strip_source source;
 } ocr_strip;
 
 typedef struct {

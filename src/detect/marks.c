@@ -81,9 +81,12 @@ static detect_mark mark_of(const plane *p, const detect_run *runs, size_t count)
         for (int x = run->left; x < run->right; x++)
             contrast = OCR_MAX(contrast, row[x] * p->thresholds[x]);
     }
-    return (detect_mark){p->from + p->step * (float)left, p->from + p->step * (float)right,
+    return (detect_mark){p->from + p->step * (float)left,
+                         p->from + p->step * (float)right,
                          ((float)runs->y - middle) * p->row_step,
-                         ((float)runs[count - 1].y + 1 - middle) * p->row_step, contrast};
+                         ((float)runs[count - 1].y + 1 - middle) * p->row_step,
+                         contrast,
+                         1};
 }
 
 static int by_left(const void *left, const void *right)
@@ -129,6 +132,14 @@ bool detect_marks_find(detect_marks *out, const ocr_image *image, const ocr_stri
     bool done = find_marks(out, &p);
     free(p.values);
     return done;
+}
+
+void detect_mark_join(detect_mark *mark, const detect_mark *other)
+{
+    *mark =
+        (detect_mark){fminf(mark->left, other->left),         fmaxf(mark->right, other->right),
+                      fminf(mark->top, other->top),           fmaxf(mark->bottom, other->bottom),
+                      fmaxf(mark->contrast, other->contrast), mark->pieces + other->pieces};
 }
 
 bool detect_mark_is_in_line(const detect_mark *mark)

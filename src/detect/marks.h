@@ -9,6 +9,7 @@ typedef struct {
     float left, right; /* along the strip, in pixels */
     float top, bottom; /* below the strip's middle, in its heights */
     float contrast;    /* with the ground, in grey levels */
+    int pieces;        /* 1, until marks are joined */
 } detect_mark;
 
 typedef struct {
@@ -23,6 +24,9 @@ typedef struct {
  */
 bool detect_marks_find(detect_marks *out, const ocr_image *image, const ocr_strip *strip,
                        float from, float to);
+
+/* Widens a mark to take in another. */
+void detect_mark_join(detect_mark *mark, const detect_mark *other);
 
 /* Whether a mark could be a character of the strip's line, or a part of one: it is no vertical
  * rule, no picture, and no letter of the line above or below. */

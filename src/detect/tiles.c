@@ -26,7 +26,7 @@ static void mark_row(uint8_t *restrict changes, const uint8_t *row, const uint8_
     for (size_t i = 0; i + right < size; i++) {
         uint8_t a = row[i], b = row[i + right], c = above[i];
         uint8_t range = (uint8_t)(OCR_MAX(a, OCR_MAX(b, c)) - OCR_MIN(a, OCR_MIN(b, c)));
-        changes[i] = OCR_MAX(changes[i], range);
+        changes[i] |= range >= FAINTEST;
     }
 }
 
@@ -42,10 +42,12 @@ static bool find_busy(cells *map, const ocr_image *image)
         for (int y = row * CELL; y < OCR_MIN((row + 1) * CELL, image->height); y++)
             mark_row(changes, ocr_pixel(image, 0, y), ocr_pixel(image, 0, OCR_MAX(y - 2, 0)),
                      (size_t)image->width * channels, 2 * channels);
-        for (size_t i = 0; i < (size_t)map->width * cell_size; i++)
-            if (changes[i] >= FAINTEST) {
-                map->busy[(size_t)row * (size_t)map->width + i / cell_size] = 1;
-                i += cell_size - 1 - i % cell_size;
+        uint8_t *busy = map->busy + (size_t)row * (size_t)map->width;
+        for (size_t column = 0; column < (size_t)map->width; column++)
+            for (size_t c = 0; c < channels; c++) {
+                uint64_t any; /* a cell's row is one such word for each channel */
+                memcpy(&any, changes + column * cell_size + c * sizeof any, sizeof any);
+                busy[column] |= any != 0;
             }
     }
     free(changes);

@@ -1,82 +1,89 @@
-/* Where strips from different scales or directions overlap, the one that reads best stays. */
-#include "pipeline/job.h"
+/* Which of the strips that were read are text, and which of those that overlap reads best. */
+#include "pipeline/filter.h"
 
-#include "base/utf8.h"
+#include "base/util.h"
 #include "detect/overlap.h"
+#include "pipeline/filter_weights.h"
 
 #include <stdlib.h>
 
-static const float RIVALS = 0.35f; /* the overlap from which two strips show the same text */
+static const float NMS_OVERLAP = 0.35f; /* of the smaller: from this on, two strips show one text */
+static const float MIN_PROBABILITY = 0.5f; /* from here on, a strip likelier helps than harms */
+/* A strip that was cut by its row or grid ranks as if the detector had been this sure of it. */
+static const float PLACED_SCORE = 0.9f;
 
-static const float CLUTTER_MERIT = 8, CLEAR = 0.97f;
-static const float DOCUMENT_MERIT = 150;
-
-float pipeline_merit(const ocr_line *line)
+float filter_probability(const evidence *e)
 {
-    float merit = 0;
-    for (size_t i = 0; i < line->word_count; i++) {
-        float length = (float)ocr_utf8_length(line->words[i].text);
-        merit += length * powf(line->words[i].confidence, fminf(4 / length, 1));
+    float logit = FILTER_BIAS;
+    for (size_t i = 0; i < EVIDENCE_COUNT; i++)
+        logit += FILTER_DIRECT[i] * e->values[i];
+    for (size_t unit = 0; unit < OCR_COUNT(FILTER_HIDDEN); unit++) {
+        const float *weights = FILTER_HIDDEN[unit];
+        float sum = weights[EVIDENCE_COUNT];
+        for (size_t i = 0; i < EVIDENCE_COUNT; i++)
+            sum += weights[i] * e->values[i];
+        logit += FILTER_OUTPUT[unit] * tanhf(sum);
     }
-    return merit;
+    return 1 / (1 + expf(-logit));
 }
 
-/* Leaves, bricks and specks read as a few characters that neither network is quite sure of. */
-static bool is_clutter(const ocr_line *line, const ocr_strip *strip, bool in_document)
+/* Adds to `illegible` the dropped strips that are lines of text all the same. */
+static bool drop_clutter(page_job *job, bool *kept, ocr_strips *illegible)
 {
-    return line->confidence < CLEAR && pipeline_merit(line) < CLUTTER_MERIT &&
-           line->confidence + strip->score / 2 < (in_document ? 1.26f : 1.35f);
-}
-
-/* Much sure text, or nothing that reads badly. */
-static bool is_document(const page_job *job)
-{
-    float total = 0;
-    bool clean = true;
+    const read_options *options = job->options;
+    bool own = options->min_confidence < 0 && !options->single_line;
+    /* The weights are fitted to the scores of our own detector. */
+    bool weigh = own && job->detector->map == MODEL_BANDS;
+    evidence *all = weigh ? evidence_gather(job) : NULL;
+    if (weigh && !all)
+        return false;
     for (size_t i = 0; i < job->strips.count; i++) {
-        float merit = pipeline_merit(&job->lines[i]);
-        total += merit > 2.5f ? merit : 0;
-        clean &= job->lines[i].confidence > 0.8f;
+        const ocr_line *line = &job->lines[i];
+        kept[i] = line->word_count > 0 && line->confidence >= options->min_confidence;
+        if (own)
+            kept[i] &= line->text_probability >= job->recognizer->model->min_confidence;
+        if (weigh && job->strips.items[i].source != OCR_STRIP_INITIAL)
+            kept[i] = kept[i] && filter_probability(&all[i]) >= MIN_PROBABILITY;
     }
-    return clean || total > DOCUMENT_MERIT;
+    free(all);
+    bool done = true;
+    for (size_t i = 0; done && weigh && !options->allow && i < job->strips.count; i++)
+        if (!kept[i] && filter_is_plainly_a_line(job, &job->strips.items[i]))
+            done = ocr_strips_add(illegible, &job->strips.items[i]);
+    pipeline_keep(job, kept);
+    return done;
+}
+
+static bool drop_overlaps(page_job *job, bool *kept)
+{
+    float *ranks = calloc(job->strips.count + 1, sizeof *ranks);
+    for (size_t i = 0; ranks && i < job->strips.count; i++) {
+        const ocr_strip *strip = &job->strips.items[i];
+        ranks[i] = pipeline_text_score(&job->lines[i], 1) *
+                   (strip->source == OCR_STRIP_DETECTOR ? strip->score : PLACED_SCORE);
+    }
+    bool done = ranks && detect_suppress(&job->strips, ranks, DETECT_OF_SMALLER, NMS_OVERLAP, kept);
+    if (done)
+        pipeline_keep(job, kept);
+    free(ranks);
+    return done;
 }
 
 ocr_status pipeline_filter(page_job *job, ocr_error *err)
 {
-    const read_options *options = job->options;
-    float min_confidence = options->min_confidence;
-    bool sift = min_confidence < 0 && !options->single_line && job->detector->map == MODEL_BANDS;
-    if (min_confidence < 0)
-        min_confidence = options->single_line ? 0 : job->recognizer->model->min_confidence;
-    size_t count = 0;
-    bool document = is_document(job);
-    for (size_t i = 0; i < job->strips.count; i++) {
-        ocr_line line = job->lines[i];
-        job->lines[i] = (ocr_line){0};
-        if (line.word_count == 0 || line.confidence < min_confidence ||
-            (sift && is_clutter(&line, &job->strips.items[i], document))) {
-            ocr_line_clear(&line);
-            continue;
-        }
-        job->strips.items[count] = job->strips.items[i];
-        job->lines[count++] = line;
-    }
-    job->strips.count = count;
-    float *ranks = calloc(count + 1, sizeof *ranks);
-    bool *kept = calloc(count + 1, sizeof *kept);
     ocr_page *page = job->page;
-    page->lines = calloc(count + 1, sizeof *page->lines);
-    bool done = ranks && kept && page->lines;
-    for (size_t i = 0; done && i < count; i++)
-        ranks[i] = pipeline_merit(&job->lines[i]) * job->strips.items[i].score;
-    done = done && detect_suppress(&job->strips, ranks, DETECT_OF_SMALLER, RIVALS, kept);
-    for (size_t i = 0; done && i < count; i++) {
-        if (kept[i]) {
-            page->lines[page->line_count++] = job->lines[i];
-            job->lines[i] = (ocr_line){0};
-        }
-    }
-    free(ranks);
+    bool *kept = calloc(job->strips.count + 1, sizeof *kept);
+    ocr_strips illegible = {0};
+    bool done = kept && drop_clutter(job, kept, &illegible) && drop_overlaps(job, kept) &&
+                filter_report_illegible(job, &illegible);
+    ocr_strips_clear(&illegible);
     free(kept);
-    return done ? OCR_OK : ocr_no_memory(err);
+    page->lines = done ? calloc(job->strips.count + 1, sizeof *page->lines) : NULL;
+    if (!page->lines)
+        return ocr_no_memory(err);
+    for (; page->line_count < job->strips.count; page->line_count++) {
+        page->lines[page->line_count] = job->lines[page->line_count];
+        job->lines[page->line_count] = (ocr_line){0};
+    }
+    return OCR_OK;
 }

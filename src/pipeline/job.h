@@ -14,22 +14,50 @@ typedef struct {
     const ocr_image *image; /* with square pixels */
     ocr_strips strips;      /* places that may hold a line; some overlap */
     ocr_line *lines;        /* what was read in each */
+    ocr_point direction;    /* in which the page's rows run, once they have been read */
     ocr_page *page;
 } page_job;
 
 /* Fills job->strips from the scales that suit the text. */
 ocr_status pipeline_find(page_job *job, ocr_error *err);
 
-/* Turns the strips the right way up, fills job->lines, and sets the page's rotation and skew. */
+/* Turns the strips the right way up, corrects and completes them, fills job->lines, and sets the
+ * page's rotation and skew. */
 ocr_status pipeline_read_upright(page_job *job, ocr_error *err);
+
+/* Corrects the heights of strips that point along job->direction by their neighbours'. False
+ * without memory. */
+bool pipeline_agree_heights(page_job *job);
+
+/* Lengthens strips over the underscores at their ends. False without memory. */
+bool pipeline_extend_ends(page_job *job);
+
+/* Adds to the strips and lines what the lines that were read give away, by the three steps below.
+ * A line that they replace is left empty. */
+ocr_status pipeline_read_overlooked(page_job *job, ocr_error *err);
+ocr_status pipeline_read_listings(page_job *job, ocr_error *err);
+ocr_status pipeline_read_initials(page_job *job, ocr_error *err);
+ocr_status pipeline_read_rows(page_job *job, ocr_error *err);
+
+/* One round of recognition, unless the read has been cancelled. */
+ocr_status pipeline_read_strips(const page_job *job, const ocr_strip *strips, size_t count,
+                                ocr_line *lines, ocr_error *err);
+/* Appends strips to the job's, and their readings to its lines. */
+ocr_status pipeline_read_more(page_job *job, const ocr_strips *more, ocr_error *err);
+/* Appends a strip that has been read, and takes over what its line holds. False without memory. */
+bool pipeline_add_line(page_job *job, const ocr_strip *strip, ocr_line *line);
+/* Drops the strips and lines that are not `kept`. */
+void pipeline_keep(page_job *job, const bool *kept);
 
 /* The page's direction, made exact by the rows that its lines form. */
 ocr_point pipeline_align_rows(const ocr_strips *strips, ocr_point direction);
 
-/* Moves to the page the lines that read best where several overlap, and are sure enough. */
+/* Moves to the page the lines that are text, and read best where several overlap. job->strips are
+ * then theirs, index for index. */
 ocr_status pipeline_filter(page_job *job, ocr_error *err);
 
-/* How much text a line surely holds: about one for each certain character. */
-float pipeline_merit(const ocr_line *line);
+/* How much text a line surely holds: about one for each certain character. A word in a script that
+ * the recogniser only marks counts `marker_weight` for each character that would fit in it. */
+float pipeline_text_score(const ocr_line *line, float marker_weight);
 
 #endif

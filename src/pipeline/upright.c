@@ -6,24 +6,41 @@
 
 #include <stdlib.h>
 
-enum { SAMPLE = 6 };
-static const float SHORT = 1.3f;  /* in heights: such a mark does not show its direction */
-static const float MIN_MERIT = 4; /* fewer sure characters do not turn a page */
+enum { SAMPLE = 6 };                   /* lines that are read both ways */
+static const float MIN_ASPECT = 1.3f;  /* a shorter strip does not show its direction */
+static const float MIN_TURN_SCORE = 4; /* fewer sure characters do not turn a page */
+/* Cosines with the page's direction: 8, 37 and 53 degrees. */
+static const float PARALLEL = 0.99f, ALONG = 0.8f, ACROSS = 0.6f;
+static const float UPRIGHT_SLACK =
+    0.03f;                            /* of a cosine: 45 degrees, and a little more, is upright */
+static const float UPRIGHT_VOTES = 2; /* as many as a short word has */
+static const float UPRIGHT_BIAS = 2;  /* how much better a page must read upside down */
+/* Of a strip's `forward`: the detector is sure of its way, or rather sure of the other. */
+static const float SURELY_FORWARD = 0.5f, RATHER_BACKWARD = -0.3f;
+/* Sure characters for each height of length, of which print has about two: enough to confirm a sure
+ * guess, and to confirm any. */
+static const float MIN_DENSITY = 0.5f, MIN_UNGUESSED_DENSITY = 1.2f;
+/* Text that is upside down may pass for another script, so such words count for little against the
+ * other way, and for nothing where they would turn the page. */
+static const float MARKER_WEIGHT = 0.3f;
+/* A lone character that was found lying on its side: its width in heights, and its line's height in
+ * its own lengths. */
+static const float LONE_WIDTH = 0.7f, LONE_HEIGHT = 1.3f;
 static const ocr_point QUARTERS[4] = {{1, 0}, {0, -1}, {-1, 0}, {0, 1}}; /* by rotation / 90 */
 
-static float pieces_of(const ocr_strip *strip)
+static ocr_point opposite(ocr_point direction)
 {
-    return strip->length / ocr_strip_height(strip);
+    return (ocr_point){-direction.x, -direction.y};
 }
 
 /* The mean axis of the lines that are nearest to a direction, pointing its way. */
-static ocr_point mean_axis(const ocr_strips *strips, ocr_point near, float least_cosine)
+static ocr_point mean_axis(const ocr_strips *strips, ocr_point near, float min_cosine)
 {
-    ocr_point sum = {near.x / 100, near.y / 100};
+    ocr_point sum = {near.x / 100, near.y / 100}; /* stands in where no line is near */
     for (const ocr_strip *s = strips->items; s < strips->items + strips->count; s++) {
-        float cosine = ocr_dot(s->direction, near), pieces = pieces_of(s);
-        if (fabsf(cosine) > least_cosine && pieces > SHORT)
-            sum = ocr_step(sum, s->direction, copysignf(pieces * pieces, cosine));
+        float cosine = ocr_dot(s->direction, near), aspect = ocr_strip_aspect(s);
+        if (fabsf(cosine) > min_cosine && aspect > MIN_ASPECT)
+            sum = ocr_step(sum, s->direction, copysignf(aspect * aspect, cosine));
     }
     float size = hypotf(sum.x, sum.y);
     return (ocr_point){sum.x / size, sum.y / size};
@@ -32,18 +49,18 @@ static ocr_point mean_axis(const ocr_strips *strips, ocr_point near, float least
 /* The direction in which most of the text seems to run. */
 static ocr_point guess_direction(const ocr_strips *strips)
 {
-    ocr_point doubled = {SHORT, 0};
+    ocr_point doubled = {MIN_ASPECT, 0};
     for (const ocr_strip *s = strips->items; s < strips->items + strips->count; s++) {
         ocr_point d = s->direction, twice = {d.x * d.x - d.y * d.y, 2 * d.x * d.y};
-        doubled = ocr_step(doubled, twice, fmaxf(pieces_of(s) - SHORT, 0));
+        doubled = ocr_step(doubled, twice, fmaxf(ocr_strip_aspect(s) - MIN_ASPECT, 0));
     }
     float angle = atan2f(doubled.y, doubled.x) / 2;
-    ocr_point axis = mean_axis(strips, (ocr_point){cosf(angle), sinf(angle)}, 0.8f);
-    axis = mean_axis(strips, axis, 0.99f);
-    float votes = fabsf(axis.x) > fabsf(axis.y) ? 2 : 0;
+    ocr_point axis = mean_axis(strips, (ocr_point){cosf(angle), sinf(angle)}, ALONG);
+    axis = mean_axis(strips, axis, PARALLEL);
+    float votes = fabsf(axis.x) > fabsf(axis.y) ? UPRIGHT_VOTES : 0;
     for (const ocr_strip *s = strips->items; s < strips->items + strips->count; s++)
-        votes += s->forward * ocr_dot(s->direction, axis) * pieces_of(s);
-    return votes < 0 ? (ocr_point){-axis.x, -axis.y} : axis;
+        votes += s->forward * ocr_dot(s->direction, axis) * ocr_strip_aspect(s);
+    return votes < 0 ? opposite(axis) : axis;
 }
 
 static ocr_strip reversed(ocr_strip strip)
@@ -52,48 +69,50 @@ static ocr_strip reversed(ocr_strip strip)
     return strip;
 }
 
-/* Points the strips along the page's direction. Those that may run another way are added in that
+/* Adds a strip, pointed along the page's direction. One that may run another way is added in that
  * way too, and the better reading will win. */
-static bool align(ocr_strips *strips, ocr_point direction)
+static bool add_aligned(ocr_strips *strips, ocr_strip strip, ocr_point direction)
 {
-    bool done = true;
-    for (size_t i = 0, count = strips->count; done && i < count; i++) {
-        ocr_strip *s = &strips->items[i];
-        if (ocr_dot(s->direction, direction) < 0)
-            ocr_strip_reverse(s);
-        bool across = ocr_dot(s->direction, direction) < 0.6f;
-        ocr_strip other = reversed(*s);
-        if (across && pieces_of(s) < SHORT) {
-            float height = ocr_strip_height(s);
-            *s = ocr_strip_straight(ocr_strip_centre(s), direction, 0.7f * height,
-                                    fmaxf(height, 1.3f * s->length));
-            s->score = other.score;
-        } else if (across || (s->forward < -0.3f && pieces_of(s) > 2 * SHORT)) {
-            done = ocr_strips_add(strips, &other);
-        }
+    if (ocr_dot(strip.direction, direction) < 0)
+        ocr_strip_reverse(&strip);
+    bool across = ocr_dot(strip.direction, direction) < ACROSS;
+    float aspect = ocr_strip_aspect(&strip), height = ocr_strip_height(&strip);
+    ocr_strip other = reversed(strip);
+    if (across && aspect < MIN_ASPECT) {
+        other = ocr_strip_straight(ocr_strip_centre(&strip), direction, LONE_WIDTH * height,
+                                   fmaxf(height, LONE_HEIGHT * strip.length));
+        other.score = strip.score;
+        return ocr_strips_add(strips, &other);
     }
-    return done;
+    bool doubtful = across || (strip.forward < RATHER_BACKWARD && aspect > 2 * MIN_ASPECT);
+    return ocr_strips_add(strips, &strip) && (!doubtful || ocr_strips_add(strips, &other));
 }
 
-static void drop_lines(page_job *job)
+/* Other detectors' boxes do not say where a line's baseline and ascenders are. */
+static bool is_exact(const page_job *job)
+{
+    return job->detector->map == MODEL_BANDS;
+}
+
+/* Replaces the job's strips and lines by those that the detector's give along a direction. */
+static ocr_status read_along(page_job *job, const ocr_strips *found, ocr_point direction,
+                             ocr_error *err)
 {
     for (size_t i = 0; job->lines && i < job->strips.count; i++)
         ocr_line_clear(&job->lines[i]);
     free(job->lines);
     job->lines = NULL;
-}
-
-/* Reads the first `count` strips, and what align() adds to them. */
-static ocr_status read_along(page_job *job, size_t count, ocr_point direction, ocr_error *err)
-{
-    drop_lines(job);
-    job->strips.count = count;
-    if (align(&job->strips, direction))
-        job->lines = calloc(job->strips.count + 1, sizeof *job->lines);
+    job->strips.count = 0;
+    bool done = true;
+    for (size_t i = 0; done && i < found->count; i++)
+        done = add_aligned(&job->strips, found->items[i], direction);
+    job->direction = pipeline_align_rows(&job->strips, direction);
+    if (is_exact(job))
+        done = done && pipeline_agree_heights(job) && pipeline_extend_ends(job);
+    job->lines = done ? calloc(job->strips.count + 1, sizeof *job->lines) : NULL;
     if (!job->lines)
         return ocr_no_memory(err);
-    return recognize_lines(job->recognizer, job->image, job->strips.items, job->strips.count,
-                           job->pool, job->lines, err);
+    return pipeline_read_strips(job, job->strips.items, job->strips.count, job->lines, err);
 }
 
 /* The longest strips that run along the direction. Returns how many. */
@@ -101,11 +120,11 @@ static size_t pick_sample(const ocr_strips *strips, ocr_point direction, size_t 
 {
     size_t count = 0;
     for (size_t i = 0; i < strips->count; i++) {
-        const ocr_strip *s = &strips->items[i];
-        if (ocr_dot(s->direction, direction) < 0.8f)
+        float aspect = ocr_strip_aspect(&strips->items[i]);
+        if (ocr_dot(strips->items[i].direction, direction) < ALONG)
             continue;
         size_t at = count;
-        for (; at > 0 && pieces_of(&strips->items[picked[at - 1]]) < pieces_of(s); at--)
+        for (; at > 0 && ocr_strip_aspect(&strips->items[picked[at - 1]]) < aspect; at--)
             picked[at] = picked[at - 1];
         picked[at] = i;
         count = OCR_MIN(count + 1, SAMPLE);
@@ -113,68 +132,79 @@ static size_t pick_sample(const ocr_strips *strips, ocr_point direction, size_t 
     return count;
 }
 
-/* The merit of a sample of lines as they were read, and, unless that is clearly right, backwards.
- */
-static ocr_status weigh_both_ways(const page_job *job, ocr_point direction, float merits[2],
+static int quarter_of(ocr_point direction)
+{
+    int best = 0;
+    for (int i = 1; i < 4; i++)
+        if (ocr_dot(direction, QUARTERS[i]) >
+            ocr_dot(direction, QUARTERS[best]) + (best ? 0 : UPRIGHT_SLACK))
+            best = i;
+    return best;
+}
+
+static float score_along(const ocr_line *line, ocr_point direction)
+{
+    return pipeline_text_score(line, quarter_of(direction) == 0 ? MARKER_WEIGHT : 0);
+}
+
+/* The score of a sample of lines as they were read and, unless that is clearly right, backwards. */
+static ocr_status score_both_ways(const page_job *job, ocr_point direction, float scores[2],
                                   ocr_error *err)
 {
     size_t picked[SAMPLE + 1], count = pick_sample(&job->strips, direction, picked);
     ocr_strip backwards[SAMPLE] = {0};
-    float pieces = 0, votes = 0;
-    merits[0] = merits[1] = 0;
+    float length = 0, votes = 0; /* in heights */
+    scores[0] = scores[1] = 0;
     for (size_t i = 0; i < count; i++) {
         const ocr_strip *s = &job->strips.items[picked[i]];
         backwards[i] = reversed(*s);
-        merits[0] += pipeline_merit(&job->lines[picked[i]]);
-        pieces += pieces_of(s);
-        votes += s->forward * pieces_of(s);
+        scores[0] += score_along(&job->lines[picked[i]], direction);
+        length += ocr_strip_aspect(s);
+        votes += s->forward * ocr_strip_aspect(s);
     }
-    bool level = direction.x > fabsf(direction.y);
-    if (level && merits[0] >= (votes > 0.5f * pieces ? 0.5f : 1.2f) * pieces)
+    float min_density = votes > SURELY_FORWARD * length ? MIN_DENSITY : MIN_UNGUESSED_DENSITY;
+    if (direction.x > fabsf(direction.y) && scores[0] >= min_density * length)
         return OCR_OK;
     ocr_line lines[SAMPLE] = {{0}};
-    ocr_status status =
-        recognize_lines(job->recognizer, job->image, backwards, count, job->pool, lines, err);
+    ocr_status status = pipeline_read_strips(job, backwards, count, lines, err);
     for (size_t i = 0; i < count; i++) {
-        merits[1] += pipeline_merit(&lines[i]);
+        scores[1] += score_along(&lines[i], opposite(direction));
         ocr_line_clear(&lines[i]);
     }
     return status;
 }
 
-static int quarter_of(ocr_point direction)
+static ocr_point choose_direction(const ocr_strips *found, ocr_point guess, const float scores[2])
 {
-    int best = 0;
-    for (int i = 1; i < 4; i++) /* 45 degrees, and a little more, is still upright */
-        if (ocr_dot(direction, QUARTERS[i]) >
-            ocr_dot(direction, QUARTERS[best]) + (best ? 0 : 0.03f))
-            best = i;
-    return best;
+    int quarter = quarter_of(guess);
+    float bias = quarter == 0 ? UPRIGHT_BIAS : quarter == 2 ? 1 / UPRIGHT_BIAS : 1;
+    bool back = scores[1] > bias * scores[0];
+    ocr_point best = back ? opposite(guess) : guess;
+    if (quarter_of(best) == 0 || scores[back] >= MIN_TURN_SCORE)
+        return best;
+    return quarter == 0 ? guess : mean_axis(found, QUARTERS[0], ALONG);
 }
 
 ocr_status pipeline_read_upright(page_job *job, ocr_error *err)
 {
-    size_t count = job->strips.count;
-    ocr_point direction = guess_direction(&job->strips);
-    float merits[2] = {0};
-    ocr_status status = read_along(job, count, direction, err);
+    ocr_strips found = job->strips;
+    job->strips = (ocr_strips){0};
+    ocr_point guess = guess_direction(&found);
+    float scores[2] = {0};
+    ocr_status status = read_along(job, &found, guess, err);
     if (status == OCR_OK)
-        status = weigh_both_ways(job, direction, merits, err);
-    /* Upright wins unless the other way reads much better. */
-    float bias = quarter_of(direction) == 0 ? 2 : quarter_of(direction) == 2 ? 0.5f : 1;
-    bool back = merits[1] > bias * merits[0];
-    ocr_point best = back ? (ocr_point){-direction.x, -direction.y} : direction;
-    if (quarter_of(best) != 0 && merits[back] < MIN_MERIT)
-        best = quarter_of(direction) == 0 ? direction : mean_axis(&job->strips, QUARTERS[0], 0.8f);
-    if (status == OCR_OK && (best.x != direction.x || best.y != direction.y))
-        status = read_along(job, count, best, err);
+        status = score_both_ways(job, guess, scores, err);
+    ocr_point best = choose_direction(&found, guess, scores);
+    if (status == OCR_OK && (best.x != guess.x || best.y != guess.y))
+        status = read_along(job, &found, best, err);
+    ocr_strips_clear(&found);
 
     int quarter = quarter_of(best);
-    best = pipeline_align_rows(&job->strips, best);
+    ocr_point level = QUARTERS[quarter];
     job->page->rotation = 90 * quarter;
     job->page->skew =
-        atan2f(ocr_dot(best, ocr_across(QUARTERS[quarter])), ocr_dot(best, QUARTERS[quarter]));
+        atan2f(ocr_dot(job->direction, ocr_across(level)), ocr_dot(job->direction, level));
     job->page->rotation_confidence =
-        fabsf(merits[0] - merits[1]) / (merits[0] + merits[1] + MIN_MERIT);
-    return status;
+        fabsf(scores[0] - scores[1]) / (scores[0] + scores[1] + MIN_TURN_SCORE);
+    return status == OCR_OK && is_exact(job) ? pipeline_read_overlooked(job, err) : status;
 }

@@ -1,0 +1,1 @@
+"""Fits the decision "is this text?" of src/pipeline/filter.c to synthetic pages."""

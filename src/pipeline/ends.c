@@ -1,0 +1,90 @@
+/* The detector takes the underscores at the ends of a name for the blank of a form, and leaves them
+ * out. A blank is longer, or goes on under the text. */
+#include "pipeline/job.h"
+
+#include "base/util.h"
+#include "detect/marks.h"
+
+#include <stdlib.h>
+
+/* In heights. */
+static const float MIN_UNDERSCORE = 0.33f, MAX_UNDERSCORES = 1.35f; /* the widths of one and two */
+static const float MAX_THICKNESS = 0.2f;
+static const float MIN_TOP = 0.27f,
+                   MAX_BOTTOM = 0.62f; /* below the middle; the baseline is at 0.28 */
+static const float MAX_GAP = 0.25f;    /* to the letter, or between underscores */
+static const float CLEARANCE = 0.5f;   /* of plain ground beyond them */
+static const float INSIDE = 1.4f;      /* how far into the strip ink is sought */
+static const float MIN_LETTER = 0.3f;
+static const float MIN_CONTRAST = 0.45f; /* of the letter's */
+static const float MIN_SCORE = 0.6f;
+
+static bool is_low_stroke(const detect_mark *mark)
+{
+    return mark->top > MIN_TOP && mark->bottom < MAX_BOTTOM &&
+           mark->bottom - mark->top < MAX_THICKNESS;
+}
+
+/* Where the underscores after the strip's last letter end; its length without any. */
+static float end_of(const detect_marks *marks, float length, float height)
+{
+    const detect_mark *letter = NULL, *end = marks->items + marks->count;
+    for (const detect_mark *m = marks->items; m < end; m++)
+        if (m->bottom - m->top > MIN_LETTER && m->top < 0 && m->bottom > 0 && m->left < length &&
+            (!letter || m->right > letter->right))
+            letter = m;
+    if (!letter)
+        return length;
+    float reach = letter->right;
+    for (const detect_mark *m = marks->items; m < end; m++) {
+        if (m == letter || m->bottom < -0.5f || m->top > MAX_BOTTOM)
+            continue;
+        if (m->right <= letter->right && !is_low_stroke(m))
+            continue;
+        if (m->left > reach + CLEARANCE * height)
+            break;
+        if (!is_low_stroke(m) || m->left < letter->right - MAX_GAP * height ||
+            m->left > reach + MAX_GAP * height || m->right - m->left < MIN_UNDERSCORE * height ||
+            m->contrast < MIN_CONTRAST * letter->contrast)
+            return length;
+        reach = m->right;
+    }
+    bool few =
+        reach > letter->right && reach < letter->right + (MAX_UNDERSCORES + MAX_GAP) * height;
+    return few ? fmaxf(reach, length) : length;
+}
+
+static int by_left(const void *left, const void *right)
+{
+    const detect_mark *a = left, *b = right;
+    return a->left != b->left ? OCR_ORDER(a->left, b->left) : OCR_ORDER(a->top, b->top);
+}
+
+static bool extend(const ocr_image *image, ocr_strip *strip)
+{
+    float height = ocr_strip_height(strip), length = strip->length;
+    float inside = INSIDE * height, outside = (MAX_UNDERSCORES + MAX_GAP + CLEARANCE) * height;
+    detect_marks before, after = {0};
+    bool done = detect_marks_find(&before, image, strip, -outside, inside) &&
+                detect_marks_find(&after, image, strip, length - inside, length + outside);
+    if (done) {
+        /* The start is an end in the mirror. */
+        for (detect_mark *m = before.items; m < before.items + before.count; m++)
+            *m = (detect_mark){-m->right, -m->left, m->top, m->bottom, m->contrast, m->pieces};
+        qsort(before.items, before.count, sizeof *before.items, by_left);
+        float from = -end_of(&before, 0, height), to = end_of(&after, length, height);
+        if (to - from > length)
+            *strip = ocr_strip_part(strip, from, to);
+    }
+    free(before.items);
+    free(after.items);
+    return done;
+}
+
+bool pipeline_extend_ends(page_job *job)
+{
+    bool done = true;
+    for (size_t i = 0; done && i < job->strips.count; i++)
+        done = job->strips.items[i].score < MIN_SCORE || extend(job->image, &job->strips.items[i]);
+    return done;
+}

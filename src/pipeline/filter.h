@@ -1,0 +1,16 @@
+/* The one decision, "is this text?": a network of one small hidden layer over a strip's evidence.
+ */
+#ifndef OCR_PIPELINE_FILTER_H
+#define OCR_PIPELINE_FILTER_H
+
+#include "pipeline/evidence.h"
+
+float filter_probability(const evidence *e);
+
+/* Whether a strip is a line of text by the detector's word alone. */
+bool filter_is_plainly_a_line(const page_job *job, const ocr_strip *strip);
+/* Adds to the page's unread text such strips as were dropped, where no kept one lies. It reorders
+ * them. False without memory. */
+bool filter_report_illegible(page_job *job, ocr_strips *dropped);
+
+#endif

@@ -1,0 +1,50 @@
+/* A listing is a block of crisp monospaced text: source code, or a terminal. Its characters stand
+ * on one grid, which says where the detector cut a line short or missed one, and where the spaces
+ * are.
+ */
+#ifndef OCR_PIPELINE_LISTING_H
+#define OCR_PIPELINE_LISTING_H
+
+#include "detect/pitch.h"
+#include "pipeline/lineup.h"
+
+/* In the pixels of a lineup. */
+typedef struct {
+    detect_grid grid;
+    float height;      /* of every line */
+    float left, right; /* of the lines that were read */
+    float top;         /* the middle of the first of them */
+    float leading;     /* from one row to the next */
+    int rows;          /* from the first of them to the last */
+    float x_height;    /* in heights; of capitals, if there are no others */
+    float contrast;    /* of a usual character, in grey levels */
+} listing;
+
+/* Looks for a listing around one box, which must have been read. *found says whether there is one.
+ * Sets tried[i] for each box that need not be asked about again. False without memory. */
+bool listing_find(listing *out, bool *found, const page_job *job, const lineup *l, size_t seed,
+                  bool *tried);
+
+/* The marks along a box that may be characters, with their places in the lineup's pixels. The
+ * pieces of one character are joined. The caller frees out->items. False without memory. */
+bool listing_marks(detect_marks *out, const ocr_image *image, const lineup *l,
+                   const lineup_box *box);
+
+/* The ink in one cell of a row. */
+typedef struct {
+    float top, bottom; /* in heights below the middle */
+    float width;       /* in cells; 0 for a blank one */
+    int pieces;        /* 0 where the ink runs on into the next cell, and may be another's */
+} listing_cell;
+
+/* Corrects the spaces of a line, and its runs of one mark, by the cells that it was read from.
+ * `strip` covers exactly those. False without memory. */
+bool listing_respell(const listing *shape, ocr_line *line, const ocr_strip *strip,
+                     const listing_cell *cells, int count);
+
+/* The underscore or hyphen that a cell shows by its shape alone, or 0. */
+uint32_t listing_stroke(listing_cell cell);
+/* The character that was read from a cell, or the one like it that the cell's shape demands. */
+uint32_t listing_correct(const listing *shape, uint32_t c, listing_cell cell);
+
+#endif

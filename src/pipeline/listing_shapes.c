@@ -1,0 +1,64 @@
+/* Characters that differ in size or place more than in form. A network that has learnt prose reads
+ * them by what words usually hold, which is no guide to code; their cells leave no doubt. */
+#include "pipeline/listing.h"
+
+#include <string.h>
+
+/* In heights; places are below the middle, where the baseline lies at 0.28. */
+static const float MAX_FLAT = 0.21f; /* a stroke of two pixels in small type; "~" has 0.25 */
+static const float MIN_UNDERSCORE = 0.24f, MAX_DASH_OFFSET = 0.15f;
+static const float MAX_EQUALS = 0.45f;
+static const float MAX_RAISED_TOP = -0.25f, MAX_RAISED_BOTTOM = 0.04f; /* no letter ends so high */
+/* In cells. */
+static const float MIN_UNDERSCORE_WIDTH = 0.75f, MIN_DASH_WIDTH = 0.4f, MIN_EQUALS_WIDTH = 0.6f;
+static const float MIN_DOUBLE_QUOTE_WIDTH = 0.45f;
+/* Over the x-height. Capitals have at least 1.25, and rounding adds a pixel to small letters. */
+static const float MIN_CAPITAL = 1.22f, MAX_SMALL_LETTER = 1.05f;
+static const float MAX_X_HEIGHT = 0.62f;  /* in heights: more is the height of capitals */
+static const float MIN_DESCENDER = 0.42f; /* tells "p" from "P" */
+
+static bool is_among(uint32_t c, const char *characters)
+{
+    return c > 0 && c < 0x80 && strchr(characters, (int)c);
+}
+
+uint32_t listing_stroke(listing_cell cell)
+{
+    if (cell.bottom - cell.top > MAX_FLAT)
+        return 0;
+    if (cell.top > MIN_UNDERSCORE && cell.width > MIN_UNDERSCORE_WIDTH)
+        return '_';
+    bool central = fabsf(cell.top + cell.bottom) < 2 * MAX_DASH_OFFSET;
+    return central && cell.width > MIN_DASH_WIDTH ? '-' : 0;
+}
+
+static uint32_t correct_case(const listing *shape, uint32_t c, listing_cell cell)
+{
+    float size = (cell.bottom - cell.top) / shape->x_height;
+    if (is_among(c, "cosuvwxz") && size > MIN_CAPITAL)
+        return c - 'a' + 'A';
+    if (c == 'p' && size > MIN_CAPITAL && cell.bottom < MIN_DESCENDER &&
+        cell.top < OCR_BASELINE - 0.5f - MIN_CAPITAL * shape->x_height)
+        return 'P';
+    if (is_among(c, "COSUVWXZ") && size < MAX_SMALL_LETTER)
+        return c - 'A' + 'a';
+    return c;
+}
+
+uint32_t listing_correct(const listing *shape, uint32_t c, listing_cell cell)
+{
+    enum { LEFT_GUILLEMET = 0xAB, RIGHT_GUILLEMET = 0xBB };
+    bool letter = (c | 0x20) >= 'a' && (c | 0x20) <= 'z';
+    bool raised = cell.top < MAX_RAISED_TOP && cell.bottom < MAX_RAISED_BOTTOM;
+    if (c == '\'' && cell.pieces == 2)
+        return '"';
+    if (raised && c == 'A')
+        return '^';
+    if (raised && (letter || c == LEFT_GUILLEMET || c == RIGHT_GUILLEMET))
+        return cell.width > MIN_DOUBLE_QUOTE_WIDTH ? '"' : '\'';
+    if (c == '-' && cell.pieces == 2 && cell.width > MIN_EQUALS_WIDTH &&
+        cell.bottom - cell.top > MAX_FLAT && cell.bottom - cell.top < MAX_EQUALS)
+        return '=';
+    bool measured = cell.pieces == 1 && shape->x_height > 0 && shape->x_height < MAX_X_HEIGHT;
+    return measured ? correct_case(shape, c, cell) : c;
+}

@@ -1,0 +1,180 @@
+/* A network that reads a line as a whole cannot count. It puts a space beside a narrow bracket, and
+ * gives one underscore for two. A listing's cells say how many characters there are, and where. */
+#include "pipeline/listing.h"
+
+#include "base/utf8.h"
+#include "base/util.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* In heights. */
+static const float MAX_SMALL = 0.5f;   /* quotation marks, "^", "=" and "*"; letters have more */
+static const float SAME_SHAPE = 0.09f; /* a pixel of small type */
+
+typedef struct {
+    const listing *shape;
+    const ocr_strip *strip;
+    const listing_cell *cells;
+    float pitch;
+    /* Of the words at hand: their characters, and the cells with ink that those must fill. */
+    uint32_t *read, *spelt;
+    int *inked;
+    size_t read_count, inked_count;
+    ocr_word *words; /* the line's new ones */
+    size_t word_count;
+} speller;
+
+static bool is_stroke(uint32_t c)
+{
+    return c == '_' || c == '-' || c == 0x2013 || c == 0x2014 || c == 0x2212;
+}
+
+/* Takes the strokes from the cells and the other characters from the reading. */
+static bool spell_by_strokes(speller *s)
+{
+    size_t next = 0;
+    for (size_t i = 0; i <= s->inked_count; i++) {
+        while (next < s->read_count && is_stroke(s->read[next]))
+            next++;
+        if (i == s->inked_count)
+            break;
+        s->spelt[i] = listing_stroke(s->cells[s->inked[i]]);
+        if (!s->spelt[i] && next == s->read_count)
+            return false;
+        s->spelt[i] = s->spelt[i] ? s->spelt[i] : s->read[next++];
+    }
+    return next == s->read_count;
+}
+
+static bool have_one_shape(const speller *s, size_t a, size_t b)
+{
+    listing_cell p = s->cells[s->inked[a]], q = s->cells[s->inked[b]];
+    return fabsf(p.top - q.top) < SAME_SHAPE && fabsf(p.bottom - q.bottom) < SAME_SHAPE;
+}
+
+/* Finds a run of one mark that is longer or shorter in the cells by just the difference. */
+static bool spell_by_run(speller *s)
+{
+    for (size_t first = 0, end; first < OCR_MIN(s->read_count, s->inked_count); first = end) {
+        uint32_t c = s->read[first];
+        for (end = first; end < s->read_count && s->read[end] == c;)
+            end++;
+        size_t cells = first;
+        while (cells < s->inked_count && have_one_shape(s, first, cells))
+            cells++;
+        listing_cell shape = s->cells[s->inked[first]];
+        bool mark = c < 0x80 && strchr("\"'`^~=*+#./<>", (int)c);
+        if (!mark || (shape.bottom - shape.top > MAX_SMALL && end - first < 3) ||
+            s->inked_count - cells != s->read_count - end)
+            continue;
+        for (size_t i = 0; i < s->inked_count; i++)
+            s->spelt[i] = i < first ? s->read[i] : i < cells ? c : s->read[i - cells + end];
+        return true;
+    }
+    return false;
+}
+
+static bool spell(speller *s)
+{
+    if (s->read_count != s->inked_count)
+        return spell_by_strokes(s) || spell_by_run(s);
+    memcpy(s->spelt, s->read, s->read_count * sizeof *s->spelt);
+    return true;
+}
+
+static bool add_spelt_words(speller *s, float confidence)
+{
+    for (size_t first = 0, end; first < s->inked_count; first = end) {
+        for (end = first + 1; end < s->inked_count && s->inked[end] == s->inked[end - 1] + 1;)
+            end++;
+        char *text = calloc(4 * (end - first) + 1, 1);
+        if (!text)
+            return false;
+        for (size_t i = first, size = 0; i < end; i++)
+            size += ocr_utf8_put(listing_correct(s->shape, s->spelt[i], s->cells[s->inked[i]]),
+                                 text + size);
+        s->words[s->word_count++] =
+            (ocr_word){.text = text,
+                       .confidence = confidence,
+                       .quad = ocr_strip_quad(s->strip, s->pitch * (float)s->inked[first],
+                                              s->pitch * (float)(s->inked[end - 1] + 1)),
+                       .font.monospace = true};
+    }
+    return true;
+}
+
+/* Replaces the words that were read from some cells, or else takes them over as they are. */
+static bool respell_words(speller *s, ocr_word *words, size_t count, int first_cell, int end_cell)
+{
+    float confidence = 1;
+    s->read_count = s->inked_count = 0;
+    for (size_t i = 0; i < count; i++) {
+        confidence = fminf(confidence, words[i].confidence);
+        for (const char *at = words[i].text; *at;)
+            s->read[s->read_count++] = ocr_utf8_next(&at);
+    }
+    for (int i = first_cell; i < end_cell; i++)
+        if (s->cells[i].width > 0)
+            s->inked[s->inked_count++] = i;
+    if (s->inked_count > 0 && spell(s))
+        return add_spelt_words(s, confidence);
+    for (size_t i = 0; i < count; i++) {
+        s->words[s->word_count] = words[i];
+        s->words[s->word_count++].font.monospace = true;
+        words[i].text = NULL;
+    }
+    return true;
+}
+
+/* The blank cell in the gap after a word, or -1. */
+static int space_after(const speller *s, const ocr_word *word, int count)
+{
+    ocr_point end = word[0].quad.p[1], start = word[1].quad.p[0];
+    ocr_point middle = {(end.x + start.x) / 2, (end.y + start.y) / 2};
+    float cell = ocr_dot(ocr_minus(middle, s->strip->origin), s->strip->direction) / s->pitch;
+    return cell >= 0 && cell < (float)count && s->cells[(int)cell].width == 0 ? (int)cell : -1;
+}
+
+bool listing_respell(const listing *shape, ocr_line *line, const ocr_strip *strip,
+                     const listing_cell *cells, int count)
+{
+    if (line->right_to_left)
+        return true;
+    size_t room = (size_t)count + (line->text ? strlen(line->text) : 0) + 1;
+    speller s = {.shape = shape,
+                 .strip = strip,
+                 .cells = cells,
+                 .pitch = strip->length / (float)count,
+                 .read = calloc(room, sizeof *s.read),
+                 .spelt = calloc(room, sizeof *s.spelt),
+                 .inked = calloc(room, sizeof *s.inked),
+                 .words = calloc(room, sizeof *s.words)};
+    bool done = s.read && s.spelt && s.inked && s.words;
+    size_t first = 0;
+    int first_cell = 0;
+    for (size_t end = 1; done && end < line->word_count; end++) {
+        int space = space_after(&s, &line->words[end - 1], count);
+        if (space < first_cell)
+            continue;
+        done = respell_words(&s, line->words + first, end - first, first_cell, space);
+        first = end;
+        first_cell = space;
+    }
+    done = done &&
+           (line->word_count == 0 ||
+            respell_words(&s, line->words + first, line->word_count - first, first_cell, count));
+    for (size_t i = 0; i < line->word_count; i++)
+        free(line->words[i].text);
+    free(line->words);
+    line->words = s.words;
+    line->word_count = s.word_count;
+    free(s.read);
+    free(s.spelt);
+    free(s.inked);
+    if (!done || line->word_count == 0)
+        return done;
+    const ocr_quad *left = &line->words[0].quad, *right = &line->words[line->word_count - 1].quad;
+    line->quad = (ocr_quad){{left->p[0], right->p[1], right->p[2], left->p[3]}};
+    return ocr_line_join_words(line);
+}

@@ -1,0 +1,161 @@
+/* The detector overlooks small marks that stand alone: dashes, ticks and zeros in a table's cells.
+ * So the gaps in the rows of sure text are searched for ink, and what also lines up with a column
+ * is read at the row's own size. */
+#include "pipeline/lineup.h"
+
+#include "base/util.h"
+#include "detect/marks.h"
+
+#include <stdlib.h>
+
+/* In heights. */
+static const float MAX_LETTER_GAP = 0.5f; /* wider gaps part two cells */
+static const float MIN_CELL_GAP = 0.35f;  /* nearer ink is the end of the strip beside it */
+static const float MAX_CELL = 5;          /* the detector does not overlook longer text */
+static const float MAX_DASH = 1.2f;       /* longer flat ink is a rule or a row of leaders */
+static const float MAX_FLAT = 0.25f;
+static const float MIN_SIZE = 0.18f;    /* a hyphen is as wide; a speck or a full stop is not */
+static const float MAX_OFF_CORE = 0.2f; /* some ink must come this near to the middle */
+static const float OUTSKIRTS = 0.42f;   /* ink wholly beyond this is a rule or another line's */
+static const float MAX_RULE_WIDTH = 0.12f, MIN_RULE_HEIGHT = 0.85f;
+static const float MIN_CONTRAST = 45; /* grey levels: fainter ink shows through from the back */
+enum { MIN_OWN_COLUMN = 3 };          /* marks that make a column with no sure text in it */
+
+typedef struct {
+    const page_job *job;
+    lineup text;
+    ocr_strips cells; /* the ink that was found */
+} search;
+
+/* The stretch of a row from one sure strip to the next, or to where the text around it ends. */
+typedef struct {
+    float from, to;
+    float middles[2]; /* at those ends */
+    float height;
+} gap;
+
+static bool belongs_to_a_cell(const detect_mark *mark, float height)
+{
+    bool rule = mark->right - mark->left < MAX_RULE_WIDTH * height &&
+                mark->bottom - mark->top > MIN_RULE_HEIGHT;
+    return detect_mark_is_in_line(mark) && !rule && mark->top < OUTSKIRTS &&
+           mark->bottom > -OUTSKIRTS && mark->contrast >= MIN_CONTRAST;
+}
+
+static bool could_be_a_cell(const detect_mark *ink, float height)
+{
+    float width = (ink->right - ink->left) / height, tallness = ink->bottom - ink->top;
+    return fmaxf(width, tallness) >= MIN_SIZE && ink->top < MAX_OFF_CORE &&
+           ink->bottom > -MAX_OFF_CORE && width < (tallness < MAX_FLAT ? MAX_DASH : MAX_CELL);
+}
+
+static bool search_gap(search *s, const gap *g)
+{
+    float length = g->to - g->from, margin = MIN_CELL_GAP * g->height;
+    if (length < 3 * margin)
+        return true;
+    ocr_strip row = lineup_strip_of(&s->text, &(lineup_box){.left = g->from,
+                                                            .right = g->to,
+                                                            .middle = g->middles[0],
+                                                            .height = g->height});
+    for (int i = 0; i < OCR_KNOTS; i++)
+        row.drop[i] = (g->middles[1] - g->middles[0]) * (float)i / (OCR_KNOTS - 1);
+    row.score = 0;
+    row.source = OCR_STRIP_ROW;
+    detect_marks marks;
+    if (!detect_marks_find(&marks, s->job->image, &row, 0, length))
+        return false;
+    bool done = true;
+    for (size_t i = 0; done && i < marks.count;) {
+        detect_mark ink = marks.items[i++];
+        if (!belongs_to_a_cell(&ink, g->height))
+            continue;
+        for (; i < marks.count && marks.items[i].left < ink.right + MAX_LETTER_GAP * g->height; i++)
+            if (belongs_to_a_cell(&marks.items[i], g->height))
+                detect_mark_join(&ink, &marks.items[i]);
+        if (ink.left > margin && ink.right < length - margin && could_be_a_cell(&ink, g->height)) {
+            ocr_strip cell = ocr_strip_part(&row, ink.left, ink.right);
+            done = ocr_strips_add(&s->cells, &cell);
+        }
+    }
+    free(marks.items);
+    return done;
+}
+
+/* Searches to the right of a sure strip, and also to the left of the first in its row. */
+static bool search_beside(search *s, const lineup_box *box)
+{
+    const lineup_box *next = NULL, *longest = box;
+    bool first = true;
+    for (lineup_range r = lineup_row_range(&s->text, box); r.first < r.end; r.first++) {
+        const lineup_box *other = r.first;
+        if (!other->sure)
+            continue;
+        first &= other->left >= box->left;
+        if (other->right > box->right && (!next || other->left < next->left))
+            next = other;
+        if (lineup_share_row(box, other) &&
+            other->right - other->left > longest->right - longest->left)
+            longest = other;
+    }
+    float left = box->left, right = box->right, height = longest->height;
+    for (lineup_range r = lineup_column_range(&s->text, box); r.first < r.end; r.first++) {
+        left = r.first->sure ? fminf(left, r.first->left) : left;
+        right = r.first->sure ? fmaxf(right, r.first->right) : right;
+    }
+    float beyond = next ? next->middle : box->middle, reach = 2 * MIN_CELL_GAP * height;
+    gap after = {box->right, next ? next->left : right + reach, {box->middle, beyond}, height};
+    gap before = {left - reach, box->left, {box->middle, box->middle}, height};
+    return search_gap(s, &after) && (!first || search_gap(s, &before));
+}
+
+static bool stands_in_a_column(const search *s, const lineup *cells, const lineup_box *cell)
+{
+    size_t own = 1;
+    for (lineup_range r = lineup_column_range(cells, cell); r.first < r.end; r.first++)
+        own += lineup_share_column(cell, r.first);
+    return own >= MIN_OWN_COLUMN || lineup_column_mates(&s->text, cell) > 0;
+}
+
+/* Whether ink needs a strip of its own. It takes the score of any that the detector put on it. */
+static bool needs_reading(const search *s, const lineup *cells, const lineup_box *cell,
+                          float *score)
+{
+    float height = cell->height;
+    for (lineup_range r = lineup_near(&s->text, cell->middle, height / 2); r.first < r.end;
+         r.first++) {
+        const lineup_box *old = r.first;
+        if (lineup_overlap(old, cell) <= 0)
+            continue;
+        bool longer = old->right - old->left > cell->right - cell->left + height;
+        if (lineup_are_alike(old, cell) || old->sure || (longer && old->height < 2 * height))
+            return false;
+        *score = fmaxf(*score, s->job->strips.items[old->strip].score);
+    }
+    return *score > 0 || stands_in_a_column(s, cells, cell);
+}
+
+ocr_status pipeline_read_rows(page_job *job, ocr_error *err)
+{
+    search s = {.job = job};
+    bool done = lineup_build(&s.text, &job->strips, job->lines, job->direction);
+    for (size_t i = 0; done && i < s.text.count; i++) {
+        const lineup_box *box = &s.text.boxes[i];
+        if (box->sure && job->strips.items[box->strip].source != OCR_STRIP_LISTING)
+            done = search_beside(&s, box);
+    }
+    lineup cells = {0};
+    ocr_strips more = {0};
+    done = done && lineup_build(&cells, &s.cells, NULL, job->direction);
+    for (size_t i = 0; done && i < cells.count; i++) {
+        ocr_strip *strip = &s.cells.items[cells.boxes[i].strip];
+        if (needs_reading(&s, &cells, &cells.boxes[i], &strip->score))
+            done = ocr_strips_add(&more, strip);
+    }
+    ocr_status status = done ? pipeline_read_more(job, &more, err) : ocr_no_memory(err);
+    free(s.text.boxes);
+    free(cells.boxes);
+    ocr_strips_clear(&s.cells);
+    ocr_strips_clear(&more);
+    return status;
+}

@@ -1,0 +1,119 @@
+"""Text that the detector alone would lose: small print, marks in cells, the edges of code."""
+
+import io
+import json
+
+import pytest
+from conftest import FONT
+from PIL import Image, ImageDraw, ImageFont
+
+MONO = "/usr/share/fonts/truetype/dejavu/DejaVuSansMono.ttf"
+WORDS = [
+    "Harbour",
+    "Meadow",
+    "Ticket",
+    "Engine",
+    "Forest",
+    "Basket",
+    "Candle",
+    "Window",
+    "Market",
+    "Winter",
+]
+
+
+@pytest.fixture(scope="module")
+def read(ocr):
+    def run(image, *flags):
+        image.save(data := io.BytesIO(), "PNG", compress_level=1)
+        return ocr(*flags, "-", input=data.getvalue()).stdout
+
+    return run
+
+
+def write(image, place, text, size, font=FONT, ink=0, anchor=None):
+    ImageDraw.Draw(image).text(place, text, ink, ImageFont.truetype(font, size), anchor)
+
+
+def test_small_labels_on_a_large_screen(read):
+    screen = Image.new("L", (3840, 2160), 255)
+    for i, word in enumerate(WORDS):
+        write(screen, (100 + 370 * i, 150 + 611 * i % 1900), word, 12)
+    assert sorted(read(screen).split()) == sorted(WORDS)
+
+
+def test_a_small_footnote_under_large_type(read):
+    page = Image.new("L", (2400, 1600), 255)
+    for row in range(8):
+        write(page, (60, 60 + 130 * row), " ".join((WORDS * 2)[row : row + 7]), 70)
+    write(page, (1500, 1500), "Prices include tax", 13)
+    assert "Prices include tax" in read(page)
+
+
+def test_a_line_longer_than_one_crop(read):
+    words = WORDS * 32
+    line = Image.new("L", (21_000, 40), 255)
+    write(line, (10, 10), " ".join(words), 14)
+    assert read(line).split() == words
+
+
+@pytest.mark.parametrize("ruled", [False, True])
+def test_zeros_and_dashes_in_cells(read, ruled):
+    rows = [
+        [word, *(["0", "-", "0", "7", "-", "12", "0"] * 2)[i : i + 4]]
+        for i, word in enumerate(WORDS[:7])
+    ]
+    table = Image.new("L", (560, 300), 255)
+    for i, (label, *cells) in enumerate(rows):
+        write(table, (20, 30 + 40 * i), label, 20, anchor="lm")
+        for k, cell in enumerate(cells):
+            write(table, (240 + 90 * k, 30 + 40 * i), cell, 20, anchor="rm")
+            if ruled:
+                box = 160 + 90 * k, 10 + 40 * i, 250 + 90 * k, 50 + 40 * i
+                ImageDraw.Draw(table).rectangle(box, outline=90)
+    assert [row.split() for row in read(table, "-f", "layout").splitlines() if row] == rows
+
+
+CODE = '''\
+def __len__(self, _base):
+    """Count the entries.
+
+    """
+    # --- totals ----------------
+    kids = node.get(Name.Kids)
+    return sum(
+        size_ for size_ in kids
+    )'''
+
+
+@pytest.mark.parametrize(("size", "ground", "ink"), [(14, 255, 0), (24, 30, 220)])
+def test_a_listing_is_read_as_typed(read, size, ground, ink):
+    shot = Image.new("L", (24 * size, 15 * size), ground)
+    for row, line in enumerate(CODE.split("\n")):
+        write(shot, (size, size + row * round(1.4 * size)), line, size, MONO, ink)
+    assert read(shot, "-f", "layout").split("\n")[:9] == CODE.split("\n")
+
+
+def test_underscores_stay_with_names_and_off_forms(read):
+    page = Image.new("L", (520, 170), 255)
+    write(page, (20, 20), "_private and trailing_", 22)
+    write(page, (20, 70), "Name____________", 22)
+    write(page, (20, 120), "________ Signature", 22)
+    assert read(page).split() == ["_private", "and", "trailing_", "Name", "Signature"]
+
+
+def test_a_line_with_no_tall_letter_takes_its_neighbours_height(read):
+    page = Image.new("L", (520, 110), 255)
+    write(page, (20, 10), "We took the last boat home,", 32)
+    write(page, (20, 55), "so save our excuses now", 32)
+    first, second = (line["box"] for line in json.loads(read(page, "--json"))["lines"])
+    assert second[3] - second[1] == pytest.approx(first[3] - first[1], rel=0.15)
+
+
+@pytest.mark.parametrize("width", [22, 30, 44])
+def test_comb_fields_keep_every_digit(read, width):
+    digits, form = "4100718011", Image.new("L", (10 * width + 40, 80), 255)
+    for i, digit in enumerate(digits):
+        ImageDraw.Draw(form).rectangle((20 + i * width, 22, 20 + (i + 1) * width, 58), outline=0)
+        write(form, (20 + (i + 0.5) * width, 40), digit, 22, anchor="mm")
+    assert "".join(read(form).split()) == digits

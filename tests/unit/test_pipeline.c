@@ -1,0 +1,315 @@
+/* The stages between the networks, with fakes in their place: this file defines detect_lines() and
+ * recognize_lines(), so the linker takes neither from the library. */
+#include "check.h"
+
+#include "base/util.h"
+#include "detect/detect.h"
+#include "pipeline/job.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { MAX_LINES = 64, MIN_SEEN = 8 /* pixels: the fake detector is blind to lower lines */ };
+
+/* A line that the fakes know of. */
+typedef struct {
+    ocr_strip strip;
+    const char *text, *upside_down; /* as it is read either way; NULL for nothing */
+    float confidence, text_probability;
+    bool overlooked; /* by the detector */
+} drawn_line;
+
+static struct {
+    ocr_image image;
+    drawn_line lines[MAX_LINES];
+    size_t count;
+    float scanned, finest; /* the detector's pixels, and its largest scale on the whole image */
+    int passes, strips_read, cancel_after;
+} world;
+
+static void fill(ocr_box box, uint8_t level)
+{
+    for (int y = box.top; y < box.bottom; y++)
+        memset(world.image.pixels + (size_t)y * (size_t)world.image.width + box.left, level,
+               (size_t)(box.right - box.left));
+}
+
+static void new_world(int width, int height)
+{
+    free(world.image.pixels);
+    memset(&world, 0, sizeof world);
+    world.image = (ocr_image){.pixels = malloc((size_t)width * (size_t)height),
+                              .width = width,
+                              .height = height,
+                              .channels = 1};
+    if (!world.image.pixels)
+        abort();
+    fill((ocr_box){0, 0, width, height}, 255);
+}
+
+/* Each character is a block as high as a capital, and half as wide as the line is high. */
+static drawn_line *draw(const char *text, int left, int middle, int height)
+{
+    int count = (int)strlen(text), pitch = height / 2;
+    for (int i = 0; i < count; i++) {
+        int x = left + i * pitch - i * i % 7 * pitch / 5; /* or it would be a listing */
+        if (text[i] != ' ')
+            fill((ocr_box){x, middle - height * 43 / 100, x + pitch * 2 / 3,
+                           middle + height * 28 / 100},
+                 0);
+    }
+    float length = (float)(count * pitch);
+    drawn_line *line = &world.lines[world.count++];
+    *line = (drawn_line){ocr_strip_straight((ocr_point){(float)left + length / 2, (float)middle},
+                                            (ocr_point){1, 0}, length, (float)height),
+                         text,
+                         NULL,
+                         0.99f,
+                         0.99f,
+                         false};
+    line->strip.score = 0.85f;
+    line->strip.forward = 0.95f;
+    return line;
+}
+
+ocr_status detect_lines(const model_detector *detector, model_network *network,
+                        const ocr_image *image, ocr_box box, float scale, ocr_pool *pool,
+                        ocr_strips *lines, ocr_error *err)
+{
+    (void)detector, (void)network, (void)pool;
+    world.passes++;
+    world.scanned += (float)(box.right - box.left) * (float)(box.bottom - box.top) * scale * scale;
+    if (box.right - box.left == image->width && box.bottom - box.top == image->height)
+        world.finest = fmaxf(world.finest, scale);
+    for (const drawn_line *line = world.lines; line < world.lines + world.count; line++) {
+        ocr_point p = ocr_strip_centre(&line->strip);
+        if (!line->overlooked && ocr_strip_height(&line->strip) * scale >= MIN_SEEN &&
+            p.x > (float)box.left && p.x < (float)box.right && p.y > (float)box.top &&
+            p.y < (float)box.bottom && !ocr_strips_add(lines, &line->strip))
+            return ocr_no_memory(err);
+    }
+    return OCR_OK;
+}
+
+static void read_strip(const ocr_strip *strip, ocr_line *out)
+{
+    *out = (ocr_line){0};
+    for (const drawn_line *line = world.lines; line < world.lines + world.count; line++) {
+        float off = ocr_distance(ocr_strip_centre(strip), ocr_strip_centre(&line->strip));
+        const char *text = strip->direction.x > 0 ? line->text : line->upside_down;
+        if (off > ocr_strip_height(&line->strip) / 2 || !text)
+            continue;
+        *out = (ocr_line){.confidence = line->confidence,
+                          .text_probability = line->text_probability,
+                          .quad = ocr_strip_quad(strip, 0, strip->length),
+                          .words = malloc(sizeof *out->words),
+                          .word_count = 1};
+        if (!out->words)
+            abort();
+        *out->words =
+            (ocr_word){.text = strdup(text), .confidence = line->confidence, .quad = out->quad};
+        if (!out->words->text || !ocr_line_join_words(out))
+            abort();
+        return;
+    }
+}
+
+ocr_status recognize_lines(recognizer *r, const ocr_image *image, const ocr_strip *strips,
+                           size_t count, ocr_pool *pool, ocr_line *lines, ocr_error *err)
+{
+    (void)r, (void)image, (void)pool, (void)err;
+    world.strips_read += (int)count;
+    for (size_t i = 0; i < count; i++)
+        read_strip(&strips[i], &lines[i]);
+    return OCR_OK;
+}
+
+static int is_cancelled(void *context)
+{
+    (void)context;
+    return world.cancel_after && world.passes >= world.cancel_after;
+}
+
+/* Runs the stages as the reader does. The caller clears the page. */
+static ocr_page read_world(float min_confidence)
+{
+    ocr_page page = {0};
+    read_options options = {.min_confidence = min_confidence, .cancelled = is_cancelled};
+    model_detector detector = {.map = MODEL_BANDS};
+    model_recognizer model = {.min_confidence = 0.6f};
+    page_job job = {.options = &options,
+                    .detector = &detector,
+                    .recognizer = &(recognizer){.model = &model},
+                    .image = &world.image,
+                    .page = &page};
+    if (!pipeline_find(&job, &page.error) && !pipeline_read_upright(&job, &page.error) &&
+        !pipeline_filter(&job, &page.error)) {
+        CHECK(job.strips.count == page.line_count, "%zu strips", job.strips.count);
+        for (size_t i = 0; i < page.line_count; i++)
+            CHECK(ocr_distance(ocr_strip_quad(&job.strips.items[i], 0, 1).p[0],
+                               page.lines[i].quad.p[0]) < 1,
+                  "strip %zu is not its line's", i);
+    }
+    for (size_t i = 0; job.lines && i < job.strips.count; i++)
+        ocr_line_clear(&job.lines[i]);
+    free(job.lines);
+    ocr_strips_clear(&job.strips);
+    return page;
+}
+
+static size_t count_of(const ocr_page *page, const char *text)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < page->line_count; i++)
+        count += strcmp(page->lines[i].text, text) == 0;
+    return count;
+}
+
+static const char PROSE[] = "the harbour lights were lit at seven tonight";
+
+static void draw_prose(int rows, int height)
+{
+    for (int i = 0; i < rows; i++)
+        draw(PROSE, 2 * height, (2 + 2 * i) * height, height);
+}
+
+static void a_dense_page_gets_the_scale_that_its_type_needs(void)
+{
+    new_world(1700, 2200);
+    draw_prose(24, 40);
+    ocr_page page = read_world(-1);
+    CHECK(count_of(&page, PROSE) == 24 && page.line_count == 24, "%zu lines", page.line_count);
+    CHECK(world.passes == 2 && fabsf(40 * world.finest - 13) < 1, "%d passes, up to scale %g",
+          world.passes, world.finest);
+    CHECK(world.strips_read == 24, "%d strips were read", world.strips_read);
+    ocr_page_clear(&page);
+}
+
+static void small_print_is_found_where_it_is(int prose_rows)
+{
+    new_world(3840, 2160);
+    draw_prose(prose_rows, 48);
+    ocr_page page = read_world(-1);
+    float without = world.scanned;
+    ocr_page_clear(&page);
+    for (int i = 0; i < 30; i++)
+        draw("label", 1400 + i % 6 * 400, 100 + i / 6 * 400, 12);
+    world.scanned = 0;
+    page = read_world(-1);
+    CHECK(count_of(&page, "label") == 30, "%zu labels", count_of(&page, "label"));
+    CHECK(world.scanned < without + 30 * 4000, "%g pixels after %g", world.scanned, without);
+    ocr_page_clear(&page);
+}
+
+static void texture_uses_up_a_budget(void)
+{
+    new_world(3000, 2000);
+    uint64_t seed = 1;
+    for (size_t i = 0; i < (size_t)3000 * 2000; i++)
+        world.image.pixels[i] = (uint8_t)check_random(&seed, 0, 255);
+    ocr_page page = read_world(-1);
+    CHECK(page.line_count == 0 && world.scanned < 2e6f, "%g pixels", world.scanned);
+    ocr_page_clear(&page);
+}
+
+static void a_read_can_be_cancelled_after_any_pass(void)
+{
+    for (int passes = 1; passes <= 2; passes++) {
+        new_world(1700, 2200);
+        draw_prose(24, 40);
+        world.cancel_after = passes;
+        ocr_page page = read_world(-1);
+        CHECK(page.error.code == OCR_ERR_CANCELLED && world.passes == passes && !world.strips_read,
+              "status %d after %d passes", page.error.code, world.passes);
+        ocr_page_clear(&page);
+    }
+}
+
+static void the_page_turns(const char *as_it_lies, const char *turned, float forward, int rotation)
+{
+    new_world(600, 300);
+    draw_prose(5, 20);
+    for (drawn_line *line = world.lines; line < world.lines + world.count; line++) {
+        line->text = as_it_lies;
+        line->upside_down = turned;
+        line->strip.forward = forward;
+    }
+    ocr_page page = read_world(-1);
+    CHECK(page.rotation == rotation, "by %d for a guess of %g", page.rotation, forward);
+    CHECK(forward < 0 || count_of(&page, rotation ? turned : as_it_lies) == 5, "%zu lines",
+          page.line_count);
+    ocr_page_clear(&page);
+}
+
+static void a_table_keeps_its_zeros_and_dashes(void)
+{
+    new_world(500, 300);
+    for (int row = 0; row < 6; row++) {
+        int y = 40 + 40 * row;
+        draw("invoice", 20, y, 20);
+        draw("41.76", 400, y, 20);
+        drawn_line *zero = draw("0", 200, y, 20), *dash = draw(" ", 300, y, 20);
+        zero->confidence = 0.5f; /* it might be an "O" */
+        zero->strip.score = 0.6f;
+        fill((ocr_box){302, y, 309, y + 2}, 0);
+        dash->text = "-";
+        dash->overlooked = true;
+    }
+    fill((ocr_box){140, 80, 142, 82}, 0); /* a speck */
+    ocr_page page = read_world(-1);
+    CHECK(count_of(&page, "0") == 6 && count_of(&page, "-") == 6 && page.line_count == 24,
+          "%zu zeros and %zu dashes", count_of(&page, "0"), count_of(&page, "-"));
+    ocr_page_clear(&page);
+    page = read_world(0.9f);
+    CHECK(count_of(&page, "0") == 0 && page.line_count == 18, "%zu lines", page.line_count);
+    ocr_page_clear(&page);
+}
+
+static void clutter_is_dropped(void)
+{
+    new_world(400, 300);
+    drawn_line *leaf = draw("il", 200, 150, 30);
+    leaf->strip.score = 0.48f;
+    leaf->strip.forward = 0.2f;
+    leaf->confidence = leaf->text_probability = 0.8f;
+    uint64_t seed = 2;
+    for (size_t i = 0; i < (size_t)400 * 300; i++)
+        world.image.pixels[i] = (uint8_t)check_random(&seed, 60, 200);
+    ocr_page page = read_world(-1);
+    CHECK(page.line_count == 0 && page.unread_count == 0, "%zu lines", page.line_count);
+    ocr_page_clear(&page);
+    page = read_world(0);
+    CHECK(page.line_count == 1, "%zu lines with no threshold", page.line_count);
+    ocr_page_clear(&page);
+}
+
+static void lines_that_read_as_nothing_are_reported(void)
+{
+    new_world(600, 300);
+    draw_prose(5, 20);
+    world.lines[1].text = world.lines[2].text = NULL;
+    ocr_page page = read_world(-1);
+    CHECK(page.line_count == 3 && page.unread_count == 2, "%zu unread", page.unread_count);
+    ocr_page_clear(&page);
+}
+
+int main(void)
+{
+    static const char MARKER[] = "\xee\xa0\x80";
+    a_dense_page_gets_the_scale_that_its_type_needs();
+    small_print_is_found_where_it_is(0);
+    small_print_is_found_where_it_is(20);
+    texture_uses_up_a_budget();
+    a_read_can_be_cancelled_after_any_pass();
+    the_page_turns(PROSE, "aas", 0.95f, 0);
+    the_page_turns(PROSE, "aas", -0.95f, 0);
+    the_page_turns("aas", PROSE, 0.95f, 180);
+    the_page_turns(MARKER, "aas", 0.95f, 0);
+    the_page_turns(MARKER, MARKER, -0.95f, 0);
+    the_page_turns(MARKER, PROSE, -0.95f, 180);
+    a_table_keeps_its_zeros_and_dashes();
+    clutter_is_dropped();
+    lines_that_read_as_nothing_are_reported();
+    free(world.image.pixels);
+    return check_report("pipeline");
+}
