@@ -117,7 +117,7 @@ static ocr_status follow_outlines(const ocr_image *image, const uint8_t *alpha, 
     ocr_status status = runs && labels && shapes ? OCR_OK : ocr_no_memory(err);
     for (run r = {0}; status == OCR_OK && next_run(image, alpha, &r);)
         runs[found++] = r;
-    size_t shape_count = label_runs(runs, found, (size_t)image->width, labels);
+    size_t shape_count = found ? label_runs(runs, found, (size_t)image->width, labels) : 0;
     for (size_t i = 0; i < found; i++)
         vote_if_filled(image, runs[i], &shapes[labels[i]]);
     for (size_t i = 0; i < shape_count; i++) {

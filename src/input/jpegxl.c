@@ -1,5 +1,6 @@
 /* JPEG XL, through libjxl. Of an animation it reads the first frame. */
 #include "base/library.h"
+#include "base/util.h"
 #include "image/rows.h"
 #include "input/decoders.h"
 
@@ -81,6 +82,19 @@ static ocr_status read_header(decoder *d, ocr_canvas *canvas, ocr_error *err)
     return status;
 }
 
+/* libjxl 0.7 aborts when an allocation fails, so the room is tried first. */
+static bool has_room_to_decode(const JxlBasicInfo *info)
+{
+    enum { BYTES_PER_SAMPLE = 12 }; /* lossy and progressive files were seen to take up to 10 */
+    size_t samples = 3 + (size_t)info->num_extra_channels, size;
+    if (!ocr_mul_size((size_t)info->xsize * info->ysize, samples * BYTES_PER_SAMPLE, &size))
+        return false;
+    void *room = ocr_allocate_pixels(size);
+    bool found = room != NULL;
+    free(room);
+    return found;
+}
+
 static ocr_status read_frame(decoder *d, ocr_error *err)
 {
     bool deep = d->info.bits_per_sample > 8;
@@ -92,7 +106,7 @@ static ocr_status read_frame(decoder *d, ocr_error *err)
         return status;
     size_t size = d->stride * d->info.ysize;
     d->pixels = ocr_allocate_pixels(size);
-    if (!d->pixels)
+    if (!d->pixels || !has_room_to_decode(&d->info))
         return ocr_no_memory(err);
     if (d->lib.JxlDecoderSetImageOutBuffer(d->jxl, &d->format, d->pixels, size) != JXL_DEC_SUCCESS)
         return explain(JXL_DEC_ERROR, err);

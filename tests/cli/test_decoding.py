@@ -2,6 +2,7 @@
 
 import io
 import random
+import resource
 import struct
 import subprocess
 import zlib
@@ -437,7 +438,7 @@ def test_a_changed_byte_in_png_pixels_is_corrupt(run_decoder, pictures):
 @pytest.fixture(scope="module")
 def page(render):
     words = random.Random(1).choices(
-        "river mountain invoice total 1,742.50 quick by".split(), k=120
+        ["river", "mountain", "invoice", "total", "1,742.50", "quick", "by"], k=120
     )
     return render("\n".join(" ".join(words[at::20]) for at in range(20)), size=24)
 
@@ -521,3 +522,19 @@ def test_padding_after_a_jpeg_is_no_damage(decode, page, options):
 def test_a_jpeg_2000_cut_between_tiles(run_decoder, pictures):
     data = save(pictures["grey"], "JPEG2000", tile_size=(64, 64))
     assert is_corrupt(run_decoder(data[: data.rindex(b"\xff\x90")]))
+
+
+@pytest.mark.parametrize("kind", ["JPEG2000", "JXL", "GIF"])
+def test_low_memory_is_not_taken_for_damage(ocr_path, tmp_path, kind):
+    program = ocr_path.with_name("decode_image")
+    if b"__asan_init" in program.read_bytes():
+        pytest.skip("the sanitizer needs unlimited address space")
+    image = Image.new("L", (4000, 3000), 255)
+    data = files.jpeg_xl(image, "-d", "0", "-e", "1") if kind == "JXL" else save(image, kind)
+    (tmp_path / "a").write_bytes(data)
+    done = subprocess.run(
+        [program, tmp_path / "a"],
+        capture_output=True,
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_AS, (50 << 20, 50 << 20)),
+    )
+    assert (done.returncode, done.stderr) == (1, b"memory: out of memory\n")
