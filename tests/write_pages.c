@@ -3,7 +3,8 @@
  *     write_pages FORMAT < PAGES
  *
  * PAGES has a record on each line, as --format json writes them. These fields count: file, page,
- * pages, width, height, dpi, rotation and the lines' text, quad and words; also skew, in radians.
+ * pages, width, height, dpi, rotation and the lines' text, quad and words; also skew, in radians,
+ * and the words' weight and monospace, and graphics: [kind, left, top, right, bottom].
  */
 #include "output/output.h"
 #include "pipeline/arrange.h"
@@ -32,7 +33,9 @@ static float number(const cJSON *item)
 static ocr_word read_word(const cJSON *object)
 {
     ocr_word word = {.text = needed(strdup(needed(cJSON_GetStringValue(field(object, "text"))))),
-                     .confidence = number(field(object, "confidence"))};
+                     .confidence = number(field(object, "confidence")),
+                     .font = {.weight = (int)number(field(object, "weight")),
+                              .monospace = cJSON_IsTrue(field(object, "monospace"))}};
     for (int i = 0; i < 4; i++) {
         const cJSON *point = cJSON_GetArrayItem(field(object, "quad"), i);
         word.quad.p[i].x = number(cJSON_GetArrayItem(point, 0));
@@ -55,6 +58,15 @@ static ocr_line read_line(const cJSON *object)
     return line;
 }
 
+static ocr_graphic read_graphic(const cJSON *array)
+{
+    float v[5];
+    for (int i = 0; i < 5; i++)
+        v[i] = number(cJSON_GetArrayItem(array, i));
+    return (ocr_graphic){(ocr_graphic_kind)v[0],
+                         {{{v[1], v[2]}, {v[3], v[2]}, {v[3], v[4]}, {v[1], v[4]}}}};
+}
+
 static ocr_page read_page(const cJSON *record, bool with_pixels)
 {
     ocr_page page = {
@@ -74,6 +86,10 @@ static ocr_page read_page(const cJSON *record, bool with_pixels)
     const cJSON *lines = field(record, "lines"), *line;
     page.lines = needed(calloc((size_t)cJSON_GetArraySize(lines) + 1, sizeof *page.lines));
     cJSON_ArrayForEach(line, lines) page.lines[page.line_count++] = read_line(line);
+    const cJSON *graphics = field(record, "graphics"), *graphic;
+    page.graphics = needed(calloc((size_t)cJSON_GetArraySize(graphics) + 1, sizeof *page.graphics));
+    cJSON_ArrayForEach(graphic, graphics) page.graphics[page.graphic_count++] =
+        read_graphic(graphic);
     return page;
 }
 

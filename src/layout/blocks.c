@@ -185,7 +185,7 @@ static bool starts_item(const grouper *g, size_t i)
     if (!own->marker || own->marker == LAYOUT_BULLET)
         return own->marker;
     bool hangs = before->box.left - own->box.left > MIN_INDENT * own->box.height;
-    if (start->marker && (before == start ? own->marker == start->marker : hangs))
+    if (start->marker && (hangs || (before == start && own->marker == start->marker)))
         return true;
     return has_sibling(g, i) &&
            (ends_early(g, i) || layout_ends_sentence(before->last->line->text));

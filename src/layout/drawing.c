@@ -150,3 +150,12 @@ float layout_rules_cover(layout_rules rules, float from, float to)
         covered += fmaxf(fminf(rules.items[i].to, to) - fmaxf(rules.items[i].from, from), 0);
     return fminf(covered / fmaxf(to - from, 1), 1);
 }
+
+bool layout_rules_stroked(layout_rules rules, float from, float to)
+{
+    for (size_t i = 0; i < rules.count; i++) {
+        if (rules.items[i].stroked && rules.items[i].from < to && rules.items[i].to > from)
+            return true;
+    }
+    return false;
+}

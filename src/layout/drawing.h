@@ -37,6 +37,9 @@ layout_rules layout_rules_between(const layout_drawing *drawing, layout_axis axi
 /* The share of the length from `from` to `to` that these rules cover, from 0 to 1. */
 float layout_rules_cover(layout_rules rules, float from, float to);
 
+/* Whether one of them is stroked somewhere along that length. */
+bool layout_rules_stroked(layout_rules rules, float from, float to);
+
 static inline layout_rect layout_rule_rect(layout_rule r, layout_axis axis)
 {
     return axis == LAYOUT_LEVEL ? (layout_rect){r.from, r.at, r.to, r.at}

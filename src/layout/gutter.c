@@ -16,6 +16,9 @@ static const float MAX_STRAY = 1.5f, MAX_INDENT = 2.5f;
 /* How far apart two sides end, in text heights: columns that are balanced, and the least and most
  * that one cell of a table waits for the other. */
 static const float MAX_BALANCED = 2.5f, MIN_WAIT = 0.8f, MAX_WAIT = 8;
+/* Beyond a rule: a sidebar's least width in text heights, and the most of the rows that it shares.
+ */
+static const float MIN_SIDEBAR = 3, MAX_SIDEBAR_LEVEL = 0.85f;
 /* Of the text's size. */
 static const float MIN_HEADING_SIZE = 1.15f;
 enum {
@@ -250,9 +253,13 @@ layout_gutter layout_gutter_along(layout_zone zone, float x, float top, float bo
     }
     layout_sides sides = layout_count_sides(zone.phrases + gutter.from, gutter.to - gutter.from, x);
     const layout_tally *a = &sides.of[LAYOUT_LEFT], *b = &sides.of[LAYOUT_RIGHT];
+    /* Line numbers and prices belong to their rows, but a sidebar may share some baselines. */
+    bool apart =
+        !layout_sides_are_table(&sides) ||
+        (a->level < MAX_SIDEBAR_LEVEL * fmaxf(a->rows, b->rows) &&
+         fminf(a->right - a->left, b->right - b->left) > MIN_SIDEBAR * zone.phrases[0]->box.height);
     /* A rule outweighs a longer gutter of white alone. */
-    if (fmaxf(a->wrapped, b->wrapped) >= MIN_PHRASES && fminf(a->rows, b->rows) >= 2 &&
-        !layout_sides_are_table(&sides))
+    if (fmaxf(a->wrapped, b->wrapped) >= MIN_PHRASES && fminf(a->rows, b->rows) >= 2 && apart)
         gutter.score = 2 * (bottom - top);
     return gutter;
 }

@@ -110,7 +110,8 @@ static bool is_heading(const layout_parts *page, const layout_part *part)
 {
     if (!could_be_heading(part))
         return false;
-    if (is_title(page, part))
+    if (is_title(page, part) || (part->first == part->last &&
+                                 layout_names_section(part->first->line) && next_of(page, part)))
         return true;
     ocr_font font = part->block->font, body = page->body;
     const layout_part *next = next_of(page, part);
@@ -121,8 +122,10 @@ static bool is_heading(const layout_parts *page, const layout_part *part)
         font.size < MIN_SIZE * body.size || sentence || layout_starts_lowercase(start))
         return false;
     bool near = next->rect.top - part->rect.bottom < MAX_WHITE_BELOW * part->first->box.height;
-    if (!near && next->block->kind != OCR_BLOCK_FIGURE && next->block->kind != OCR_BLOCK_CAPTION &&
-        next->words < MIN_PROSE_WORDS)
+    if (layout_is_paragraph(next) && !near && !next->has_cells && next->words < MIN_PROSE_WORDS)
+        return false;
+    if (part->words > MAX_PLAIN_WORDS && layout_starts_lowercase(next->first->line->text) &&
+        !layout_marker_of(next->first->line->words->text))
         return false;
     /* Among the labels of a chart, one is often larger than the next. */
     if (layout_is_paragraph(next) &&

@@ -8,13 +8,19 @@ static const float MIN_PAGE_HEIGHT = 28;
 /* Of the page's height: where running heads and feet lie, and where footnotes start at the highest.
  */
 static const float HEAD_MARGIN = 0.11f, FOOT_MARGIN = 0.13f, FOOTNOTE_START = 0.45f;
+/* The same for a page number or a head in small type, on a page with wide margins. */
+static const float WIDE_MARGIN = 0.19f;
 /* In text heights: the white between them and the text. */
 static const float MIN_MARGIN_WHITE = 0.9f;
 /* Of the body's size: the largest running head, and the largest type that counts as smaller. */
 static const float MAX_HEAD_SIZE = 1.12f, MAX_SMALL_SIZE = 0.94f;
 /* In text heights: how far above the footnotes their rule is. */
 static const float MAX_RULE_GAP = 1.8f;
-enum { MAX_MARGIN_ROWS = 2, MAX_MARGIN_WORDS = 24 };
+enum { MAX_MARGIN_ROWS = 2, MAX_MARGIN_WORDS = 24, MAX_LOGO_WORDS = 6 };
+/* Of the page's height and of the body's size. */
+static const float LETTERHEAD = 0.08f, MAX_LOGO_SIZE = 1.6f;
+/* Of the page's height: footnotes end below this. */
+static const float FOOTNOTE_END = 0.7f;
 
 static bool is_page_number(const char *word)
 {
@@ -57,19 +63,40 @@ static bool starts_note(const layout_part *part)
             return true;
     }
     size_t digits = strspn(first, "0123456789");
-    return digits >= 1 && digits <= 3 && part->census.letters > 0;
+    return digits >= 1 && digits <= 3 && part->census.letters > 0 &&
+           layout_section_depth(first) < 2;
+}
+
+/* The words of a logo: at the very top of an upright page, and off the text's margin and middle. */
+static bool is_letterhead(const layout_parts *page, const layout_part *part)
+{
+    layout_rect sheet = page->sheet->page, own = part->rect;
+    float height = sheet.bottom - sheet.top, slack = 2 * page->sheet->height;
+    if (!layout_is_paragraph(part) || part->words > MAX_LOGO_WORDS ||
+        height < sheet.right - sheet.left || own.bottom - sheet.top > LETTERHEAD * height ||
+        fabsf(own.left + own.right - sheet.left - sheet.right) < 2 * slack ||
+        part->block->font.size > MAX_LOGO_SIZE * page->body.size)
+        return false;
+    for (const layout_part *p = part + 1; p < page->parts + page->count; p++) {
+        if (p->words > MAX_LOGO_WORDS)
+            return fabsf(p->rect.left - own.left) > slack;
+    }
+    return false;
 }
 
 static bool is_running(const layout_parts *page, const layout_part *part, bool at_foot)
 {
     layout_rect sheet = page->sheet->page;
     float depth = at_foot ? sheet.bottom - part->rect.top : part->rect.bottom - sheet.top;
+    ocr_font font = part->block->font;
+    bool sure = part->rows == 1 &&
+                ((has_page_number(part, at_foot) && (part->words == 1 || part->has_cells)) ||
+                 (!at_foot && font.size < MAX_SMALL_SIZE * page->body.size));
+    float margin = sure ? WIDE_MARGIN : at_foot ? FOOT_MARGIN : HEAD_MARGIN;
     if (!layout_is_paragraph(part) || part->rows > MAX_MARGIN_ROWS ||
-        part->words > MAX_MARGIN_WORDS ||
-        depth > (at_foot ? FOOT_MARGIN : HEAD_MARGIN) * (sheet.bottom - sheet.top) ||
+        part->words > MAX_MARGIN_WORDS || depth > margin * (sheet.bottom - sheet.top) ||
         white_inwards(page, part, at_foot) < MIN_MARGIN_WHITE)
         return false;
-    ocr_font font = part->block->font;
     if (layout_ends_sentence(part->last->line->text) && part->words > 3)
         return false;
     if (has_page_number(part, at_foot))
@@ -90,7 +117,7 @@ void layout_find_margins(const layout_parts *page)
     if (page->count < 2 || sheet.bottom - sheet.top < MIN_PAGE_HEIGHT * page->sheet->height)
         return;
     for (size_t i = 0; i < page->count && i < MAX_TRIED; i++) {
-        if (is_running(page, &page->parts[i], false))
+        if (is_letterhead(page, &page->parts[i]) || is_running(page, &page->parts[i], false))
             page->parts[i].block->kind = OCR_BLOCK_HEADER;
         if (is_running(page, &page->parts[page->count - 1 - i], true))
             page->parts[page->count - 1 - i].block->kind = OCR_BLOCK_FOOTER;
@@ -122,10 +149,14 @@ void layout_find_footnotes(const layout_parts *page)
     for (size_t end = 1; end < page->count; end++) {
         layout_part *last = &page->parts[end], *first = NULL;
         for (layout_part *p = last; ends_column(page, last) && p > page->parts; p--) {
-            if (!layout_is_paragraph(p) || p->rect.top < highest)
+            if (!layout_is_paragraph(p) || p->rect.top < highest ||
+                last->rect.bottom < sheet.top + FOOTNOTE_END * (sheet.bottom - sheet.top) ||
+                layout_is_bolder(p->block->font, page->body))
                 break;
             float size = p->block->font.size;
-            bool small = size < MAX_SMALL_SIZE * fmaxf(page->body.size, p[-1].block->font.size);
+            /* Long footnotes may hold most of a page's words, so the prose above counts too. */
+            float above = p[-1].words > MAX_MARGIN_WORDS ? p[-1].block->font.size : 0;
+            bool small = size < MAX_SMALL_SIZE * fmaxf(page->body.size, above);
             if (size > MAX_HEAD_SIZE * last->block->font.size)
                 break;
             if (has_rule_above(page, p) && p[-1].block->kind != OCR_BLOCK_TABLE &&

@@ -18,6 +18,8 @@ static const float MAX_LEVEL_OFFSET = 0.25f, MAX_SIZE_RATIO = 1.35f;
 /* In text heights, from middle to middle: the next line, at up to double spacing, and one that is
  * too close to be a table's next row. */
 static const float MIN_LEADING = 0.6f, MAX_LEADING = 2.6f, CLOSE_LEADING = 1.75f;
+/* Of the leading above: a short line that is further down is a heading, not the last line. */
+static const float MAX_LEADING_RATIO = 1.5f;
 /* Of the shorter line: what the lines of a stack share. Sharing all of a line's width is worth so
  * many text heights of distance. */
 static const float MIN_SHARED = 0.3f, SHARED_WORTH = 0.8f;
@@ -99,6 +101,9 @@ static void mark_prose(layout_phrase *phrase)
     layout_phrase *next = phrase->below;
     layout_box box = phrase->box;
     if (!next || !layout_is_wordy(phrase) || !are_flush(box, next->box))
+        return;
+    if (phrase->above && !layout_is_wordy(next) &&
+        next->box.mid - box.mid > MAX_LEADING_RATIO * (box.mid - phrase->above->box.mid))
         return;
     const layout_phrase *third = next->below ? next->below : phrase->above;
     float margin = fmaxf(fmaxf(box.right, next->box.right), third ? third->box.right : box.right);

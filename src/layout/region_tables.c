@@ -23,6 +23,7 @@ enum { MIN_PAGE_ROWS = 10, MAX_TRIES = 2 * LAYOUT_MAX_REGIONS };
 
 /* Each way: a lattice with so many that is no table is a chart or a diagram. */
 enum { MIN_DIAGRAM_RULES = 4 };
+enum { MIN_BOXES = 3 };
 
 /* The free pieces above, in and below a candidate. */
 typedef struct {
@@ -100,6 +101,14 @@ static bool is_frame(const layout_regions *r, layout_rect f)
            has_side(r, LAYOUT_UPRIGHT, f.right, f.top, f.bottom);
 }
 
+static bool is_drawn_frame(const layout_regions *r, layout_rect f)
+{
+    float slack = MAX_JOINT * r->sheet->height;
+    layout_rules left =
+        layout_rules_between(r->drawing, LAYOUT_UPRIGHT, f.left - slack, f.left + slack);
+    return is_frame(r, f) && layout_rules_stroked(left, f.top, f.bottom);
+}
+
 static void add_frame(layout_rects *frames, layout_rect rect)
 {
     if (frames->count < LAYOUT_MAX_REGIONS)
@@ -118,7 +127,7 @@ static bool build(const layout_regions *r, const strip *s, layout_rect rect, lay
     t->text = (layout_text_rows){s->rows.items + from, to - from};
     if (!layout_table_build(t))
         return false;
-    if (t->inner_rules > 0 && is_frame(r, rect))
+    if (t->inner_rules > 0 && is_drawn_frame(r, rect))
         return true;
     size_t first = from, end = to;
     while (first > 0 && !sticks_out(&s->rows.items[first - 1], rect))
@@ -148,7 +157,7 @@ static float art_in(const layout_rects *art, layout_rect rect)
 }
 
 /* A sheet with several pages on it has frames that share their sides. */
-static bool add_pages(const layout_regions *r, layout_rect rect, layout_rects *frames)
+static bool add_pages(layout_regions *r, layout_rect rect)
 {
     float margin = MIN_PAGE_ROWS * r->sheet->height, edges[2][4] = {{rect.top}, {rect.left}};
     const float ends[2] = {rect.bottom, rect.right};
@@ -172,7 +181,7 @@ static bool add_pages(const layout_regions *r, layout_rect rect, layout_rects *f
         return false;
     for (int i = 0; i < parts[0] * parts[1]; i++) {
         const float *y = &edges[0][i / parts[1]], *x = &edges[1][i % parts[1]];
-        add_frame(frames, (layout_rect){x[0], y[0], x[1], y[1]});
+        layout_add_region(r, LAYOUT_PANEL, (layout_rect){x[0], y[0], x[1], y[1]});
     }
     return true;
 }
@@ -190,7 +199,8 @@ static layout_rect trim(const layout_regions *r, layout_text_rows rows, layout_r
         }
     }
     if (top > bottom)
-        return (layout_rect){rect.left, rect.top, rect.right, rect.top};
+        return is_drawn_frame(r, rect) ? rect
+                                       : (layout_rect){rect.left, rect.top, rect.right, rect.top};
     size_t first = rows_above(rows, rect.top), above = rows_above(rows, top);
     size_t last = rows_above(rows, bottom), below = rows_above(rows, rect.bottom);
     if (above > first &&
@@ -216,13 +226,18 @@ static size_t count_rules(const layout_regions *r, layout_rect rect)
 static bool try_lattice(layout_regions *r, layout_rect rect, layout_rects *art,
                         layout_rects *frames)
 {
-    if (add_pages(r, rect, frames))
+    if (add_pages(r, rect))
         return true;
     strip s;
     layout_table t = {0};
     bool done = take_strip(r, whole_height(rect), &s) && build(r, &s, trim(r, s.rows, rect), &t);
     bool framed = is_frame(r, rect);
-    if (done && t.lattice && layout_is_table(&t) && (framed || !goes_on_beside(r, &t)) &&
+    /* Boxes on top of each other are a table of one column. */
+    bool boxes = t.columns == 1 && t.inner_rules >= MIN_BOXES &&
+                 t.text.count <= 2 * (size_t)t.rows && t.inner_rules + 1 >= t.rows &&
+                 is_drawn_frame(r, rect);
+    if (done && (boxes || (t.lattice && layout_is_table(&t))) &&
+        (framed || !goes_on_beside(r, &t)) &&
         (art_in(art, rect) < MIN_CHART_ART || layout_table_fill(&t) > MIN_ILLUSTRATED_FILL))
         layout_add_region(r, LAYOUT_TABLE, t.rect);
     else if (count_rules(r, rect) >= MIN_DIAGRAM_RULES &&

@@ -16,6 +16,8 @@ static const float MIN_SUBHEADER = 0.95f;
 static const float MIN_PADDED = 1.22f;
 /* Of a column's width: what a rule between two of its cells covers. */
 static const float MIN_RULED = 0.6f;
+/* In text heights: how near a cell's side its rule ends. */
+static const float MAX_JOINT = 0.3f;
 enum { MAX_HEADER_LINES = 4, MAX_SPARSE_RULES = 2 };
 
 /* The last chunk of each column in the row that is being gathered. */
@@ -169,11 +171,15 @@ static void part_band(const row_finder *f, size_t from, size_t to)
     }
 }
 
+/* An underline may be nearly as wide as its cell, but stops short of the cell's sides. */
 static bool parts_rows(const layout_table *t, layout_rule rule)
 {
     for (int column = 0; column < t->columns; column++) {
-        if (layout_rules_cover((layout_rules){&rule, 1}, t->xs[column], t->xs[column + 1]) >
-            MIN_RULED)
+        float from = t->xs[column], to = t->xs[column + 1], slack = MAX_JOINT * t->height;
+        bool joined = rule.from < from + slack && rule.to > to - slack;
+        bool beyond = rule.from < from - t->height || rule.to > to + t->height;
+        if (layout_rules_cover((layout_rules){&rule, 1}, from, to) > MIN_RULED &&
+            (joined || beyond || (!t->lattice && t->inner_rules <= MAX_SPARSE_RULES)))
             return true;
     }
     return false;

@@ -68,6 +68,15 @@ static bool is_ruled_above(const layout_table *t, int row, int column)
            MIN_RULED;
 }
 
+/* A gap in a drawn rule says that cells are merged. One between shades need not. */
+static bool is_drawn(const layout_table *t, layout_axis axis, float at)
+{
+    layout_rules rules =
+        layout_rules_between(t->drawing, axis, at - t->height / 2, at + t->height / 2);
+    return axis == LAYOUT_LEVEL ? layout_rules_stroked(rules, t->rect.left, t->rect.right)
+                                : layout_rules_stroked(rules, t->rect.top, t->rect.bottom);
+}
+
 static void merge_open_columns(merger *m)
 {
     const layout_table *t = m->table;
@@ -75,24 +84,13 @@ static void merge_open_columns(merger *m)
         int ruled = 0;
         for (int row = 0; row < t->rows; row++)
             ruled += is_ruled_before(t, row, column);
-        for (int row = 0; 2 * ruled >= t->rows && row < t->rows; row++) {
+        int rows = is_drawn(t, LAYOUT_UPRIGHT, t->xs[column]) && 2 * ruled >= t->rows ? t->rows : 0;
+        for (int row = 0; row < rows; row++) {
             if (!is_ruled_before(t, row, column) &&
                 !(text_at(m, row, column - 1) && text_at(m, row, column)))
                 merge(m, row, column, LAYOUT_UPRIGHT);
         }
     }
-}
-
-static bool is_stroked_above(const layout_table *t, int row)
-{
-    layout_rules rules = layout_rules_between(t->drawing, LAYOUT_LEVEL, t->ys[row] - t->height / 2,
-                                              t->ys[row] + t->height / 2);
-    for (size_t i = 0; i < rules.count; i++) {
-        if (rules.items[i].stroked && rules.items[i].from < t->rect.right &&
-            rules.items[i].to > t->rect.left)
-            return true;
-    }
-    return false;
 }
 
 /* Two figures are never one cell, and without a drawn lattice no two texts are. */
@@ -103,7 +101,7 @@ static void merge_open_rows(merger *m)
         int ruled = 0;
         for (int column = 0; column < t->columns; column++)
             ruled += is_ruled_above(t, row, column);
-        bool lattice = t->lattice && is_stroked_above(t, row);
+        bool lattice = t->lattice && is_drawn(t, LAYOUT_LEVEL, t->ys[row]);
         bool parted = lattice ? ruled > 0 : 2 * ruled >= t->columns;
         for (int column = 0; parted && column < t->columns; column++) {
             const layout_chunk *above = text_at(m, row - 1, column), *own = text_at(m, row, column);

@@ -5,6 +5,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 #include <utf8proc.h>
 
 #define DIGITS "0123456789"
@@ -165,6 +166,22 @@ bool layout_starts_caption(const ocr_line *line)
     /* "Table 2 shows" is prose. */
     return numbered && !strpbrk(number, ",)") &&
            (line->word_count == 2 || !layout_starts_lowercase(line->words[2].text));
+}
+
+bool layout_names_section(const ocr_line *line)
+{
+    static const char alone[] =
+        " abstract acknowledgements acknowledgments appendix bibliography conclusion conclusions "
+        "contents foreword glossary index introduction preface references summary ";
+    static const char numbered[] = " appendix chapter part chapitre kapitel capítulo глава ";
+    const ocr_word *last = &line->words[line->word_count - 1];
+    if (layout_starts_lowercase(line->text) || strpbrk(last->text, "."))
+        return false;
+    if (line->word_count == 2)
+        return is_listed(line->words->text, numbered) &&
+               (layout_integer(last->text) >= 0 || layout_is_roman(last->text) || !last->text[1]);
+    return line->word_count == 1 ? is_listed(last->text, alone)
+                                 : strcasecmp(line->text, "table of contents") == 0;
 }
 
 bool layout_has_leader(const char *text)

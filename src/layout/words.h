@@ -40,6 +40,8 @@ int layout_section_depth(const char *word);
 
 /* "Figure 3", "Table II.", "Source:" and the like. */
 bool layout_starts_caption(const ocr_line *line);
+/* "References", "Chapter 4" and the like, with nothing else. */
+bool layout_names_section(const ocr_line *line);
 /* It ends in a row of dots, with or without a page number. */
 bool layout_has_leader(const char *text);
 /* It has the punctuation of a program or a shell. */

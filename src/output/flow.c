@@ -125,6 +125,10 @@ static bool join_paragraph(output_flow *flow)
         free(text);
         return false;
     }
+    /* A figure or a table goes to the nearer end of the paragraph that it interrupted. */
+    bool floats_first = strlen(before->text) < strlen(own->text) && before->page == own->page;
+    for (const output_item *item = before + 1; item < own; item++)
+        floats_first &= item->block.kind != OCR_BLOCK_FOOTNOTE;
     free(before->text);
     free(own->text);
     before->text = text;
@@ -132,7 +136,41 @@ static bool join_paragraph(output_flow *flow)
     before->block.fills = own->block.fills;
     before->block.line_count += own->block.line_count;
     flow->count--;
+    if (floats_first && before->block.kind == OCR_BLOCK_PARAGRAPH) {
+        output_item paragraph = *before;
+        memmove(before, before + 1, (size_t)(own - before - 1) * sizeof *before);
+        own[-1] = paragraph;
+    }
     return true;
+}
+
+static bool differ_in_digits_alone(const char *a, const char *b)
+{
+    for (;; a++, b++) {
+        a += strspn(a, "0123456789");
+        b += strspn(b, "0123456789");
+        if (*a != *b || !*a)
+            return *a == *b;
+    }
+}
+
+/* A page alone cannot tell a bold running head from a heading, but the pages before it can. Left
+ * and right pages may have their own. */
+static void find_running_head(output_flow *flow, const ocr_page *page)
+{
+    output_item *own = &flow->items[flow->count - 1];
+    own->opens_page = true;
+    if (page->block_count < 2 ||
+        page->blocks->font.size > MAX_SIZE_RATIO * page->blocks[1].font.size ||
+        (own->block.kind != OCR_BLOCK_PARAGRAPH && own->block.kind != OCR_BLOCK_HEADING) ||
+        layout_names_section(page->lines))
+        return;
+    for (output_item *item = own;
+         item > flow->items && (unsigned)(own->page - (--item)->page) <= 2;) {
+        if (item->opens_page && differ_in_digits_alone(item->text, own->text) &&
+            own->block.line_count <= 2)
+            own->block.kind = OCR_BLOCK_HEADER;
+    }
 }
 
 static bool add_page(output_flow *flow, const ocr_page *page)
@@ -156,6 +194,8 @@ static bool add_page(output_flow *flow, const ocr_page *page)
         item->heading = layout_describe_heading(lines, item->block.font);
         item->text = block->kind == OCR_BLOCK_CODE ? output_listing(page, lines, count)
                                                    : text_of(lines, count, one_line);
+        if (item->text && lines == page->lines)
+            find_running_head(flow, page);
         if (!item->text || !join_paragraph(flow))
             return false;
     }

@@ -15,6 +15,7 @@ typedef struct {
     char *text;             /* but for a table. A newline is a break that the author made */
     layout_heading heading; /* of one */
     int page;               /* on which it ends */
+    bool opens_page;
 } output_item;
 
 typedef struct {

@@ -48,7 +48,9 @@ static const char *block_syntax(const char *line)
                                                                                 : NULL;
     if (is_one_of(*line, "-+"))
         return is_one_of(line[1], ALPHANUMERIC) ? NULL : line;
-    return is_one_of(*line, "#>=:") ? line : NULL;
+    if (*line == '#')
+        return strchr(" \n", line[strspn(line, "#")]) ? line : NULL;
+    return is_one_of(*line, ">=:") ? line : NULL;
 }
 
 /* Backslashes would show in an address that GitHub turns into a link, so it must not be one. */

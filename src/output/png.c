@@ -78,17 +78,20 @@ static void draw_box(canvas *c, ocr_box b, int margin, int pen, colour ink)
     draw_quad(c, &quad, (float)margin, pen, ink);
 }
 
-/* White on a tab whose bottom right is at (x, y). stb gives the letters as rectangles. */
-static void draw_label(canvas *c, char *text, int x, int y, int scale, colour ink)
+/* White on a tab beside the box, or above it where there is no room. stb gives the letters as
+ * rectangles. */
+static void draw_label(canvas *c, char *text, ocr_box box, int scale, colour ink)
 {
     enum { HEIGHT = 11, MAX_STROKES = 128 };
     struct {
         float x, y, z;
         uint8_t colour[4];
     } corners[MAX_STROKES][4];
-    int left = OCR_MAX(x - (stb_easy_font_width(text) + 2) * scale, 0),
-        top = OCR_MAX(y - HEIGHT * scale, 0);
-    fill(c, (ocr_box){left, top, x, top + HEIGHT * scale}, ink);
+    int width = (stb_easy_font_width(text) + 2) * scale;
+    bool beside = box.right + width <= c->width;
+    int left = beside ? box.right : OCR_MAX(box.right - width, 0),
+        top = OCR_MAX(box.top - (beside ? 0 : HEIGHT * scale), 0);
+    fill(c, (ocr_box){left, top, left + width, top + HEIGHT * scale}, ink);
     int count = stb_easy_font_print(2, 1, text, NULL, corners, sizeof corners);
     for (int i = 0; i < count; i++)
         fill(c,
@@ -108,7 +111,8 @@ static void draw_block(canvas *c, const ocr_block *block, int pen)
     snprintf(label, sizeof label, block->level ? "%s %d" : "%s", ocr_block_kind_text(block->kind),
              block->level);
     if (block->kind != OCR_BLOCK_PARAGRAPH)
-        draw_label(c, label, block->box.right + margin, block->box.top - margin,
+        draw_label(c, label,
+                   (ocr_box){.top = block->box.top - margin, .right = block->box.right + margin},
                    OCR_MAX(pen, c->width / 800), ink);
 }
 

@@ -6,6 +6,7 @@ import math
 import subprocess
 import sys
 import xml.etree.ElementTree as ET
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -21,6 +22,7 @@ from documents import (
     tool,
     tsv_words,
 )
+from drawn import write_pages
 from PIL import Image
 
 RECEIPT = [
@@ -42,17 +44,7 @@ HOSTILE_NAME = "a <b>&'\";\\\t\n\x1b\uffff bbox 1 2 3 4.png"
 
 @pytest.fixture
 def write(ocr_path):
-    def run(kind, *pages, status=0):
-        records = "".join(json.dumps(page, ensure_ascii=False) + "\n" for page in pages)
-        done = subprocess.run(
-            [ocr_path.parent / "tests" / "write_pages", kind],
-            input=records.encode(errors="surrogateescape"),
-            capture_output=True,
-        )
-        assert done.returncode == status, done.stderr
-        return done.stderr if status else done.stdout
-
-    return run
+    return partial(write_pages, ocr_path)
 
 
 @pytest.fixture
@@ -77,7 +69,8 @@ def test_json_record(write):
         b'{"file":"page.png","page":1,"pages":1,"last":true,'
         b'"width":1200,"height":1200,"dpi":[300,150],"rotation":0,'
         b'"text":"Total","lines":[{"text":"Total","confidence":0.875,"block":0,"row":0,'
-        b'"script":"Latn","source":"ocr","box":[10,8,90,40],"quad":[[10,8],[90,8],[90,40],[10,40]],'
+        b'"script":"Latn","source":"ocr",'
+        b'"box":[10,8,90,40],"quad":[[10,8],[90,8],[90,40],[10,40]],'
         b'"words":[{"text":"Total","confidence":0.875,'
         b'"box":[10,8,90,40],"quad":[[10,8],[90,8],[90,40],[10,40]]}]}],'
         b'"blocks":[{"kind":"paragraph","box":[10,8,90,40]}]}\n'
