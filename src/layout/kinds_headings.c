@@ -8,6 +8,8 @@
 /* Of the body's size: the smallest heading, one that is larger beyond the error of measuring, and
  * a title. */
 static const float MIN_SIZE = 0.88f, LARGER = 1.13f, TITLE = 1.45f;
+/* The same for one with a section's number, which may be in small capitals. */
+static const float MIN_NUMBERED_SIZE = 0.7f;
 /* Of the page's height: the size of a title on a page that has no body to compare it with. */
 static const float MIN_COVER_TITLE = 1.0f / 50, MAX_COVER_TITLE = 1.0f / 14;
 /* In the heading's heights: the most white before the text that it heads. */
@@ -119,7 +121,10 @@ static bool is_heading(const layout_parts *page, const layout_part *part)
     bool sentence =
         layout_last_character(part->last->line->text) == '.' && part->words > MAX_CLAUSE_WORDS;
     if (!next || part->rows > MAX_ROWS || part->words > MAX_WORDS ||
-        font.size < MIN_SIZE * body.size || sentence || layout_starts_lowercase(start))
+        font.size < (layout_section_depth(part->first->line->words->text) > 1 ? MIN_NUMBERED_SIZE
+                                                                              : MIN_SIZE) *
+                        body.size ||
+        sentence || layout_starts_lowercase(start))
         return false;
     bool near = next->rect.top - part->rect.bottom < MAX_WHITE_BELOW * part->first->box.height;
     if (layout_is_paragraph(next) && !near && !next->has_cells && next->words < MIN_PROSE_WORDS)

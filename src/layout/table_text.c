@@ -11,6 +11,8 @@ static const float MIN_CELL_SPACES = 1.75f;
 static const float MAX_ROW_WHITE = 2.4f;
 /* From middle to middle, in text heights: lines this close may share a cell. */
 static const float MAX_CELL_LEADING = 1.45f;
+/* The same for the rows of a header, which may have a rule between them. */
+static const float MAX_HEADER_LEADING = 1.8f;
 /* Between the sizes of a table's rows, and of a header and its rows. Larger type is a heading. */
 static const float MAX_SIZE_RATIO = 1.3f, MAX_HEADER_RATIO = 1.6f;
 /* Rows without a gap that may lie between two with one: a label, or a cell of several lines. */
@@ -127,6 +129,17 @@ static bool is_part_of_cell(const layout_text_row *row, const layout_text_row *b
             (row > beside && layout_starts_lowercase(row->chunks->words->text)));
 }
 
+/* Whether a row without gaps spans some columns above the header. A title is over all of them. */
+static bool is_top_header(const layout_text_row *row, const layout_text_row *below)
+{
+    float height = row->box.height;
+    return row < below && below->gaps > 0 &&
+           below->box.mid - row->box.mid < MAX_HEADER_LEADING * height &&
+           row->box.left > below->chunks[0].box.right &&
+           row->box.right < below->box.right + height &&
+           layout_centre(row->box) > layout_centre(below->box) + 2 * height && row->count == 1;
+}
+
 /* Walks from the row at `start` by `step`, and returns the last row that belongs with it. */
 static size_t walk(layout_text_rows rows, size_t start, const layout_text_row *model, int step,
                    size_t limit)
@@ -151,7 +164,8 @@ static size_t walk(layout_text_rows rows, size_t start, const layout_text_row *m
             widest = fmaxf(widest, white);
             last = at;
             plain = 0;
-        } else if (&rows.items[last] == before && is_part_of_cell(row, before, model)) {
+        } else if (&rows.items[last] == before &&
+                   (is_part_of_cell(row, before, model) || is_top_header(row, before))) {
             last = at;
         } else if (++plain > MAX_PLAIN_ROWS || !may_lie_inside(row, model)) {
             break;

@@ -32,7 +32,7 @@ def markdown(ocr_path):
 
 
 def rendered(text):
-    extensions = "table strikethrough autolink tasklist footnotes".split()
+    extensions = ["table", "strikethrough", "autolink", "tasklist", "footnotes"]
     command = ["cmark-gfm", "--unsafe", *(word for name in extensions for word in ("-e", name))]
     return subprocess.check_output(command, input=text, text=True)
 
@@ -117,13 +117,27 @@ def test_lists(markdown):
 
 
 def test_an_address_keeps_its_lines(markdown):
-    assert markdown("Ada Quill\n12 Mill Lane\nUpper Weir") == "Ada Quill  \n12 Mill Lane  \nUpper Weir\n"
+    assert (
+        markdown("Ada Quill\n12 Mill Lane\nUpper Weir")
+        == "Ada Quill  \n12 Mill Lane  \nUpper Weir\n"
+    )
 
 
 def test_code_keeps_its_indents_and_loses_its_line_numbers(ocr_path):
-    code = ["def area(rows):", "    for row in rows:", "        yield row[0]  # ```", "", "print(area([]))"]
+    code = [
+        "def area(rows):",
+        "    for row in rows:",
+        "        yield row[0]  # ```",
+        "",
+        "print(area([]))",
+    ]
     page = draw("\n".join(f"M {number:2}   {row}" for number, row in enumerate(code, 8)))
-    assert write_pages(ocr_path, "markdown", page).decode().split("\n") == ["````", *code, "````", ""]
+    assert write_pages(ocr_path, "markdown", page).decode().split("\n") == [
+        "````",
+        *code,
+        "````",
+        "",
+    ]
 
 
 def test_tables_are_pipes_or_html(markdown):
@@ -144,7 +158,18 @@ def test_tables_are_pipes_or_html(markdown):
 def test_text_stays_text(ocr_path):
     """Whatever the kind of its block, the same characters come back, and no tag but ours."""
     rng = random.Random(1)
-    parts = [*"|*#`_~\\<>&[]()!:-+=.1a", "<script>", "&amp;", "**", "```", "](b)", "[^1]", "www.a.b", "http://a.b/", "[x]"]
+    parts = [
+        *"|*#`_~\\<>&[]()!:-+=.1a",
+        "<script>",
+        "&amp;",
+        "**",
+        "```",
+        "](b)",
+        "[^1]",
+        "www.a.b",
+        "http://a.b/",
+        "[x]",
+    ]
     shapes = [
         "{0}\n{1}",
         "T Title {0}\n" + PROSE,
@@ -154,7 +179,13 @@ def test_text_stays_text(ocr_path):
     for shape in shapes:
         pages = []
         for _ in range(150):
-            texts = [" ".join("".join(rng.choices(parts, k=rng.randint(1, 2))) for _ in range(rng.randint(1, 2))) for _ in "01"]
+            texts = [
+                " ".join(
+                    "".join(rng.choices(parts, k=rng.randint(1, 2)))
+                    for _ in range(rng.randint(1, 2))
+                )
+                for _ in "01"
+            ]
             if not any(re.match(r"([-*]|\d+[.)]) ", text) for text in texts):
                 pages.append(draw(shape.format(*texts)))
         page = rendered(write_pages(ocr_path, "markdown", *pages).decode())
@@ -166,7 +197,9 @@ def test_text_stays_text(ocr_path):
 
 def test_kinds_in_every_format(ocr_path):
     picture = "  ░░░░░░░░░░░░░░░░░░░░\n" * 6
-    page = draw(f"T Island Mail\n{PROSE}\n{picture}S Figure 1. The quay\n\nB Town     Homes\n  Weir       120\n  Ash         75")
+    page = draw(
+        f"T Island Mail\n{PROSE}\n{picture}S Figure 1. The quay\n\nB Town     Homes\n  Weir       120\n  Ash         75"
+    )
     kinds = ["heading", "paragraph", "caption", "table"]
     assert [b["kind"] for b in json.loads(write_pages(ocr_path, "json", page))["blocks"]] == kinds
     hocr = write_pages(ocr_path, "hocr", page)
@@ -178,7 +211,9 @@ def test_kinds_in_every_format(ocr_path):
 
 
 def first_words(ocr_path, page):
-    return [row.split()[0] for row in write_pages(ocr_path, "text", page).decode().split("\n") if row]
+    return [
+        row.split()[0] for row in write_pages(ocr_path, "text", page).decode().split("\n") if row
+    ]
 
 
 def test_a_rule_parts_a_sidebar_from_prose(ocr_path):
@@ -215,7 +250,10 @@ def test_split_lines_keep_the_confidence_that_passed_the_filter(ocr_path):
     page["lines"][0]["confidence"], page["lines"][0]["words"][2]["confidence"] = 0.95, 0.85
     page["graphics"] = [[0, 167, 90, 168, 130]]
     lines = json.loads(write_pages(ocr_path, "json", page))["lines"]
-    assert [(line["text"], line["confidence"]) for line in lines[:2]] == [("one two", 0.95), ("three", 0.95)]
+    assert [(line["text"], line["confidence"]) for line in lines[:2]] == [
+        ("one two", 0.95),
+        ("three", 0.95),
+    ]
 
 
 def test_monospaced_text_loses_false_spaces(ocr_path):
@@ -223,7 +261,10 @@ def test_monospaced_text_loses_false_spaces(ocr_path):
     lines = []
     for number, row in enumerate(rows):
         words = [
-            {"text": w[0], "quad": quad(12 * w.start() + 1, 30 * number, 12 * w.end() - 1, 30 * number + 20)}
+            {
+                "text": w[0],
+                "quad": quad(12 * w.start() + 1, 30 * number, 12 * w.end() - 1, 30 * number + 20),
+            }
             for w in re.finditer(r"\(?[^ (]+", row)
         ]
         whole = quad(*words[0]["quad"][0], *words[-1]["quad"][2])
