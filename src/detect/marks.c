@@ -81,12 +81,15 @@ static detect_mark mark_of(const plane *p, const detect_run *runs, size_t count)
         for (int x = run->left; x < run->right; x++)
             contrast = OCR_MAX(contrast, row[x] * p->thresholds[x]);
     }
+    size_t y = (size_t)(runs->y + runs[count - 1].y + 1) / 2;
+    float centre = p->values[y * (size_t)p->columns + (size_t)(left + right) / 2];
     return (detect_mark){p->from + p->step * (float)left,
                          p->from + p->step * (float)right,
                          ((float)runs->y - middle) * p->row_step,
                          ((float)runs[count - 1].y + 1 - middle) * p->row_step,
                          contrast,
-                         1};
+                         1,
+                         centre < 1};
 }
 
 static int by_left(const void *left, const void *right)
@@ -139,7 +142,8 @@ void detect_mark_join(detect_mark *mark, const detect_mark *other)
     *mark =
         (detect_mark){fminf(mark->left, other->left),         fmaxf(mark->right, other->right),
                       fminf(mark->top, other->top),           fmaxf(mark->bottom, other->bottom),
-                      fmaxf(mark->contrast, other->contrast), mark->pieces + other->pieces};
+                      fmaxf(mark->contrast, other->contrast), mark->pieces + other->pieces,
+                      mark->hollow && other->hollow};
 }
 
 bool detect_mark_is_in_line(const detect_mark *mark)

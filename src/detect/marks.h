@@ -10,6 +10,7 @@ typedef struct {
     float top, bottom; /* below the strip's middle, in its heights */
     float contrast;    /* with the ground, in grey levels */
     int pieces;        /* 1, until marks are joined */
+    bool hollow;       /* the centre of each piece's box is bare ground */
 } detect_mark;
 
 typedef struct {

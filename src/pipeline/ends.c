@@ -70,7 +70,8 @@ static bool extend(const ocr_image *image, ocr_strip *strip)
     if (done) {
         /* The start is an end in the mirror. */
         for (detect_mark *m = before.items; m < before.items + before.count; m++)
-            *m = (detect_mark){-m->right, -m->left, m->top, m->bottom, m->contrast, m->pieces};
+            *m = (detect_mark){-m->right,   -m->left,  m->top,   m->bottom,
+                               m->contrast, m->pieces, m->hollow};
         qsort(before.items, before.count, sizeof *before.items, by_left);
         float from = -end_of(&before, 0, height), to = end_of(&after, length, height);
         if (to - from > length)

@@ -57,5 +57,9 @@ ocr_status pipeline_read_overlooked(page_job *job, ocr_error *err)
     ocr_status status = pipeline_read_listings(job, err);
     if (status == OCR_OK)
         status = pipeline_read_initials(job, err);
-    return status ? status : pipeline_read_rows(job, err);
+    if (status == OCR_OK)
+        status = pipeline_read_rows(job, err);
+    if (status == OCR_OK && !pipeline_settle_cells(job))
+        status = ocr_no_memory(err);
+    return status;
 }

@@ -32,12 +32,13 @@ bool pipeline_agree_heights(page_job *job);
 /* Lengthens strips over the underscores at their ends. False without memory. */
 bool pipeline_extend_ends(page_job *job);
 
-/* Adds to the strips and lines what the lines that were read give away, by the three steps below.
+/* Adds to the strips and lines what the lines that were read give away, by the steps below.
  * A line that they replace is left empty. */
 ocr_status pipeline_read_overlooked(page_job *job, ocr_error *err);
 ocr_status pipeline_read_listings(page_job *job, ocr_error *err);
 ocr_status pipeline_read_initials(page_job *job, ocr_error *err);
 ocr_status pipeline_read_rows(page_job *job, ocr_error *err);
+bool pipeline_settle_cells(page_job *job); /* false without memory */
 
 /* One round of recognition, unless the read has been cancelled. */
 ocr_status pipeline_read_strips(const page_job *job, const ocr_strip *strips, size_t count,

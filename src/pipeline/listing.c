@@ -62,6 +62,12 @@ static bool is_character(const cutter *c, const detect_mark *mark)
            detect_grid_agreement(c->shape.grid, mark, 1) > 0;
 }
 
+static listing_cell joined(listing_cell a, listing_cell b)
+{
+    return (listing_cell){fminf(a.top, b.top), fmaxf(a.bottom, b.bottom), a.width + b.width,
+                          a.pieces && b.pieces ? a.pieces + b.pieces : 0, a.hollow && b.hollow};
+}
+
 /* Keeps the marks that are characters, and enters them in a row's cells. */
 static void fill_cells(cutter *c, listing_cell *cells)
 {
@@ -71,13 +77,9 @@ static void fill_cells(cutter *c, listing_cell *cells)
             continue;
         int span, first = detect_grid_cells(c->shape.grid, m, &span) - c->first_cell;
         float width = (m->right - m->left) / c->shape.grid.pitch / (float)span;
+        listing_cell ink = {m->top, m->bottom, width, span == 1 ? m->pieces : 0, m->hollow};
         for (int i = OCR_MAX(first, 0); i < OCR_MIN(first + span, c->columns); i++)
-            cells[i] =
-                cells[i].width > 0
-                    ? (listing_cell){fminf(cells[i].top, m->top), fmaxf(cells[i].bottom, m->bottom),
-                                     cells[i].width + width,
-                                     cells[i].pieces && span == 1 ? cells[i].pieces + m->pieces : 0}
-                    : (listing_cell){m->top, m->bottom, width, span == 1 ? m->pieces : 0};
+            cells[i] = cells[i].width > 0 ? joined(cells[i], ink) : ink;
         c->marks.items[count++] = *m;
     }
     c->marks.count = count;
@@ -139,7 +141,8 @@ static bool is_listed(const cutter *c, const run *r, lineup_box *ink)
 static bool respell(const cutter *c, const run *r, ocr_line *line)
 {
     ocr_strip strip = lineup_strip_of(c->text, &r->box);
-    return listing_respell(&c->shape, line, &strip, r->cells, r->count);
+    /* What the cells spell may not be allowed. */
+    return c->job->options->allow || listing_respell(&c->shape, line, &strip, r->cells, r->count);
 }
 
 /* Empties the lines under a run, and has it read, unless one of their strips is as good. */

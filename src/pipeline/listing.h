@@ -35,6 +35,7 @@ typedef struct {
     float top, bottom; /* in heights below the middle */
     float width;       /* in cells; 0 for a blank one */
     int pieces;        /* 0 where the ink runs on into the next cell, and may be another's */
+    bool hollow;
 } listing_cell;
 
 /* Corrects the spaces of a line, and its runs of one mark, by the cells that it was read from.
@@ -42,9 +43,22 @@ typedef struct {
 bool listing_respell(const listing *shape, ocr_line *line, const ocr_strip *strip,
                      const listing_cell *cells, int count);
 
+static inline bool listing_is_letter(uint32_t c)
+{
+    return (c | 0x20) >= 'a' && (c | 0x20) <= 'z';
+}
+
+static inline bool listing_is_curly_quote(uint32_t c)
+{
+    return c == 0x201C || c == 0x201D;
+}
+
+bool listing_is_double_quote(listing_cell cell);
 /* The underscore or hyphen that a cell shows by its shape alone, or 0. */
 uint32_t listing_stroke(listing_cell cell);
-/* The character that was read from a cell, or the one like it that the cell's shape demands. */
-uint32_t listing_correct(const listing *shape, uint32_t c, listing_cell cell);
+/* The character that was read from a cell, or the one like it that the cell's shape demands. `left`
+ * and `right` were read beside it; 0 for a space. */
+uint32_t listing_correct(const listing *shape, uint32_t c, listing_cell cell, uint32_t left,
+                         uint32_t right);
 
 #endif

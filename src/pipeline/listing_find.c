@@ -10,15 +10,18 @@
 #include <string.h>
 
 enum {
-    MIN_SEED_MARKS = 6,
+    MIN_SEED_MARKS = 8,
     MIN_SEED_LETTERS = 4, /* digits have one width in any font */
     MIN_ROW_MARKS = 3,    /* fewer agree with any grid by chance */
     MIN_MARKS = 14,       /* of a listing: chance reaches MIN_AGREEMENT with about ten */
-    MIN_WORD = 3,         /* characters, for a word's width to show the pitch */
+    MAX_SMALL = 60, /* marks of a listing that must agree better, the more so if it is one line */
+    MIN_WORD = 3,   /* characters, for a word's width to show the pitch */
 };
-/* See detect_grid_agreement. Screenshots of code reach 0.9, or 0.8 with many underscores. One
- * short line of proportional capitals may reach 0.83. */
-static const float MIN_AGREEMENT = 0.77f, MIN_LONE_AGREEMENT = 0.9f, MIN_ROW_AGREEMENT = 0.55f;
+/* See detect_grid_agreement. Screenshots of code reach 0.9 to 0.98. Chosen words of proportional
+ * type reach 0.8, but the lines between them then disagree. */
+static const float MIN_AGREEMENT = 0.76f, MIN_SMALL_AGREEMENT = 0.84f;
+static const float MIN_LONE_AGREEMENT = 0.9f, MIN_ROW_AGREEMENT = 0.55f;
+static const float MAX_DISSENT = 0.25f; /* such lines for each that agrees */
 /* In cells: the white at a word's ends, and how far off its width may be, as that of "(x)." is. */
 static const float BEARINGS = 0.25f, MAX_WORD_ERROR = 0.8f;
 static const float SEED_TOLERANCE = 0.1f; /* of the pitch that the words' widths give */
@@ -31,16 +34,18 @@ static const float MIN_LEADING = 0.85f, MAX_LEADING = 2.1f;
 static const float MAX_OFF_ROW = 0.16f;    /* the detector's error in a line's middle */
 static const float MAX_OFF_CENTRE = 0.62f; /* an underscore's; beyond lies the next row's ink */
 static const float MAX_QUOTE_WIDTH = 0.5f, MAX_QUOTE_GAP = 0.19f;
-static const float MIN_LETTER = 0.4f;
+static const float MIN_LETTER = 0.4f, MAX_LETTER_WIDTH = 0.66f;
 static const float MAX_HEIGHT_RATIO = 1.3f;
 static const float MIN_ON_ROWS = 0.85f; /* the share of lines that must keep to the leading */
 
-/* Pieces above each other, or the two strokes of a quotation mark. */
+/* Pieces above each other, those of a letter whose thin strokes break, or the two strokes of a
+ * quotation mark. */
 static bool are_one_character(const detect_mark *a, const detect_mark *b, float height)
 {
-    return b->left < a->right - 1 ||
-           (a->bottom < 0 && b->bottom < 0 && b->right - a->left < MAX_QUOTE_WIDTH * height &&
-            b->left - a->right < MAX_QUOTE_GAP * height);
+    float gap = b->left - a->right, width = (b->right - a->left) / height;
+    bool raised = a->bottom < 0 && b->bottom < 0;
+    return gap < -1 || (gap < 0.5f && width < MAX_LETTER_WIDTH) ||
+           (raised && width < MAX_QUOTE_WIDTH && gap < MAX_QUOTE_GAP * height);
 }
 
 bool listing_marks(detect_marks *out, const ocr_image *image, const lineup *l,
@@ -106,6 +111,7 @@ typedef struct {
     listing shape;
     lineup_box *members;
     size_t count;
+    size_t dissenters; /* lines between those that do not */
     detect_marks marks;
 } growth;
 
@@ -132,7 +138,15 @@ static bool marks_around(const growth *g, const lineup_box *box, detect_marks *m
     lineup_box wider = *box;
     wider.left -= box->height / 4;
     wider.right += box->height / 4;
-    return listing_marks(marks, g->job->image, g->text, &wider);
+    if (!listing_marks(marks, g->job->image, g->text, &wider))
+        return false;
+    /* Underscores run together, and the box may cut them. */
+    size_t count = 0;
+    for (size_t i = 0; i < marks->count; i++)
+        if (marks->items[i].top < OCR_BASELINE - 0.5f)
+            marks->items[count++] = marks->items[i];
+    marks->count = count;
+    return true;
 }
 
 /* A line that reaches past the others may correct the pitch. */
@@ -162,6 +176,7 @@ static bool grow(growth *g, size_t seed, ptrdiff_t step, bool *tried)
 {
     const lineup_box *boxes = g->text->boxes;
     float height = boxes[seed].height, last = boxes[seed].middle;
+    size_t passed = 0;
     for (size_t i = seed + (size_t)step; i < g->text->count; i += (size_t)step) {
         const lineup_box *box = &boxes[i];
         if (fabsf(box->middle - last) > MAX_ROW_GAP * height)
@@ -173,10 +188,15 @@ static bool grow(growth *g, size_t seed, ptrdiff_t step, bool *tried)
             continue;
         if (!try_member(g, box, &tried[i]))
             return false;
-        if (tried[i])
+        if (tried[i]) {
             last = box->middle;
-        else if (overlap > MAX_SIDE_GAP * height)
+            g->dissenters += passed;
+            passed = 0;
+        } else if (overlap > MAX_SIDE_GAP * height) {
             break;
+        } else {
+            passed += overlap > MIN_ROW_MARKS * height / 2;
+        }
     }
     return true;
 }
@@ -223,7 +243,7 @@ static float x_height_of(const detect_marks *marks)
     size_t counts[STEPS] = {0}, total = 0, below = 0;
     for (const detect_mark *m = marks->items; m < marks->items + marks->count; m++) {
         float height = m->bottom - m->top;
-        if (height > MIN_LETTER && height < 1 && m->pieces == 1 &&
+        if (height > MIN_LETTER && height < 1 &&
             fabsf(m->bottom - (OCR_BASELINE - 0.5f)) < MAX_OFF_ROW) {
             counts[(int)(height * STEPS)]++;
             total++;
@@ -238,7 +258,7 @@ static float x_height_of(const detect_marks *marks)
 static bool settle(growth *g)
 {
     listing *shape = &g->shape;
-    if (g->marks.count < MIN_MARKS)
+    if (g->marks.count < MIN_MARKS || (float)g->dissenters > MAX_DISSENT * (float)g->count)
         return false;
     shape->grid = detect_grid_fit(g->marks.items, g->marks.count, shape->grid.pitch,
                                   GROWTH_DRIFT * shape->grid.pitch / (shape->right - shape->left));
@@ -251,9 +271,11 @@ static bool settle(growth *g)
     for (size_t i = 0; i < g->marks.count; i++)
         shape->contrast += g->marks.items[i].contrast / (float)g->marks.count;
     shape->x_height = x_height_of(&g->marks);
+    float needed = g->marks.count >= MAX_SMALL ? MIN_AGREEMENT
+                   : g->count > 1              ? MIN_SMALL_AGREEMENT
+                                               : MIN_LONE_AGREEMENT;
     qsort(g->members, g->count, sizeof *g->members, by_middle);
-    return detect_grid_agreement(shape->grid, g->marks.items, g->marks.count) >=
-               (g->count > 1 ? MIN_AGREEMENT : MIN_LONE_AGREEMENT) &&
+    return detect_grid_agreement(shape->grid, g->marks.items, g->marks.count) >= needed &&
            fit_rows(shape, g->members, g->count);
 }
 

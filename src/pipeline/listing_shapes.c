@@ -7,19 +7,35 @@
 /* In heights; places are below the middle, where the baseline lies at 0.28. */
 static const float MAX_FLAT = 0.21f; /* a stroke of two pixels in small type; "~" has 0.25 */
 static const float MIN_UNDERSCORE = 0.24f, MAX_DASH_OFFSET = 0.15f;
-static const float MAX_EQUALS = 0.45f;
+static const float MAX_EQUALS = 0.45f, MAX_FULL_STOP = 0.2f;           /* a comma has 0.3 */
 static const float MAX_RAISED_TOP = -0.25f, MAX_RAISED_BOTTOM = 0.04f; /* no letter ends so high */
 /* In cells. */
 static const float MIN_UNDERSCORE_WIDTH = 0.75f, MIN_DASH_WIDTH = 0.4f, MIN_EQUALS_WIDTH = 0.6f;
-static const float MIN_DOUBLE_QUOTE_WIDTH = 0.45f;
+static const float MIN_DOUBLE_QUOTE_WIDTH = 0.45f, MIN_O_WIDTH = 0.72f;
 /* Over the x-height. Capitals have at least 1.25, and rounding adds a pixel to small letters. */
 static const float MIN_CAPITAL = 1.22f, MAX_SMALL_LETTER = 1.05f;
 static const float MAX_X_HEIGHT = 0.62f;  /* in heights: more is the height of capitals */
 static const float MIN_DESCENDER = 0.42f; /* tells "p" from "P" */
+static const char DIGITS[] = "0123456789";
 
 static bool is_among(uint32_t c, const char *characters)
 {
     return c > 0 && c < 0x80 && strchr(characters, (int)c);
+}
+
+static bool is_capital(uint32_t c)
+{
+    return c >= 'A' && c <= 'Z';
+}
+
+static bool is_raised(listing_cell cell)
+{
+    return cell.top < MAX_RAISED_TOP && cell.bottom < MAX_RAISED_BOTTOM;
+}
+
+bool listing_is_double_quote(listing_cell cell)
+{
+    return is_raised(cell) && (cell.width > MIN_DOUBLE_QUOTE_WIDTH || cell.pieces == 2);
 }
 
 uint32_t listing_stroke(listing_cell cell)
@@ -45,20 +61,30 @@ static uint32_t correct_case(const listing *shape, uint32_t c, listing_cell cell
     return c;
 }
 
-uint32_t listing_correct(const listing *shape, uint32_t c, listing_cell cell)
+uint32_t listing_correct(const listing *shape, uint32_t c, listing_cell cell, uint32_t left,
+                         uint32_t right)
 {
     enum { LEFT_GUILLEMET = 0xAB, RIGHT_GUILLEMET = 0xBB };
-    bool letter = (c | 0x20) >= 'a' && (c | 0x20) <= 'z';
-    bool raised = cell.top < MAX_RAISED_TOP && cell.bottom < MAX_RAISED_BOTTOM;
-    if (c == '\'' && cell.pieces == 2)
+    bool raised = is_raised(cell);
+    float height = cell.bottom - cell.top;
+    /* Curly quotation marks do not stand beside straight ones. */
+    if ((c == '\'' && cell.pieces > 0 && listing_is_double_quote(cell)) ||
+        (listing_is_curly_quote(c) && (left == '"' || right == '"')))
         return '"';
+    if (c == ',' && cell.pieces > 0 && height < MAX_FULL_STOP)
+        return '.';
+    /* A coding font's zero has a dot or a slash in it, and a typewriter's is narrow. */
+    if (c == '0' && cell.hollow && cell.pieces > 0 && cell.width > MIN_O_WIDTH &&
+        (is_capital(left) || is_capital(right)) && !is_among(left, DIGITS) &&
+        !is_among(right, DIGITS))
+        return 'O';
     if (raised && c == 'A')
         return '^';
-    if (raised && (letter || c == LEFT_GUILLEMET || c == RIGHT_GUILLEMET))
-        return cell.width > MIN_DOUBLE_QUOTE_WIDTH ? '"' : '\'';
-    if (c == '-' && cell.pieces == 2 && cell.width > MIN_EQUALS_WIDTH &&
-        cell.bottom - cell.top > MAX_FLAT && cell.bottom - cell.top < MAX_EQUALS)
+    if (raised && (listing_is_letter(c) || c == LEFT_GUILLEMET || c == RIGHT_GUILLEMET))
+        return listing_is_double_quote(cell) ? '"' : '\'';
+    if (c == '-' && cell.pieces == 2 && cell.width > MIN_EQUALS_WIDTH && height > MAX_FLAT &&
+        height < MAX_EQUALS)
         return '=';
-    bool measured = cell.pieces == 1 && shape->x_height > 0 && shape->x_height < MAX_X_HEIGHT;
+    bool measured = cell.pieces > 0 && shape->x_height > 0 && shape->x_height < MAX_X_HEIGHT;
     return measured ? correct_case(shape, c, cell) : c;
 }

@@ -75,12 +75,47 @@ static bool spell_by_run(speller *s)
     return false;
 }
 
+/* Three quotation marks that end the words may be read as any few characters. */
+static bool spell_by_quotes(speller *s)
+{
+    enum { TRIPLE = 3 };
+    size_t others = s->inked_count - TRIPLE;
+    if (s->inked_count < TRIPLE || s->read_count <= others || s->read_count > s->inked_count + 1)
+        return false;
+    for (size_t i = others; i < s->inked_count; i++)
+        if (!listing_is_double_quote(s->cells[s->inked[i]]))
+            return false;
+    for (size_t i = 0; i < s->inked_count; i++)
+        s->spelt[i] = i < others ? s->read[i] : '"';
+    return s->read[others] == '"' || listing_is_curly_quote(s->read[others]);
+}
+
+/* One character too many, where only one is doubled: a wide letter was read twice. */
+static bool spell_by_doubles(speller *s)
+{
+    size_t count = 0;
+    for (size_t i = 0; s->read_count == s->inked_count + 1 && i < s->read_count; i++)
+        if (i == 0 || s->read[i] != s->read[i - 1])
+            s->spelt[count++] = s->read[i];
+    return count == s->inked_count;
+}
+
 static bool spell(speller *s)
 {
     if (s->read_count != s->inked_count)
-        return spell_by_strokes(s) || spell_by_run(s);
+        return spell_by_strokes(s) || spell_by_run(s) || spell_by_quotes(s) || spell_by_doubles(s);
     memcpy(s->spelt, s->read, s->read_count * sizeof *s->spelt);
     return true;
+}
+
+/* The network does not overlook a space between two letters, so the grid must be off there. */
+static bool parts_a_word(const speller *s)
+{
+    for (size_t i = 1; i < s->inked_count; i++)
+        if (s->inked[i] > s->inked[i - 1] + 1 && listing_is_letter(s->spelt[i - 1]) &&
+            listing_is_letter(s->spelt[i]))
+            return true;
+    return false;
 }
 
 static bool add_spelt_words(speller *s, float confidence)
@@ -91,9 +126,12 @@ static bool add_spelt_words(speller *s, float confidence)
         char *text = calloc(4 * (end - first) + 1, 1);
         if (!text)
             return false;
-        for (size_t i = first, size = 0; i < end; i++)
-            size += ocr_utf8_put(listing_correct(s->shape, s->spelt[i], s->cells[s->inked[i]]),
-                                 text + size);
+        for (size_t i = first, size = 0; i < end; i++) {
+            uint32_t left = i > first ? s->spelt[i - 1] : 0,
+                     right = i + 1 < end ? s->spelt[i + 1] : 0;
+            uint32_t c = listing_correct(s->shape, s->spelt[i], s->cells[s->inked[i]], left, right);
+            size += ocr_utf8_put(c, text + size);
+        }
         s->words[s->word_count++] =
             (ocr_word){.text = text,
                        .confidence = confidence,
@@ -117,7 +155,7 @@ static bool respell_words(speller *s, ocr_word *words, size_t count, int first_c
     for (int i = first_cell; i < end_cell; i++)
         if (s->cells[i].width > 0)
             s->inked[s->inked_count++] = i;
-    if (s->inked_count > 0 && spell(s))
+    if (s->inked_count > 0 && spell(s) && !parts_a_word(s))
         return add_spelt_words(s, confidence);
     for (size_t i = 0; i < count; i++) {
         s->words[s->word_count] = words[i];
