@@ -207,9 +207,9 @@ static bool changes_type(const grouper *g, size_t i)
         fmaxf(own->font.size, before->font.size) / fminf(own->font.size, before->font.size);
     if (ratio > SURE_RESIZE)
         return true;
-    if (own->runs_on)
-        return false;
     bool early = ends_early(g, i);
+    if (own->runs_on && !(early && before->words < MIN_PROSE_WORDS && i == g->start + 1))
+        return false;
     if (layout_is_bolder(before->font, own->font))
         return early || layout_is_bolder(before->font, own->first->line->words->font);
     return (early || layout_ends_sentence(before->last->line->text)) &&

@@ -11,6 +11,8 @@ static const float MAX_RULE_OFFSET = 0.35f;
 static const float MAX_RULE_BREAK = 0.5f;
 /* In text heights. A shade so little narrower than one around it is that one's lining. */
 static const float MAX_LINING = 1.5f;
+/* In text heights: a shade behind one line, without the padding of a cell. */
+static const float MAX_SHADED_LINE = 1.55f;
 
 static int by_place(const void *left, const void *right)
 {
@@ -91,6 +93,19 @@ static bool is_lining(const layout_rects *shades, size_t i, float height)
     return false;
 }
 
+/* Word processors also shade a paragraph line by line, which draws no edges between the lines. */
+static bool abuts_line(const layout_rects *shades, layout_rect own, float y, float height)
+{
+    float slack = MAX_RULE_OFFSET * height;
+    for (const layout_rect *r = shades->items; r < shades->items + shades->count; r++) {
+        if (fmaxf(r->bottom - r->top, own.bottom - own.top) < MAX_SHADED_LINE * height &&
+            fabsf(r->left - own.left) + fabsf(r->right - own.right) < slack &&
+            fabsf((y == own.top ? r->bottom : r->top) - y) < slack / 2)
+            return true;
+    }
+    return false;
+}
+
 bool layout_take_drawing(const ocr_page *page, const layout_sheet *sheet, layout_drawing *d)
 {
     size_t room = OCR_MIN(2 * page->graphic_count + 1, MAX_GRAPHICS);
@@ -109,8 +124,10 @@ bool layout_take_drawing(const ocr_page *page, const layout_sheet *sheet, layout
         layout_rect r = d->shades.items[i];
         if (is_lining(&d->shades, i, sheet->height))
             continue;
-        add_rule(level, (layout_rule){r.top, r.left, r.right, false});
-        add_rule(level, (layout_rule){r.bottom, r.left, r.right, false});
+        if (!abuts_line(&d->shades, r, r.top, sheet->height))
+            add_rule(level, (layout_rule){r.top, r.left, r.right, false});
+        if (!abuts_line(&d->shades, r, r.bottom, sheet->height))
+            add_rule(level, (layout_rule){r.bottom, r.left, r.right, false});
         add_rule(upright, (layout_rule){r.left, r.top, r.bottom, false});
         add_rule(upright, (layout_rule){r.right, r.top, r.bottom, false});
     }

@@ -8,14 +8,14 @@
 /* Of the body's size: the smallest heading, one that is larger beyond the error of measuring, and
  * a title. */
 static const float MIN_SIZE = 0.88f, LARGER = 1.13f, TITLE = 1.45f;
+/* In the same unit: the largest names of authors. */
+static const float MAX_BYLINE = 1.3f;
 /* The same for one with a section's number, which may be in small capitals. */
 static const float MIN_NUMBERED_SIZE = 0.7f;
 /* Of the page's height: the size of a title on a page that has no body to compare it with. */
 static const float MIN_COVER_TITLE = 1.0f / 50, MAX_COVER_TITLE = 1.0f / 14;
 /* In the heading's heights: the most white before the text that it heads. */
 static const float MAX_WHITE_BELOW = 4;
-/* Headings whose sizes differ by less have one level. */
-static const float MAX_SIZE_NOISE = 1.07f;
 enum {
     MAX_TITLE_ROWS = 4,
     MAX_TITLE_WORDS = 28,
@@ -26,14 +26,8 @@ enum {
     MIN_PROSE_WORDS = 15,
     MAX_LOGO_LETTERS = 5,
     MAX_LABEL_WORDS = 2,
-    MIN_ENTRIES = 3, /* that follow each other, and so are a list */
-    MAX_LEVEL = 6
+    MIN_ENTRIES = 3 /* that follow each other, and so are a list */
 };
-
-static bool is_in_capitals(layout_census n)
-{
-    return n.letters >= 4 && n.capitals == n.letters;
-}
 
 static const layout_part *next_of(const layout_parts *page, const layout_part *part)
 {
@@ -55,9 +49,13 @@ static bool could_be_heading(const layout_part *part)
                     !layout_is_figure(last->words, last->word_count)));
     return (layout_is_paragraph(part) || part->block->kind == OCR_BLOCK_HEADING) && !entry &&
            !part->first->bulleted && layout_marker_of(first->words->text) != LAYOUT_BULLET &&
-           part->census.letters >= 3 && 2 * part->census.letters > part->census.characters &&
-           end != ',' && end != ';' && !strpbrk(first->text, "=@") && !strstr(first->text, "://") &&
-           part->rows <= MAX_TITLE_ROWS && part->words <= MAX_TITLE_WORDS;
+           part->census.letters >= 3 &&
+           (2 * part->census.letters > part->census.characters ||
+            (layout_section_depth(first->words->text) > 1 &&
+             layout_count(part->first->line->words + 1, first->word_count > 1).capitals > 0)) &&
+           end != ',' && end != ';' && !strpbrk(first->text, "=@") && !strchr(last->text, '=') &&
+           !strstr(first->text, "://") && part->rows <= MAX_TITLE_ROWS &&
+           part->words <= MAX_TITLE_WORDS;
 }
 
 static bool is_largest(const layout_parts *page, const layout_part *own)
@@ -89,11 +87,12 @@ static bool is_plain_heading(const layout_parts *page, const layout_part *part,
     const char *text = part->last->line->text;
     const layout_part *before = part > page->parts && !part->block->new_zone ? part - 1 : NULL;
     int depth = layout_section_depth(part->first->line->words->text);
-    bool capitals = is_in_capitals(part->census) && !is_in_capitals(next->census);
+    bool capitals = layout_is_in_capitals(part->census) && !layout_is_in_capitals(next->census);
     bool marked = depth > 1 || capitals || (part->block->font.italic && !page->body.italic);
     if (part->rows > 1 + marked || part->words > (marked ? MAX_WORDS : MAX_PLAIN_WORDS) ||
         (layout_ends_sentence(text) && layout_last_character(text) != '?' && !capitals) ||
-        !layout_is_paragraph(next) || next->has_cells ||
+        (!layout_is_paragraph(next) && next->block->kind != OCR_BLOCK_HEADING) || next->has_cells ||
+        3 * next->census.letters < 2 * next->census.characters ||
         layout_starts_lowercase(next->first->line->text))
         return false;
     if (marked)
@@ -106,6 +105,22 @@ static bool is_plain_heading(const layout_parts *page, const layout_part *part,
            (layout_is_paragraph(before) && layout_last_character(before->last->line->text) != ':' &&
             layout_ends_sentence(before->last->line->text) &&
             part->rect.top - before->rect.bottom > 0.9f * (next->rect.top - part->rect.bottom));
+}
+
+/* The date under a title, and the names above that, are often a little larger than the body. */
+static bool is_front_matter(const layout_parts *page, const layout_part *part,
+                            const layout_part *next)
+{
+    const ocr_line *last = part->last->line;
+    int year = layout_integer(last->words[last->word_count - 1].text);
+    if (layout_is_bolder(part->block->font, page->body) ||
+        part->block->font.size > MAX_BYLINE * page->body.size)
+        return false;
+    bool centred = fabsf(part->rect.left + part->rect.right - next->rect.left - next->rect.right) <
+                   2 * page->sheet->height;
+    return (year >= 1500 && year < 2200 && part->words <= 3) ||
+           (centred && layout_is_paragraph(next) && next->words <= MAX_PLAIN_WORDS &&
+            part->rect.left != next->rect.left);
 }
 
 static bool is_heading(const layout_parts *page, const layout_part *part)
@@ -137,6 +152,8 @@ static bool is_heading(const layout_parts *page, const layout_part *part)
         (next->census.letters == 0 ||
          (part->words <= MAX_LABEL_WORDS && next->words <= MAX_LABEL_WORDS &&
           next->block->font.size < font.size && font.size < TITLE * body.size)))
+        return false;
+    if (is_front_matter(page, part, next))
         return false;
     /* Where small type fills the page, the true body must not pass for headings. */
     if (layout_is_paragraph(next) && next->words > MAX_TITLE_WORDS)
@@ -170,92 +187,16 @@ static void drop_entries(const layout_parts *page)
     }
 }
 
-layout_heading layout_describe_heading(const ocr_line *first, ocr_font font)
-{
-    return (layout_heading){.font = font,
-                            .depth = layout_section_depth(first->words->text),
-                            .capitals =
-                                is_in_capitals(layout_count(first->words, first->word_count))};
-}
-
-static int by_size(const void *left, const void *right)
-{
-    const layout_heading *a = *(layout_heading *const *)left, *b = *(layout_heading *const *)right;
-    return a->font.size != b->font.size ? OCR_ORDER(b->font.size, a->font.size) : OCR_ORDER(a, b);
-}
-
-/* Among headings of one size, lower numbers stand higher, and capitals above small letters. One
- * without a number stands with the highest that has one. */
-static int rank_in_size(const layout_heading *h, int least_depth)
-{
-    if (least_depth <= MAX_LEVEL)
-        return h->depth ? OCR_MIN(h->depth, MAX_LEVEL) - least_depth : 0;
-    return !h->capitals;
-}
-
-/* Sections whose numbers have one depth have one level, whatever their measured sizes. */
-static void level_by_depth(layout_heading *headings, size_t count)
-{
-    size_t votes[MAX_LEVEL + 1][MAX_LEVEL + 1] = {0};
-    int levels[MAX_LEVEL + 1] = {0}, above = 0;
-    for (size_t i = 0; i < count; i++)
-        votes[OCR_MIN(headings[i].depth, MAX_LEVEL)][headings[i].level]++;
-    for (int depth = 1; depth <= MAX_LEVEL; depth++) {
-        int best = 0;
-        for (int level = 1; level <= MAX_LEVEL; level++)
-            best = votes[depth][level] > votes[depth][best] ? level : best;
-        if (best)
-            above = levels[depth] = OCR_MIN(OCR_MAX(best, above + 1), MAX_LEVEL);
-    }
-    for (layout_heading *h = headings; h < headings + count; h++) {
-        int level = levels[OCR_MIN(h->depth, MAX_LEVEL)];
-        /* A lone "1." may also number a step deep inside a section. */
-        if (h->depth > 1 || (h->depth == 1 && abs(h->level - level) == 1))
-            h->level = level;
-    }
-}
-
-bool layout_rank_headings(layout_heading *headings, size_t count)
-{
-    layout_heading **order = (layout_heading **)calloc(count + 1, sizeof *order);
-    if (!order)
-        return false;
-    for (size_t i = 0; i < count; i++)
-        order[i] = &headings[i];
-    qsort((void *)order, count, sizeof *order, by_size);
-    int level = 0;
-    for (size_t from = 0, to = 0; from < count; from = to) {
-        int least_depth = MAX_LEVEL + 1, levels[MAX_LEVEL + 1] = {0};
-        for (; to < count &&
-               (to == from || (MAX_SIZE_NOISE * order[to]->font.size >= order[to - 1]->font.size &&
-                               LARGER * order[to]->font.size >= order[from]->font.size));
-             to++) {
-            if (order[to]->depth)
-                least_depth = OCR_MIN(least_depth, OCR_MIN(order[to]->depth, MAX_LEVEL));
-        }
-        for (size_t i = from; i < to; i++)
-            levels[rank_in_size(order[i], least_depth)] = 1;
-        for (int rank = 0; rank <= MAX_LEVEL; rank++) {
-            level = OCR_MIN(level + levels[rank], MAX_LEVEL);
-            levels[rank] = level;
-        }
-        for (size_t i = from; i < to; i++)
-            order[i]->level = levels[rank_in_size(order[i], least_depth)];
-    }
-    free((void *)order);
-    level_by_depth(headings, count);
-    return true;
-}
-
 bool layout_find_headings(const layout_parts *page)
 {
     layout_heading *headings = calloc(page->count + 1, sizeof *headings);
     size_t count = 0;
     if (!headings)
         return false;
-    for (const layout_part *part = page->parts; part < page->parts + page->count; part++) {
-        if (is_heading(page, part))
-            part->block->kind = OCR_BLOCK_HEADING;
+    /* Backwards, since a heading is judged by what follows it. */
+    for (size_t i = page->count; i-- > 0;) {
+        if (is_heading(page, &page->parts[i]))
+            page->parts[i].block->kind = OCR_BLOCK_HEADING;
     }
     drop_entries(page);
     for (const layout_part *part = page->parts; part < page->parts + page->count; part++) {

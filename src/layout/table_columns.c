@@ -116,6 +116,9 @@ static void try_valley(dividers *d, const dividers *ruled, divider valley)
     witnesses w = count_witnesses(t, edge(ruled, column - 1), valley.x, edge(ruled, column));
     if (w.both == 0 || (w.both < 2 * w.across && (w.both < 2 || w.both <= w.across)))
         return;
+    /* Spaces line up by chance in a row or two. */
+    if (w.both <= 2 && t->inner_rules == 0 && valley.width < MIN_COLUMN * t->height)
+        return;
     /* Where rules part columns, white does so only between headers, or all the way down. */
     if (ruled->count > 0 &&
         (w.both < 2 ||

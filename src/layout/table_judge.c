@@ -78,6 +78,41 @@ static bool is_contents(const layout_table *t, const column *columns)
     return 10 * last->pages >= 8 * (last->all - headed) || most(titles->leaders, titles->all);
 }
 
+/* The same where dots lead to the numbers, and may have been taken for columns. */
+static bool is_dotted_contents(const layout_table *t)
+{
+    size_t dotted = 0, pages = 0;
+    int before = 0;
+    for (const layout_text_row *row = t->text.items; row < t->text.items + t->text.count; row++) {
+        const layout_chunk *last = &row->chunks[row->count - 1];
+        int number = layout_integer(last->words[last->word_count - 1].text);
+        bool dots = false;
+        for (const layout_chunk *c = row->chunks; c <= last; c++)
+            dots |= layout_has_leader(c->piece->line->text) || strcmp(c->words->text, ".") == 0;
+        dotted += dots;
+        pages += number >= before;
+        before = number >= 0 ? number : before;
+    }
+    return 3 * dotted >= t->text.count && most((int)pages, (int)t->text.count);
+}
+
+static size_t count_rows_with(const layout_table *t, bool (*test)(const char *text))
+{
+    size_t rows = 0;
+    for (const layout_text_row *row = t->text.items; row < t->text.items + t->text.count; row++) {
+        bool found = false;
+        for (size_t i = 0; i < row->piece_count; i++)
+            found |= test(row->pieces[i].line->text);
+        rows += found;
+    }
+    return rows;
+}
+
+static bool is_equation(const char *text)
+{
+    return strchr(text, '=') != NULL;
+}
+
 /* Labels that end in a colon, each before its value. */
 static bool is_form(const layout_table *t, const column *columns)
 {
@@ -88,16 +123,11 @@ static bool is_form(const layout_table *t, const column *columns)
            2 * (columns[0].colons + columns[1].colons) > columns[0].all;
 }
 
-static bool is_listing(const layout_table *t)
+/* Code, or displayed formulas with their limits and fractions. */
+static bool is_listing(const layout_table *t, int numeric_columns)
 {
-    size_t code = 0;
-    for (const layout_text_row *row = t->text.items; row < t->text.items + t->text.count; row++) {
-        bool found = false;
-        for (size_t i = 0; i < row->piece_count; i++)
-            found |= layout_looks_like_code(row->pieces[i].line->text);
-        code += found;
-    }
-    return 2 * code >= t->text.count;
+    return 2 * count_rows_with(t, layout_looks_like_code) >= t->text.count ||
+           (numeric_columns < 2 && 4 * count_rows_with(t, is_equation) >= t->text.count);
 }
 
 /* Its first row is in heavier type than its last. */
@@ -134,9 +164,9 @@ static bool is_open_table(const layout_table *t, const column *columns)
     bool ruled = t->inner_rules > 0, headed = ruled || has_bold_header(t);
     bool ruled_rows = t->inner_rules >= 2 && 2 * t->inner_rules >= t->rows;
     if (records < 2 || 2 * records < t->rows || layout_table_fill(t) < MIN_FILL ||
-        is_contents(t, columns) || (!ruled_rows && prose == t->columns))
+        is_contents(t, columns) || is_dotted_contents(t) || (!ruled_rows && prose == t->columns))
         return false;
-    if (!ruled && (is_form(t, columns) || is_listing(t) || !most(aligned + 1, pairs)))
+    if (!ruled && (is_form(t, columns) || is_listing(t, numeric) || !most(aligned + 1, pairs)))
         return false;
     if (t->columns == 2 && (columns[0].markers == columns[0].all ||
                             (!headed && most(columns[0].markers, columns[0].all))))

@@ -22,6 +22,8 @@ static bool are_apart(const layout_sheet *sheet, const layout_chunk *chunk, cons
                       layout_box box)
 {
     float gap = -layout_overlap(chunk->box, box) / box.height;
+    if (word->font.monospace)
+        return gap > MIN_SURE_GAP;
     if (gap > fmaxf(MIN_CELL_GAP, MIN_CELL_SPACES * sheet->space))
         return true;
     return gap > MIN_FIGURE_GAP && sheet->space < MIN_FIGURE_GAP && layout_is_figure(word, 1) &&

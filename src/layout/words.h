@@ -11,6 +11,12 @@ typedef struct {
 
 layout_census layout_count(const ocr_word *words, size_t count);
 
+/* Fewer letters are as likely an abbreviation. */
+static inline bool layout_is_in_capitals(layout_census n)
+{
+    return n.letters >= 4 && n.capitals == n.letters;
+}
+
 /* An amount, a date or the like, or the dash that stands for one. */
 bool layout_is_figure(const ocr_word *words, size_t count);
 bool layout_is_currency(const char *word);

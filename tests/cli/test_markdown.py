@@ -174,7 +174,7 @@ def test_text_stays_text(ocr_path):
         "{0}\n{1}",
         "T Title {0}\n" + PROSE,
         "• {0}\n• {1}",
-        "B Name                                                            Size\n  {0:64}1\n  {1:64}2",
+        "B " + "Name".ljust(64) + "Size\n  {0:64}1\n  {1:64}2",
     ]
     for shape in shapes:
         pages = []
@@ -197,9 +197,8 @@ def test_text_stays_text(ocr_path):
 
 def test_kinds_in_every_format(ocr_path):
     picture = "  ░░░░░░░░░░░░░░░░░░░░\n" * 6
-    page = draw(
-        f"T Island Mail\n{PROSE}\n{picture}S Figure 1. The quay\n\nB Town     Homes\n  Weir       120\n  Ash         75"
-    )
+    table = "B Town     Homes\n  Weir       120\n  Ash         75"
+    page = draw(f"T Island Mail\n{PROSE}\n{picture}S Figure 1. The quay\n\n{table}")
     kinds = ["heading", "paragraph", "caption", "table"]
     assert [b["kind"] for b in json.loads(write_pages(ocr_path, "json", page))["blocks"]] == kinds
     hocr = write_pages(ocr_path, "hocr", page)

@@ -130,6 +130,11 @@ NO_TABLES = {
           3   What the ferryman told us      78
           4   The road home                 902
     """,
+    "contents with leaders": """
+          1   A long walk   .   .   .   .    5
+          2   Winter    .   .   .   .   .   63
+          3   The road home .   .   .   .   78
+    """,
     "a list": """
           1.    Oat milk
           2.    Apples

@@ -1,0 +1,160 @@
+/* Rules that touch make a lattice: a table, a frame, several framed pages, or a diagram. */
+#include "base/sets.h"
+#include "layout/candidate.h"
+#include "layout/words.h"
+
+/* Of a lattice's area, and of its slots: with so much art it is a chart, unless it is that full. */
+static const float MIN_CHART_ART = 0.2f, MIN_ILLUSTRATED_FILL = 0.6f;
+enum {
+    MIN_PAGE_ROWS = 10,    /* the least height and width of a framed page, in text heights */
+    MIN_DIAGRAM_RULES = 4, /* each way, in a chart or a diagram */
+    MIN_BOXES = 3          /* rules between the rows of a table of one column */
+};
+
+static void add_frame(layout_rects *frames, layout_rect rect)
+{
+    if (frames->count < LAYOUT_MAX_REGIONS)
+        frames->items[frames->count++] = rect;
+}
+
+static float art_in(const layout_rects *art, layout_rect rect)
+{
+    float area = 0;
+    for (size_t i = 0; i < art->count; i++)
+        area += layout_area(layout_intersect(art->items[i], rect));
+    return area / layout_area(rect);
+}
+
+/* A sheet with several pages on it has frames that share their sides. */
+static bool add_pages(layout_regions *r, layout_rect rect)
+{
+    float margin = MIN_PAGE_ROWS * r->sheet->height, edges[2][4] = {{rect.top}, {rect.left}};
+    const float ends[2] = {rect.bottom, rect.right};
+    int parts[2] = {0};
+    for (layout_axis a = LAYOUT_LEVEL; a <= LAYOUT_UPRIGHT; a++) {
+        float slack = 2 * r->sheet->height;
+        layout_rules rules =
+            layout_rules_between(r->drawing, a, edges[a][0] + slack, ends[a] - slack);
+        for (size_t i = 0; i < rules.count; i++) {
+            float at = rules.items[i].at, step = at - edges[a][parts[a]];
+            if (step < slack || layout_rules_cover((layout_rules){&rules.items[i], 1}, edges[!a][0],
+                                                   ends[!a]) < LAYOUT_MIN_SIDE)
+                continue;
+            if (step < margin || ends[a] - at < margin || parts[a] == 2)
+                return false;
+            edges[a][++parts[a]] = at;
+        }
+        edges[a][++parts[a]] = ends[a];
+    }
+    if (parts[LAYOUT_UPRIGHT] < 2 || (parts[LAYOUT_LEVEL] < 2 && !layout_is_frame(r, rect)))
+        return false;
+    for (int i = 0; i < parts[0] * parts[1]; i++) {
+        const float *y = &edges[0][i / parts[1]], *x = &edges[1][i % parts[1]];
+        layout_add_region(r, LAYOUT_PANEL, (layout_rect){x[0], y[0], x[1], y[1]});
+    }
+    return true;
+}
+
+/* Leaves out what a frame holds above and below the upright rules, but for a title or a total. */
+static layout_rect trim(const layout_regions *r, layout_text_rows rows, layout_rect rect)
+{
+    float margin = r->sheet->height, top = INFINITY, bottom = -INFINITY;
+    layout_rules rules =
+        layout_rules_between(r->drawing, LAYOUT_UPRIGHT, rect.left + margin, rect.right - margin);
+    for (size_t i = 0; i < rules.count; i++) {
+        if (rules.items[i].from < rect.bottom && rules.items[i].to > rect.top) {
+            top = fminf(top, rules.items[i].from);
+            bottom = fmaxf(bottom, rules.items[i].to);
+        }
+    }
+    if (top > bottom)
+        return layout_is_drawn_frame(r, rect)
+                   ? rect
+                   : (layout_rect){rect.left, rect.top, rect.right, rect.top};
+    size_t first = layout_rows_above(rows, rect.top), above = layout_rows_above(rows, top);
+    size_t last = layout_rows_above(rows, bottom), below = layout_rows_above(rows, rect.bottom);
+    if (above > first &&
+        (above > first + 2 || layout_starts_caption(rows.items[first].pieces->line)))
+        rect.top = top;
+    if (below > last && (below > last + 2 || layout_starts_caption(rows.items[last].pieces->line)))
+        rect.bottom = bottom;
+    return rect;
+}
+
+/* Of the kind that there are fewer of. */
+static size_t count_rules(const layout_regions *r, layout_rect rect)
+{
+    size_t counts[2] = {0};
+    for (layout_axis axis = LAYOUT_LEVEL; axis <= LAYOUT_UPRIGHT; axis++) {
+        for (size_t i = 0; i < r->drawing->rules[axis].count; i++)
+            counts[axis] +=
+                layout_encloses(rect, layout_rule_rect(r->drawing->rules[axis].items[i], axis));
+    }
+    return OCR_MIN(counts[0], counts[1]);
+}
+
+static bool try_lattice(layout_regions *r, layout_rect rect, layout_rects *art,
+                        layout_rects *frames)
+{
+    if (add_pages(r, rect))
+        return true;
+    layout_strip s;
+    layout_table t = {0};
+    bool done = layout_take_strip(r, layout_whole_height(rect), &s) &&
+                layout_build_in(r, &s, trim(r, s.rows, rect), &t);
+    bool framed = layout_is_frame(r, rect);
+    /* Boxes on top of each other are a table of one column. */
+    bool boxes = t.columns == 1 && t.inner_rules >= MIN_BOXES &&
+                 t.text.count <= 2 * (size_t)t.rows && t.inner_rules + 1 >= t.rows &&
+                 layout_is_drawn_frame(r, rect) &&
+                 layout_rules_stroked(
+                     layout_rules_between(r->drawing, LAYOUT_LEVEL, t.ys[1], t.ys[t.rows - 1]),
+                     rect.left, rect.right);
+    if (done && (boxes || (t.lattice && layout_is_table(&t))) &&
+        (framed || !layout_goes_on_beside(r, &t)) &&
+        (art_in(art, rect) < MIN_CHART_ART || layout_table_fill(&t) > MIN_ILLUSTRATED_FILL))
+        layout_add_region(r, LAYOUT_TABLE, t.rect);
+    else if (count_rules(r, rect) >= MIN_DIAGRAM_RULES &&
+             !(t.lattice && layout_goes_on_beside(r, &t) &&
+               layout_table_fill(&t) > MIN_ILLUSTRATED_FILL))
+        layout_add_art(r->sheet, art, rect);
+    if (framed)
+        add_frame(frames, rect);
+    layout_table_free(&t);
+    layout_strip_free(&s);
+    return done;
+}
+
+bool layout_find_lattices(layout_regions *r, layout_rects *art, layout_rects *frames)
+{
+    layout_rules level = r->drawing->rules[LAYOUT_LEVEL],
+                 upright = r->drawing->rules[LAYOUT_UPRIGHT];
+    size_t count = level.count + upright.count, *sets = calloc(count + 1, sizeof *sets);
+    layout_rect *rects = calloc(count + 1, sizeof *rects);
+    float height = r->sheet->height;
+    bool done = sets && rects;
+    for (size_t i = 0; done && i < count; i++) {
+        sets[i] = i;
+        rects[i] = i < level.count
+                       ? layout_rule_rect(level.items[i], LAYOUT_LEVEL)
+                       : layout_rule_rect(upright.items[i - level.count], LAYOUT_UPRIGHT);
+        for (size_t j = 0; i >= level.count && j < level.count; j++) {
+            if (layout_touches(layout_grow(rects[i], LAYOUT_MAX_JOINT * height), rects[j]))
+                ocr_sets_join(sets, i, j);
+        }
+    }
+    for (size_t i = 0; done && i < count; i++) {
+        layout_rect *root = &rects[ocr_sets_root(sets, i)];
+        *root = layout_unite(*root, rects[i]);
+    }
+    for (size_t i = 0, tries = 0; done && i < level.count && tries < LAYOUT_MAX_TRIES; i++) {
+        if (sets[i] == i && rects[i].bottom - rects[i].top > 2 * height &&
+            rects[i].right - rects[i].left > LAYOUT_MIN_TABLE_WIDTH * height) {
+            done = try_lattice(r, rects[i], art, frames);
+            tries++;
+        }
+    }
+    free(sets);
+    free(rects);
+    return done;
+}
