@@ -150,7 +150,7 @@ static ocr_status read_images(pdf_job *job)
             continue;
         ocr_image image;
         double start = ocr_now();
-        status = pdf_decode_image(job->pdf, which, &job->options->decode, &image, &page->error);
+        status = pdf_decode_image(job->pdf, which, &job->poppler, &image, &page->error);
         page->seconds[OCR_STAGE_DECODE] += ocr_now() - start;
         if (status)
             free(image.pixels);
@@ -251,8 +251,7 @@ static ocr_status check_images(pdf_job *job, pdf_rect *bounds, bool *all_grey)
         bool grey = false;
         ocr_status status = pipeline_check_cancel(job->options, &job->page->error);
         if (status == OCR_OK)
-            status =
-                pdf_check_image(job->pdf, image, &job->options->decode, &grey, &job->page->error);
+            status = pdf_check_image(job->pdf, image, &job->poppler, &grey, &job->page->error);
         if (status)
             return status;
         *all_grey &= grey;

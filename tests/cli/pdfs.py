@@ -93,9 +93,9 @@ def encoded(image, format, **options):
     return data.getvalue()
 
 
-def g4(image):
+def g4(image, compression="group4"):
     """The code of a bilevel image, for BlackIs1."""
-    data = encoded(image, "TIFF", compression="group4", tiffinfo={278: image.height})
+    data = encoded(image, "TIFF", compression=compression, tiffinfo={278: image.height})
     tags = Image.open(io.BytesIO(data)).tag_v2
     return data[tags[273][0] :][: tags[279][0]]
 

@@ -9,6 +9,7 @@ import time
 import zlib
 from pathlib import Path
 
+import jbig2
 import pdfs
 import pikepdf
 import pytest
@@ -189,6 +190,12 @@ def stored(pdf, picture, kind):
             {"Filter": Name.JPXDecode},
         ),
         "g4": lambda: (bilevel, pdfs.g4(bilevel), fax),
+        "g3": lambda: (
+            bilevel,
+            pdfs.g4(bilevel, "group3"),
+            fax | {"DecodeParms": Dictionary(Columns=picture.width, BlackIs1=True)},
+        ),
+        "jbig2": lambda: (bilevel, jbig2.encode(bilevel), {"Filter": Name.JBIG2Decode}),
         "stencil": lambda: (bilevel, None, {"ImageMask": True, "ColorSpace": None}),
         "soft mask": lambda: (
             picture.resize((2, 2)).point(lambda v: 0),
@@ -201,26 +208,19 @@ def stored(pdf, picture, kind):
 
 
 def test_images_of_every_kind(read, picture):
-    kinds = [
-        "flate",
-        "plain",
-        "predictor",
-        "inverted",
-        "palette",
-        "cmyk",
-        "jpeg",
-        "jpeg2000",
-        "g4",
-        "stencil",
-    ]
+    kinds = ["flate", "plain", "predictor", "inverted", "palette", "cmyk", "jpeg", "jpeg2000", "g4"]
+    kinds += ["stencil", "g3", "jbig2", "soft mask"]
     with pikepdf.new() as pdf:
-        for kind in [*kinds, "soft mask"]:
+        for kind in kinds:
             pdfs.add_page(pdf, pdfs.place(picture), I=stored(pdf, picture, kind))
         pdf.save("a.pdf", compress_streams=False)
-    # All but the last are decoded without poppler.
-    pages = read("--pages", f"1-{len(kinds)}", "a.pdf", env={"PATH": os.getcwd()})
-    pages += read("--pages", len(kinds) + 1, "a.pdf")
-    assert [page["text"].strip() for page in pages] == [SCANNED] * (len(kinds) + 1)
+    # Only the last is rendered.
+    os.symlink("/usr/bin/pdfimages", "pdfimages")
+    env = {"PATH": os.getcwd(), "TMPDIR": os.getcwd()}
+    pages = read("--pages", f"1-{len(kinds) - 1}", "a.pdf", env=env)
+    pages += read("--pages", len(kinds), "a.pdf")
+    assert [page["text"].strip() for page in pages] == [SCANNED] * len(kinds)
+    assert sorted(os.listdir()) == ["a.pdf", "pdfimages"]
     for page in pages:
         assert page["lines"][0]["box"] == pytest.approx(pages[-1]["lines"][0]["box"], abs=12)
 
@@ -274,7 +274,7 @@ def test_a_long_file_takes_few_runs_of_pdftotext(read, tmp_path):
 
 
 @pytest.mark.parametrize("masked", [False, True], ids=["decoded", "rendered"])
-@pytest.mark.parametrize("kind", ["flate", "predictor", "jpeg", "g4", "lost"])
+@pytest.mark.parametrize("kind", ["flate", "predictor", "jpeg", "g4", "jbig2", "lost"])
 def test_damaged_images_are_reported(read, picture, kind, masked):
     with pikepdf.new() as pdf:
         image = stored(pdf, picture, "flate" if kind == "lost" else kind)
@@ -285,7 +285,7 @@ def test_damaged_images_are_reported(read, picture, kind, masked):
         )
         image = pdf.make_stream(data, Dictionary(entries))
         if masked:
-            image.Mask = [7, 7] if kind != "g4" else [0, 0]
+            image.Mask = [0, 0]
         pdfs.add_page(pdf, pdfs.place(picture), **{"Other" if kind == "lost" else "I": image})
         pdfs.add_page(pdf, text(TYPED))
         pdf.save(

@@ -153,7 +153,7 @@ def test_inputs_of_both_kinds_are_joined(convert, rich, put):
         assert len(pdf.Root.AcroForm.Fields) == 2 and len(pdf.pages[3].Annots) == 2
 
 
-@pytest.mark.parametrize("bad", [1])
+@pytest.mark.parametrize("bad", [0, 1])
 def test_a_page_that_cannot_be_read_stays(ocr, picture, bad):
     with pikepdf.new() as pdf:
         for number in range(2):

@@ -4,8 +4,10 @@
 #include "input/decoders.h"
 #include "input/pdf/streams.h"
 
+#include <stdio.h>
+
 /* Image streams may carry a little padding, and a byte for each row's predictor. */
-enum { SLACK_BYTES = 1 << 20, MAX_PALETTE_BYTES = 1 << 16 };
+enum { SLACK_BYTES = 1 << 20, MAX_PALETTE_BYTES = 1 << 16, MAX_GLOBALS_BYTES = 64 << 20 };
 
 /* 0 for a colour space whose samples are not grey, RGB or CMYK. */
 static int channels_of(pdf_objects *o, qpdf_oh space)
@@ -81,6 +83,29 @@ static int parameter(pdf_objects *o, qpdf_oh parameters, const char *key, int fa
     return pdf_integer(o, pdf_key(o, parameters, key), fallback);
 }
 
+static void read_fax(pdf_objects *o, qpdf_oh parameters, pdf_embedded *e)
+{
+    int k = parameter(o, parameters, "/K", 0), columns = parameter(o, parameters, "/Columns", 1728);
+    bool aligned = pdf_is_true(o, pdf_key(o, parameters, "/EncodedByteAlign"));
+    bool black_is_1 = pdf_is_true(o, pdf_key(o, parameters, "/BlackIs1"));
+    e->codec = k < 0 && columns == e->width && !aligned ? PDF_CODEC_G4 : PDF_CODEC_BILEVEL;
+    e->inverted = !black_is_1; /* both decoders give 1 for a black run */
+    snprintf(e->filter, sizeof e->filter,
+             "/Filter/CCITTFaxDecode/DecodeParms<</K %d/Columns %d/Rows %d/BlackIs1 true"
+             "/EncodedByteAlign %s/EndOfLine %s>>",
+             k, columns, e->height, aligned ? "true" : "false",
+             pdf_is_true(o, pdf_key(o, parameters, "/EndOfLine")) ? "true" : "false");
+}
+
+static void read_jbig2(pdf_objects *o, qpdf_oh globals, pdf_embedded *e)
+{
+    int filters = pdf_count_each(o, pdf_key(o, globals, "/Filter"));
+    if (!globals ||
+        pdf_stream_decode(o, globals, filters, MAX_GLOBALS_BYTES, &e->globals, NULL) == OCR_OK)
+        e->codec = PDF_CODEC_BILEVEL;
+    snprintf(e->filter, sizeof e->filter, "/Filter/JBIG2Decode");
+}
+
 static void read_codec(pdf_objects *o, qpdf_oh filter, qpdf_oh parameters, pdf_embedded *e)
 {
     int predictor = parameter(o, parameters, "/Predictor", 1);
@@ -91,12 +116,10 @@ static void read_codec(pdf_objects *o, qpdf_oh filter, qpdf_oh parameters, pdf_e
     } else if (pdf_is(o, filter, "/FlateDecode") && (predictor == 1 || predictor >= 10)) {
         e->codec = predictor == 1 ? PDF_CODEC_FLATE : PDF_CODEC_PNG;
     } else if (pdf_is(o, filter, "/CCITTFaxDecode")) {
-        if (parameter(o, parameters, "/K", 0) < 0 &&
-            parameter(o, parameters, "/Columns", 1728) == e->width &&
-            !pdf_is_true(o, pdf_key(o, parameters, "/EncodedByteAlign")))
-            e->codec = PDF_CODEC_G4;
-        e->inverted = !pdf_is_true(o, pdf_key(o, parameters, "/BlackIs1"));
-    } else if (!pdf_is(o, filter, "/JBIG2Decode")) {
+        read_fax(o, parameters, e);
+    } else if (pdf_is(o, filter, "/JBIG2Decode")) {
+        read_jbig2(o, pdf_key(o, parameters, "/JBIG2Globals"), e);
+    } else {
         e->codec = PDF_CODEC_NONE;
     }
 }
@@ -110,6 +133,8 @@ static bool means_the_same(pdf_objects *o, qpdf_oh parameters, const pdf_embedde
                parameter(o, parameters, "/Columns", 1) == e->width &&
                parameter(o, parameters, "/Colors", 1) == e->channels &&
                parameter(o, parameters, "/BitsPerComponent", 8) == e->bits;
+    case PDF_CODEC_BILEVEL:
+        return e->channels == 1 && e->bits == 1 && !e->indexed;
     case PDF_CODEC_G4:
         return e->channels == 1 && e->bits == 1;
     case PDF_CODEC_JPEG:
@@ -133,14 +158,15 @@ static size_t most_bytes(const pdf_embedded *e)
     return (row + 1) * (size_t)e->height + SLACK_BYTES;
 }
 
-ocr_status pdf_embedded_fetch(pdf_objects *o, qpdf_oh image, const ocr_decode_options *options,
-                              pdf_embedded *out, ocr_error *err)
+ocr_status pdf_embedded_fetch(pdf_objects *o, qpdf_oh image, uint64_t max_pixels, pdf_embedded *out,
+                              ocr_error *err)
 {
     *out = (pdf_embedded){.width = pdf_integer(o, pdf_key(o, image, "/Width"), 0),
                           .height = pdf_integer(o, pdf_key(o, image, "/Height"), 0)};
     if (out->width < 1 || out->height < 1)
         return OCR_OK;
-    ocr_status status = ocr_check_size(options, (uint64_t)out->width, (uint64_t)out->height, err);
+    ocr_status status = ocr_check_size(&(ocr_decode_options){.max_pixels = max_pixels},
+                                       (uint64_t)out->width, (uint64_t)out->height, err);
     if (status)
         return status;
     qpdf_oh filters = pdf_key(o, image, "/Filter");
@@ -160,6 +186,13 @@ ocr_status pdf_embedded_fetch(pdf_objects *o, qpdf_oh image, const ocr_decode_op
     else if (status)
         return ocr_fail(err, status, "%s", problem.message);
     return OCR_OK;
+}
+
+void pdf_embedded_clear(pdf_embedded *embedded)
+{
+    free(embedded->data.items);
+    free(embedded->globals.items);
+    *embedded = (pdf_embedded){0};
 }
 
 static ocr_status in_pdf(const ocr_error *problem, ocr_error *err)
@@ -188,8 +221,25 @@ static ocr_status unpack(const pdf_embedded *e, pdf_buffer *samples, ocr_error *
     return OCR_OK;
 }
 
-static ocr_status wrap(const pdf_embedded *e, pdf_buffer *file, ocr_error *err)
+/* JBIG2 has no checksum, and decodes any bytes. But no coder makes a long run of zeros, as a lost
+ * sector does. Padding at the end is harmless. */
+static ocr_status check_bilevel(const pdf_embedded *e, ocr_error *err)
 {
+    enum { MAX_ZEROS = 128 };
+    size_t zeros = 0;
+    for (size_t i = 0; strstr(e->filter, "JBIG2") && i < e->data.count; i++) {
+        if (e->data.items[i] && zeros > MAX_ZEROS)
+            return ocr_fail(err, OCR_ERR_CORRUPT, "damaged PDF: part of a JBIG2 image is zeroed");
+        zeros = e->data.items[i] ? 0 : zeros + 1;
+    }
+    return OCR_OK;
+}
+
+static ocr_status wrap(const pdf_embedded *e, const poppler_job *job, pdf_buffer *file,
+                       ocr_error *err)
+{
+    if (e->codec == PDF_CODEC_BILEVEL)
+        return check_bilevel(e, err) ? OCR_ERR_CORRUPT : pdf_extract_bilevel(e, job, file, err);
     if (e->codec == PDF_CODEC_PNG)
         return pdf_wrap_as_png(e, file) ? OCR_OK : ocr_no_memory(err);
     if (e->codec == PDF_CODEC_G4)
@@ -223,10 +273,10 @@ static bool is_damage(const pdf_embedded *e, const ocr_error *problem)
     return e->codec != PDF_CODEC_PNG && !strstr(problem->message, "DNL");
 }
 
-static ocr_status decode_file(const pdf_embedded *e, const pdf_buffer *file,
-                              ocr_decode_options options, ocr_image *image, ocr_error *err)
+static ocr_status decode_file(const pdf_embedded *e, const pdf_buffer *file, uint64_t max_pixels,
+                              ocr_image *image, ocr_error *err)
 {
-    options.ignore_orientation = true;
+    const ocr_decode_options options = {.max_pixels = max_pixels, .ignore_orientation = true};
     input_document *document;
     ocr_decoded decoded = {0};
     ocr_error problem;
@@ -248,17 +298,17 @@ static int exif_orientation(pdf_matrix m)
     return m.b > 0 ? (m.c < 0 ? 5 : 6) : (m.c > 0 ? 7 : 8);
 }
 
-ocr_status pdf_embedded_decode(const pdf_embedded *e, pdf_matrix matrix,
-                               const ocr_decode_options *options, ocr_image *image, ocr_error *err)
+ocr_status pdf_embedded_decode(const pdf_embedded *e, pdf_matrix matrix, const poppler_job *job,
+                               ocr_image *image, ocr_error *err)
 {
     *image = (ocr_image){0};
     if (e->codec == PDF_CODEC_OTHER || e->channels == 0 || e->data.count == 0)
         return ocr_fail(err, OCR_ERR_UNSUPPORTED, "the image must be rendered");
     bool is_file = e->codec == PDF_CODEC_JPEG || e->codec == PDF_CODEC_JPEG_2000;
     pdf_buffer file = {0};
-    ocr_status status = is_file ? OCR_OK : wrap(e, &file, err);
+    ocr_status status = is_file ? OCR_OK : wrap(e, job, &file, err);
     if (status == OCR_OK)
-        status = decode_file(e, is_file ? &e->data : &file, *options, image, err);
+        status = decode_file(e, is_file ? &e->data : &file, job->max_pixels, image, err);
     free(file.items);
     if (status)
         return status;
@@ -272,6 +322,8 @@ ocr_status pdf_embedded_decode(const pdf_embedded *e, pdf_matrix matrix,
 ocr_status pdf_embedded_check(const pdf_embedded *e, ocr_error *err)
 {
     ocr_error problem;
+    if (e->codec == PDF_CODEC_BILEVEL)
+        return check_bilevel(e, err);
     if (e->codec == PDF_CODEC_JPEG) {
         ocr_status status = ocr_check_jpeg((ocr_bytes){e->data.items, e->data.count}, &problem);
         return status == OCR_ERR_CORRUPT && is_damage(e, &problem) ? in_pdf(&problem, err) : OCR_OK;

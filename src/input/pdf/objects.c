@@ -75,6 +75,7 @@ void pdf_objects_release(pdf_objects *o)
 {
     QPDF0(o, oh_release_all);
     QPDF0(o, get_error);
+    o->repaired |= QPDF0(o, more_warnings);
     while (QPDF0(o, more_warnings))
         QPDF0(o, next_warning);
 }

@@ -32,7 +32,7 @@
 typedef struct {
     QPDF_FUNCTIONS(OCR_POINTER)
     qpdf_data data;
-    bool repaired; /* qpdf found faults while it opened the file */
+    bool repaired; /* qpdf has found faults in what it has read so far */
     int scratch;   /* the number of a stream of ours that nothing refers to, or 0 */
 } pdf_objects;
 

@@ -126,41 +126,41 @@ ocr_status pdf_page_words(pdf_document *pdf, const poppler_job *job, int page, p
     return status;
 }
 
-static ocr_status fetch(pdf_document *pdf, pdf_id id, const ocr_decode_options *options,
+static ocr_status fetch(pdf_document *pdf, pdf_id id, const poppler_job *job,
                         pdf_embedded *embedded, ocr_error *err)
 {
     pdf_objects *o = lock_objects(pdf);
-    ocr_status status = pdf_embedded_fetch(o, pdf_object(o, id), options, embedded, err);
+    ocr_status status = pdf_embedded_fetch(o, pdf_object(o, id), job->max_pixels, embedded, err);
     unlock_objects(pdf);
     return status;
 }
 
-ocr_status pdf_decode_image(pdf_document *pdf, const pdf_image *which,
-                            const ocr_decode_options *options, ocr_image *image, ocr_error *err)
+ocr_status pdf_decode_image(pdf_document *pdf, const pdf_image *which, const poppler_job *job,
+                            ocr_image *image, ocr_error *err)
 {
     pdf_embedded embedded;
     *image = (ocr_image){0};
-    ocr_status status = fetch(pdf, which->id, options, &embedded, err);
+    ocr_status status = fetch(pdf, which->id, job, &embedded, err);
     if (status == OCR_OK)
-        status = pdf_embedded_decode(&embedded, which->matrix, options, image, err);
-    free(embedded.data.items);
+        status = pdf_embedded_decode(&embedded, which->matrix, job, image, err);
+    pdf_embedded_clear(&embedded);
     return status;
 }
 
-ocr_status pdf_check_image(pdf_document *pdf, const pdf_image *which,
-                           const ocr_decode_options *options, bool *grey, ocr_error *err)
+ocr_status pdf_check_image(pdf_document *pdf, const pdf_image *which, const poppler_job *job,
+                           bool *grey, ocr_error *err)
 {
     ocr_status status = OCR_OK;
     const pdf_id parts[] = {which->id, which->mask};
     for (size_t i = 0; i < OCR_COUNT(parts) && status == OCR_OK; i++) {
         pdf_embedded embedded;
-        status = fetch(pdf, parts[i], options, &embedded, err);
+        status = fetch(pdf, parts[i], job, &embedded, err);
         if (status == OCR_OK)
             status = pdf_embedded_check(&embedded, err);
         if (i == 0)
             *grey = embedded.channels == 1 && !embedded.indexed &&
                     embedded.codec != PDF_CODEC_JPEG_2000;
-        free(embedded.data.items);
+        pdf_embedded_clear(&embedded);
     }
     return status;
 }

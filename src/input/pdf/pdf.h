@@ -24,10 +24,10 @@ ocr_status pdf_page_words(pdf_document *pdf, const poppler_job *job, int page, p
 
 /* As pdf_embedded_decode, and pdf_embedded_check. The second also tells whether the image is grey.
  */
-ocr_status pdf_decode_image(pdf_document *pdf, const pdf_image *which,
-                            const ocr_decode_options *options, ocr_image *image, ocr_error *err);
-ocr_status pdf_check_image(pdf_document *pdf, const pdf_image *which,
-                           const ocr_decode_options *options, bool *grey, ocr_error *err);
+ocr_status pdf_decode_image(pdf_document *pdf, const pdf_image *which, const poppler_job *job,
+                            ocr_image *image, ocr_error *err);
+ocr_status pdf_check_image(pdf_document *pdf, const pdf_image *which, const poppler_job *job,
+                           bool *grey, ocr_error *err);
 
 /* The page's size in whole pixels. */
 ocr_status pdf_page_box(const pdf_frame *frame, ocr_box *box, ocr_error *err);

@@ -18,6 +18,18 @@ typedef struct {
 /* Runs a command that has its arguments and callbacks, and explains any failure. */
 ocr_status poppler_run(const poppler_job *job, ocr_command command, ocr_error *err);
 
+/* What a program has said of content that it lost. */
+typedef struct {
+    bool needs_fonts; /* set by the caller: text that cannot be drawn counts */
+    bool lacks_data;  /* the tables of CJK encodings */
+    int bad_rows;
+    char damage[200];
+} poppler_listener;
+
+/* Takes a command's messages. `context` starts with a listener. */
+void poppler_hear(void *context, const char *line);
+ocr_status poppler_verdict(const poppler_listener *listener, ocr_error *err);
+
 /* The pages' sizes and turns. The caller frees *frames, also after a failure. */
 ocr_status poppler_frames(const poppler_job *job, pdf_frame **frames, int *count, ocr_error *err);
 

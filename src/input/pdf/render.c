@@ -1,5 +1,4 @@
-/* A page's pixels from pdftoppm, which exits with 0 whatever it could not draw. Only its messages
- * tell, and healthy files give harmless ones too. */
+/* A page's pixels, from pdftoppm. */
 #include "input/pdf/poppler.h"
 
 #include "input/canvas.h"
@@ -7,52 +6,12 @@
 #include <stdio.h>
 
 typedef struct {
+    poppler_listener listener; /* first, since it is the context of the messages too */
     const poppler_view *view;
     ocr_canvas canvas;
     pdf_buffer pending; /* the header, and then a row */
     int header_lines, channels;
-    int bad_rows;
-    bool lacks_data; /* the tables of CJK encodings */
-    char damage[200];
 } rendering;
-
-static bool mentions(const char *line, const char *phrases)
-{
-    for (; *phrases; phrases += strlen(phrases) + 1)
-        if (strstr(line, phrases))
-            return true;
-    return false;
-}
-
-/* JBIG2's arithmetic decoder accepts any bytes, but after damage it stops short of their end. */
-static bool left_bytes_over(const char *line)
-{
-    enum { MAX_PADDING_BYTES = 16 };
-    const char *colon = strstr(line, ": ");
-    return colon && strstr(line, "extraneous byte") &&
-           strtol(colon + 2, NULL, 10) > MAX_PADDING_BYTES;
-}
-
-static void hear(void *context, const char *line)
-{
-    /* A healthy fax may end in a row or two of the wrong length. */
-    enum { MAX_BAD_ROWS = 2 };
-    static const char lost_pixels[] =
-        "Bad two dim code\0Bad 2D code\0Bad white code\0Bad black code\0Invalid CCITTFax\0JBIG2\0"
-        "read too many bytes\0flate stream\0Bad LZW stream\0opening JPX Stream.\0XObject\0"
-        "Bad image parameters\0Unknown filter\0Weird page contents\0Wrong page range\0"
-        "End of file in inline image\0";
-    static const char lost_text[] = "No font in show\0Couldn't create a font\0"
-                                    "Couldn't find a font\0Couldn't find a mapping to Unicode\0";
-    rendering *r = context;
-    r->lacks_data |= mentions(line, "Missing language pack\0CMap file\0");
-    bool lost = mentions(line, lost_pixels) || left_bytes_over(line) ||
-                (r->view->needs_fonts && mentions(line, lost_text)) ||
-                (strstr(line, "row is wrong length") && ++r->bad_rows > MAX_BAD_ROWS);
-    const char *colon = strstr(line, ": ");
-    if (lost && !r->damage[0])
-        snprintf(r->damage, sizeof r->damage, "%s", colon ? colon + 2 : line);
-}
 
 /* "P6\nWIDTH HEIGHT\n255\n", or P5 for grey. */
 static ocr_status begin_image(rendering *r, ocr_error *err)
@@ -110,26 +69,25 @@ static ocr_status run(const poppler_job *job, rendering *r, ocr_error *err)
         "/dev/stdin", view->grey ? "-gray" : NULL, NULL};
     /* clang-format on */
     return poppler_run(
-        job, (ocr_command){.argv = argv, .output = take_bytes, .message = hear, .context = r}, err);
+        job,
+        (ocr_command){.argv = argv, .output = take_bytes, .message = poppler_hear, .context = r},
+        err);
 }
 
 ocr_status poppler_render(const poppler_job *job, const poppler_view *view, ocr_image *image,
                           ocr_error *err)
 {
     /* Rendering is slow, so one result must serve both for reading and for showing. */
-    rendering r = {.view = view,
+    rendering r = {.listener.needs_fonts = view->needs_fonts,
+                   .view = view,
                    .canvas.options = {.max_pixels = job->max_pixels, .keep_tints = true}};
     ocr_status status =
         ocr_check_size(&r.canvas.options, (uint64_t)(view->box.right - view->box.left),
                        (uint64_t)(view->box.bottom - view->box.top), err);
     if (status == OCR_OK)
         status = run(job, &r, err);
-    if (status == OCR_OK && r.damage[0] && r.lacks_data)
-        status = ocr_fail(err, OCR_ERR_UNSUPPORTED,
-                          "the PDF's Chinese, Japanese or Korean fonts need tables that are "
-                          "missing; install the package poppler-data");
-    if (status == OCR_OK && r.damage[0])
-        status = ocr_fail(err, OCR_ERR_CORRUPT, "damaged PDF: %s", r.damage);
+    if (status == OCR_OK)
+        status = poppler_verdict(&r.listener, err);
     if (status == OCR_OK && (r.canvas.rows == 0 || r.canvas.rows < r.canvas.result.image.height))
         status = ocr_fail(err, OCR_ERR_IO, "pdftoppm ended before the page did");
     if (status == OCR_OK)

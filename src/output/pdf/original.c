@@ -129,11 +129,36 @@ bool pdf_original_is_signed(pdf_original *original)
            has_signature(o, pdf_key(o, form, "/Fields"), 0, &budget);
 }
 
-static ocr_status copy_unchanged(int fd, FILE *stream, ocr_error *err)
+/* Streams stay as they are, unless qpdf must pack the file's objects again. */
+static void write_to(pdf_objects *o, const char *path)
+{
+    if (QPDF(o, init_write, path) & (QPDF_ERRORS))
+        return;
+    QPDF(o, set_decode_level, qpdf_dl_none);
+    QPDF(o, set_compress_streams, pdf_is(o, pdf_key(o, QPDF0(o, get_trailer), "/Type"), "/XRef"));
+    QPDF(o, set_newline_before_endstream, QPDF_TRUE); /* as PDF/A demands */
+    if (QPDF0(o, is_encrypted))
+        QPDF(o, set_static_ID, QPDF_TRUE);
+    else
+        QPDF(o, set_deterministic_ID, QPDF_TRUE);
+    QPDF0(o, write);
+}
+
+bool pdf_original_needs_rewriting(pdf_original *original)
+{
+    pdf_objects *o = &original->objects;
+    if (!original->changed && !o->repaired) { /* only writing visits every object */
+        write_to(o, "/dev/null");
+        pdf_objects_release(o);
+    }
+    return original->changed || o->repaired;
+}
+
+ocr_status pdf_original_copy(const pdf_original *original, FILE *stream, ocr_error *err)
 {
     char block[BLOCK_BYTES];
     for (off_t at = 0;;) {
-        ssize_t got = pread(fd, block, sizeof block, at);
+        ssize_t got = pread(original->fd, block, sizeof block, at);
         if (got < 0 && errno != EINTR)
             return ocr_fail(err, OCR_ERR_IO, "%s", strerror(errno));
         if (got == 0 || ferror(stream))
@@ -155,21 +180,9 @@ typedef struct {
 static void *write_objects(void *context)
 {
     saving *s = context;
-    pdf_objects *o = s->o;
     char path[32];
     snprintf(path, sizeof path, "/proc/self/fd/%d", s->pipe[1]);
-    if (!(QPDF(o, init_write, path) & (QPDF_ERRORS))) {
-        /* Streams stay as they are, unless qpdf must pack the file's objects again. */
-        QPDF(o, set_decode_level, qpdf_dl_none);
-        QPDF(o, set_compress_streams,
-             pdf_is(o, pdf_key(o, QPDF0(o, get_trailer), "/Type"), "/XRef"));
-        QPDF(o, set_newline_before_endstream, QPDF_TRUE); /* as PDF/A demands */
-        if (QPDF0(o, is_encrypted))
-            QPDF(o, set_static_ID, QPDF_TRUE);
-        else
-            QPDF(o, set_deterministic_ID, QPDF_TRUE);
-        QPDF0(o, write);
-    }
+    write_to(s->o, path);
     s->done = true;
     close(s->pipe[1]);
     return NULL;
@@ -194,8 +207,6 @@ static void pass_on(saving *s, FILE *stream)
 ocr_status pdf_original_save(pdf_original *original, FILE *stream, ocr_error *err)
 {
     pdf_objects *o = &original->objects;
-    if (!original->changed && !o->repaired)
-        return copy_unchanged(original->fd, stream, err);
     saving s = {.o = o};
     if (pipe2(s.pipe, O_CLOEXEC) != 0)
         return ocr_fail(err, OCR_ERR_IO, "%s", strerror(errno));

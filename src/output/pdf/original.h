@@ -31,7 +31,11 @@ ocr_status pdf_original_finish(pdf_original *original, ocr_error *err);
 
 bool pdf_original_is_signed(pdf_original *original);
 
-/* Writes the finished file whole. */
+/* False where the finished file is the input as it was, which has no faults to mend either. */
+bool pdf_original_needs_rewriting(pdf_original *original);
+
+/* These write the file whole: as it came, and as it is now. The second closes the objects. */
+ocr_status pdf_original_copy(const pdf_original *original, FILE *stream, ocr_error *err);
 ocr_status pdf_original_save(pdf_original *original, FILE *stream, ocr_error *err);
 
 /* Adds the invisible text to one page, in place of any that earlier OCR left there. */

@@ -1,6 +1,5 @@
 /* A searchable PDF. An image goes under text that is not drawn; a PDF gets that text added. One PDF
  * alone is saved whole, and otherwise the pages stream into a new file. */
-#include "base/version.h"
 #include "output/pdf/join.h"
 #include "output/writer.h"
 
@@ -104,8 +103,8 @@ static ocr_status end_original(ocr_writer *writer, bool alone, ocr_error *err)
     if (!doc->has_original)
         return OCR_OK;
     ocr_status status = pdf_original_finish(original, err);
-    if ((!alone || original->changed || original->objects.repaired) &&
-        pdf_original_is_signed(original))
+    bool rewritten = !alone || pdf_original_needs_rewriting(original);
+    if (rewritten && pdf_original_is_signed(original))
         warn(writer, original, "the PDF is signed, and the signature will not cover the result");
     const char *loss = alone ? NULL : pdf_join_loss(original);
     if (loss) {
@@ -115,7 +114,9 @@ static ocr_status end_original(ocr_writer *writer, bool alone, ocr_error *err)
     }
     if (!alone)
         begin_file(doc, writer->stream);
-    if (status == OCR_OK)
+    if (status == OCR_OK && !rewritten)
+        status = pdf_original_copy(original, writer->stream, err);
+    else if (status == OCR_OK)
         status = alone ? pdf_original_save(original, writer->stream, err)
                        : pdf_join(&doc->joined, &doc->file, PAGE_TREE, original, err);
     pdf_original_close(original);
