@@ -62,3 +62,9 @@ def captured(length: int, harm: float) -> Line:
         line = excerpt(entry, first, length if group == "print" else WHOLE)
         if index % HELD_PERIOD >= HELD_RUN and readable(line.text):
             return spoilt(line, harm, 7 if group == "scene" else 9)
+
+
+def published(length: int, harm: float) -> Line:
+    groups = list(pack.read("typeset").values())
+    entry = random.choice(random.choices(groups, list(map(len, groups)))[0])
+    return spoilt(excerpt(entry, random.randrange(len(entry[3])), length), harm / 2)
