@@ -86,6 +86,7 @@ static void test_every_field(void)
         "\"recognizer\":{\"file\":\"r\",\"careful\":\"d\",\"height\":32,\"margin\":1.5,"
         "\"stretch\":2,\"min_width\":100,\"padding\":-1,\"scores\":\"softmax\",\"axes\":\"TNC\","
         "\"min_confidence\":0.25,\"doubt\":0.75,\"pixels\":{\"standardize\":true},"
+        "\"latin\":\"r\",\"latin_classes\":3,\"twins\":{\"é\":\"ёέ\"},\"markers\":{\"Thai\":\"€\"},"
         "\"alphabet\":\" é\\u20ac\"}}",
         &err);
     CHECK(model, "%s", err.message);
@@ -103,6 +104,9 @@ static void test_every_field(void)
     CHECK(r->height == 32 && r->margin == 1.5f && r->stretch == 2, "crop");
     CHECK(r->min_width == 100 && r->padding == -1, "padding");
     CHECK(r->scores == MODEL_SOFTMAX && r->time_major && r->min_confidence == 0.25f, "output");
+    CHECK(holds(r->latin, "recogniser") && r->latin_classes == 3, "Latin network");
+    CHECK(r->twin_count == 2 && r->twins[1].shared == U'é' && r->twins[1].twin == U'έ', "twins");
+    CHECK(strcmp(model_marked_script(r, model_character_of(r, 3)), "Thai") == 0, "markers");
     CHECK(has_alphabet(model, "| |é|€|"), "alphabet");
     model_close(model);
 }
@@ -129,6 +133,10 @@ static void check_refused(ocr_model *model, const ocr_error *err, const char *ca
 static void test_refused_descriptions(void)
 {
     const char *cases[][2] = {
+        {WITH_RECOGNIZER(",\"twins\":[]"), "twins must be an object of strings"},
+        {WITH_RECOGNIZER(",\"twins\":{\"ab\":\"c\"}"), "twins must give single characters"},
+        {WITH_RECOGNIZER(",\"markers\":{\"Chinese\":\"c\"}"), "markers must give"},
+        {WITH_RECOGNIZER(",\"latin\":\"r\""), "latin_classes is missing"},
         {"", "model.json is empty"},
         {"{\n\"version\":1,\n}", "line 3 is not valid JSON"},
         {"[]", "must hold an object"},
