@@ -13,7 +13,7 @@ static const float EVIDENCE_FOR_EACH_WORD = 0.05f, MAX_EVIDENCE = 5;
 /* The network takes about one word in ten for a related script, so a script with a smaller share
  * of the page's marked text counts as the commonest one. */
 static const float MIN_SCRIPT_SHARE = 0.2f;
-/* Between marked words, a less sure one is more likely a misread piece of them. */
+/* Beside marked words, or on a page full of them, a less sure one is more likely one of them. */
 static const float MIN_NEIGHBOUR_CONFIDENCE = 0.8f;
 
 enum { UNMARKED = -1 };
@@ -64,8 +64,13 @@ static int script_of(const model_recognizer *model, const ocr_line *line, const 
 {
     tally own = {0};
     count_markers(model, line, &own);
-    if (own.other_words == line->word_count)
-        return UNMARKED;
+    if (own.other_words == line->word_count) {
+        bool foreign_page = page->total > fmaxf(MAX_EVIDENCE, (float)page->other_words / 2),
+             unsure = false;
+        for (size_t i = 0; i < line->word_count; i++)
+            unsure |= line->words[i].confidence < MIN_NEIGHBOUR_CONFIDENCE;
+        return foreign_page && unsure ? commonest(page) : UNMARKED;
+    }
     int marker = commonest(&own);
     bool long_line = own.amounts[marker] > 2 * MAX_EVIDENCE;
     return long_line || page->amounts[marker] >= MIN_SCRIPT_SHARE * page->total ? marker

@@ -32,32 +32,51 @@ static recognize_reading variant_of(const doubts *d, size_t i, crop_variant vari
         .crop = crop_variant_of(d->reader.r->model, d->owners[i], &d->spans[i], variant)};
 }
 
-/* Judges each span by its `first` variant, and by further ones where that reads another text. */
+/* One more variant of each span that is still in dispute. */
+typedef struct {
+    recognize_pass pass;
+    recognize_reading readings[GROUP_SPANS];
+} opinion;
+
+/* Judges each span by its `first` variant, and by further ones where that reads another text. The
+ * last is the main network's, so that it has as much say as a Latin one. */
 static ocr_status judge(const doubts *d, const recognize_reading *first,
                         const recognize_scores *first_scores, ocr_error *err)
 {
-    recognize_reading further[GROUP_LINES];
-    size_t starts[GROUP_SPANS + 1] = {0}, count = 0;
-    for (size_t i = 0; i < d->count; starts[++i] = count)
+    size_t disputed[GROUP_SPANS], count = 0;
+    for (size_t i = 0; i < d->count; i++)
         if (!recognize_confirms(d->owners[i], &d->spans[i], &first[i]))
-            for (size_t k = 1; k <= FURTHER_VARIANTS; k++)
-                further[count++] = variant_of(d, i, VARIANTS[k]);
-    recognize_pass p = d->reader;
-    ocr_status status = count ? recognize_pass_read(&p, further, count, false, err) : OCR_OK;
-    for (size_t i = d->count; status == OCR_OK && i-- > 0;) {
+            disputed[count++] = i;
+    opinion further[FURTHER_VARIANTS];
+    ocr_status status = OCR_OK;
+    for (size_t k = 0; k < FURTHER_VARIANTS; k++) {
+        opinion *o = &further[k];
+        *o = (opinion){.pass = d->reader};
+        if (k + 1 == FURTHER_VARIANTS && o->pass.network == &d->reader.r->networks->latin)
+            o->pass.network = &d->reader.r->networks->quick;
+        for (size_t i = 0; i < count; i++)
+            o->readings[i] = variant_of(d, disputed[i], VARIANTS[k + 1]);
+        if (status == OCR_OK && count > 0)
+            status = recognize_pass_read(&o->pass, o->readings, count, false, err);
+    }
+    for (size_t i = d->count, left = count; status == OCR_OK && i-- > 0;) {
         recognize_reading again[OCR_COUNT(VARIANTS)] = {first[i]};
         recognize_scores scores[OCR_COUNT(VARIANTS)] = {first_scores[i]};
-        size_t variants = 1;
-        for (size_t k = starts[i]; k < starts[i + 1]; k++, variants++) {
-            again[variants] = further[k];
-            scores[variants] = p.scores[k];
+        bool in_dispute = left > 0 && disputed[left - 1] == i;
+        left -= in_dispute;
+        for (size_t k = 0; in_dispute && k < FURTHER_VARIANTS; k++) {
+            again[k + 1] = further[k].readings[left];
+            scores[k + 1] = further[k].pass.scores[left];
         }
-        if (!recognize_judge(d->owners[i], &d->spans[i], again, scores, variants))
+        if (!recognize_judge(d->owners[i], &d->spans[i], again, scores,
+                             in_dispute ? OCR_COUNT(VARIANTS) : 1))
             status = ocr_no_memory(err);
     }
-    recognize_pass_end(&p);
-    for (size_t k = 0; k < count; k++)
-        free(further[k].glyphs);
+    for (opinion *o = further; o < further + FURTHER_VARIANTS; o++) {
+        recognize_pass_end(&o->pass);
+        for (size_t i = 0; i < count; i++)
+            free(o->readings[i].glyphs);
+    }
     return status;
 }
 

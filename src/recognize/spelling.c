@@ -227,7 +227,8 @@ static float score_mixture(const model_recognizer *recognizer, const recognize_r
         symbols += (c >= U'Α' && c <= U'Ω') || (c >= U'α' && c <= U'ω');
     }
     float cost = MIXTURE_COST;
-    if (others == 1 && symbols == 1)
+    bool in_greek = context[SPELLING_GREEK] > context[SPELLING_LATIN];
+    if (others == 1 && symbols == 1 && (length < 3 || !in_greek))
         cost = SYMBOL_COST + SYMBOL_LETTER_COST * (float)length -
                fmaxf(context[SPELLING_LATIN], context[SPELLING_VIETNAMESE]);
     return logf(r->probability) - cost;
