@@ -198,6 +198,36 @@ static ocr_status read_script(script_readers *readers, page_job *job, int *scrip
     return status;
 }
 
+/* Makes marked lines of those that could not be read at all: they are in the page's script too. */
+static bool mark_illegible(page_job *job, uint32_t marker)
+{
+    ocr_page *page = job->page;
+    ocr_line *lines =
+        reallocarray(page->lines, page->line_count + page->unread_count, sizeof *lines);
+    if (!lines)
+        return false;
+    page->lines = lines;
+    for (; page->unread_count > 0; page->unread_count--) {
+        ocr_quad quad = page->unread[page->unread_count - 1].quad;
+        ocr_point along = ocr_minus(quad.p[1], quad.p[0]);
+        float length = fmaxf(hypotf(along.x, along.y), 1);
+        ocr_strip strip =
+            ocr_strip_straight(ocr_step(quad.p[0], ocr_minus(quad.p[2], quad.p[0]), 0.5f),
+                               (ocr_point){along.x / length, along.y / length}, length,
+                               ocr_distance(quad.p[0], quad.p[3]));
+        ocr_line *line = &lines[page->line_count++];
+        *line = (ocr_line){.quad = quad, .words = calloc(1, sizeof *line->words)};
+        char *text = line->words ? calloc(5, 1) : NULL;
+        if (!text)
+            return false;
+        ocr_utf8_put(marker, text);
+        line->words[line->word_count++] = (ocr_word){.text = text, .quad = quad};
+        if (!pipeline_add_line(job, &strip, &(ocr_line){0}))
+            return false;
+    }
+    return true;
+}
+
 ocr_status pipeline_read_foreign(script_readers *readers, page_job *job, ocr_error *err)
 {
     const model_recognizer *model = job->recognizer->model;
@@ -207,14 +237,18 @@ ocr_status pipeline_read_foreign(script_readers *readers, page_job *job, ocr_err
         count_markers(model, &page->lines[i], &all);
     if (!(all.total > 0))
         return OCR_OK;
+    bool believed =
+        all.total >=
+        fminf(MIN_EVIDENCE + EVIDENCE_FOR_EACH_WORD * (float)all.other_words, MAX_EVIDENCE);
+    if (believed && !mark_illegible(job, model->markers[commonest(&all)].character))
+        return ocr_no_memory(err);
     int *scripts = calloc(page->line_count, sizeof *scripts);
     if (!scripts)
         return ocr_no_memory(err);
     for (size_t i = 0; i < page->line_count; i++)
         scripts[i] = script_of(model, &page->lines[i], &all);
     ocr_status status = OCR_OK;
-    if (all.total <
-        fminf(MIN_EVIDENCE + EVIDENCE_FOR_EACH_WORD * (float)all.other_words, MAX_EVIDENCE))
+    if (!believed)
         status = read_unmarked(job, scripts, err);
     else
         for (size_t i = 0; i < page->line_count && status == OCR_OK; i++)

@@ -36,7 +36,7 @@ static const char32_t RESEMBLING[] = U"uиnпmтmмrгkкbьgдNИRЯWШwшtтh�
                                      U"vνuυiιkκaαpρxχnηwωyγtτeεcς"
                                      U"кκпπтτфφлλaδ";
 static const char32_t ONLY_VIETNAMESE[] = U"ơưĩũ", ALSO_VIETNAMESE[] = U"àáâãèéêìíòóôõùúýăđ";
-static const char32_t DOTTED_CYRILLIC[] = U"іїјѕ";
+static const char32_t NOT_RUSSIAN[] = U"іїјѕєґўђљњћџѓќ";
 
 static bool among(uint32_t c, const char32_t *small_letters)
 {
@@ -90,7 +90,7 @@ typedef struct {
     size_t word;        /* runs with no space between them have the same */
     unsigned alphabets; /* those that spell it as it was read */
     float probability;
-    bool dotted; /* as Cyrillic, it would have a letter that Russian lacks */
+    bool beyond_russian; /* as Cyrillic, it would have a letter that Russian lacks */
 } run;
 
 /* Steps `r`, which starts as zeros, to the next run of letters. */
@@ -112,7 +112,7 @@ static bool next_run(const model_recognizer *recognizer, const recognize_reading
     }
     for (size_t i = r->first; i < r->end && r->alphabets & CYRILLIC; i++) {
         uint32_t c = model_character_of(recognizer, reading->glyphs[i].class);
-        r->dotted |= among(spelt_in(recognizer, c, CYRILLIC), DOTTED_CYRILLIC);
+        r->beyond_russian |= among(spelt_in(recognizer, c, CYRILLIC), NOT_RUSSIAN);
     }
     return r->end > r->first;
 }
@@ -139,7 +139,7 @@ void spelling_gather(const model_recognizer *recognizer, const recognize_reading
             continue;
         *(r.alphabets == (LATIN | VIETNAMESE) ? &page->plain : &page->own[vote]) +=
             (float)(r.end - r.first);
-        page->dotted_cyrillic |= vote == SPELLING_CYRILLIC && r.dotted;
+        page->beyond_russian |= vote == SPELLING_CYRILLIC && r.beyond_russian;
     }
 }
 
@@ -272,7 +272,7 @@ bool spelling_apply(const model_recognizer *recognizer, recognize_reading *readi
         unsigned candidates = ANY;
         if (r->alphabets & LATIN && is_code(recognizer, reading, r))
             candidates = LATIN | VIETNAMESE;
-        else if (r->alphabets & LATIN && r->dotted && !page->dotted_cyrillic &&
+        else if (r->alphabets & LATIN && r->beyond_russian && !page->beyond_russian &&
                  r->end - r->first > 1)
             candidates &= ~(unsigned)CYRILLIC;
         float context[SPELLING_ALPHABETS];

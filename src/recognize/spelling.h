@@ -17,7 +17,7 @@ typedef enum {
 typedef struct {
     float own[SPELLING_ALPHABETS]; /* letters in the words that only this alphabet spells */
     float plain;                   /* and in those that both Latin alphabets do */
-    bool dotted_cyrillic;          /* some have і, ї, ј or ѕ, which Russian lacks */
+    bool beyond_russian; /* some are Cyrillic with a letter that Russian lacks, such as і or ј */
 } spelling_evidence;
 
 /* Both do nothing for a model without twins. Gather from all lines of a page first. */

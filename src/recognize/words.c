@@ -77,6 +77,20 @@ static char *spell_out(const model_recognizer *recognizer, const recognize_glyph
     return composed;
 }
 
+/* A marker stands at the start of its word, which goes on until the next or to the end of the ink.
+ * Returns a column inside the word's last letter. */
+static float marked_word_end(const model_recognizer *recognizer, const recognize_reading *reading,
+                             size_t end, float reach)
+{
+    while (end < reading->count && recognize_is_space(recognizer, reading->glyphs[end].class))
+        end++;
+    int x =
+        end < reading->count ? (int)(reading->glyphs[end].place - reach / 2) : reading->crop.width;
+    while (x > 0 && !reading->inked[x - 1])
+        x--;
+    return (float)x - 1;
+}
+
 /* The word of the glyphs from `first` to `end`, and the columns of its edges. */
 static bool make_word(const model_recognizer *recognizer, const recognize_reading *reading,
                       size_t first, size_t end, ocr_word *word, float edges[2])
@@ -93,6 +107,12 @@ static bool make_word(const model_recognizer *recognizer, const recognize_readin
     recognize_find_gap(reading, fmaxf(before, left - reach), left, gap);
     edges[0] = gap[1];
     float after = end + 1 < reading->count ? glyphs[end + 1].place : (float)reading->crop.width;
+    for (size_t i = first; i < end; i++) {
+        if (model_marked_script(recognizer, model_character_of(recognizer, glyphs[i].class))) {
+            right = fmaxf(right, marked_word_end(recognizer, reading, end, reach));
+            after = fmaxf(after, right);
+        }
+    }
     recognize_find_gap(reading, right, fminf(after, right + reach), gap);
     edges[1] = fmaxf(gap[0], edges[0] + 1);
     for (int i = 0; i < 2; i++)
