@@ -13,8 +13,13 @@
 #define LAYOUT_MIN_TABLE_WIDTH 6
 /* Of a side of a frame: what its rule covers. */
 #define LAYOUT_MIN_SIDE 0.75f
-/* Of each kind. This bounds the work. */
-enum { LAYOUT_MAX_TRIES = 2 * LAYOUT_MAX_REGIONS };
+
+/* How many candidates of each kind are tried. Each costs a pass over the pieces. */
+static inline size_t layout_max_tries(const layout_regions *r)
+{
+    const size_t budget = 400000; /* pieces, over all passes */
+    return OCR_MIN((size_t)2 * LAYOUT_MAX_REGIONS, budget / r->sheet->count + 1);
+}
 
 /* The free pieces above, in and below a candidate. */
 typedef struct {

@@ -13,6 +13,10 @@ static const float MAX_TEXT_SHARE = 0.13f;
 static const float MAX_PAGE_SHARE = 0.6f;
 /* Of the body's size. Labels are smaller, or else they are few words in regular type. */
 static const float MAX_LABEL_SIZE = 0.9f, MIN_TITLE_SIZE = 1.6f;
+/* In text heights: how far the parts of a row are out of line, and the tallest art among rows. */
+static const float MAX_ROW_OFFSET = 0.4f, MAX_STAIN = 14;
+/* A sheet with more has no figures, since the work on them grows with the square of this. */
+enum { MAX_PIECES = 2500 };
 enum { MIN_BARS = 3, MIN_SENTENCE = 7, MAX_LABEL_WORDS = 3, MAX_ROUNDS = 6 };
 
 static bool holds_phrase(const layout_sheet *sheet, layout_rect shade)
@@ -45,7 +49,8 @@ static layout_rect find_bars(const layout_regions *r, size_t first, bool level)
         unlike += fabsf(other.top - own.top) > slack;
         all = layout_unite(all, shades->items[i]);
     }
-    bool chart = bars >= MIN_BARS && unlike >= 2 && !holds_phrase(r->sheet, shades->items[first]);
+    bool chart = r->sheet->count <= MAX_PIECES && bars >= MIN_BARS && unlike >= 2 &&
+                 !holds_phrase(r->sheet, shades->items[first]);
     return chart ? all : LAYOUT_NO_RECT;
 }
 
@@ -73,7 +78,7 @@ static bool is_sparse(const layout_sheet *sheet, layout_rect rect)
 
 void layout_add_art(const layout_sheet *sheet, layout_rects *art, layout_rect rect)
 {
-    if (layout_area(rect) == 0 || !is_sparse(sheet, rect))
+    if (sheet->count > MAX_PIECES || layout_area(rect) == 0 || !is_sparse(sheet, rect))
         return;
     for (layout_rect *other = art->items; other < art->items + art->count; other++) {
         if (layout_touches(layout_grow(*other, MAX_ART_GAP * sheet->height), rect) &&
@@ -161,6 +166,35 @@ static bool is_title(const layout_sheet *sheet, const layout_piece *piece)
            piece->line->word_count > 1;
 }
 
+/* A signature, a stamp or a stain lies among the rows of a form, and the values under it belong to
+ * the labels beside it. */
+static bool lies_in_rows(const layout_sheet *sheet, layout_rect figure)
+{
+    const layout_piece *end = sheet->pieces + sheet->count;
+    size_t inside = 0, labelled = 0;
+    for (const layout_piece *p = sheet->pieces; p < end; p++) {
+        if (!layout_is_free_in(p, figure))
+            continue;
+        bool label = false;
+        for (int step = -1; step <= 1; step += 2) {
+            for (ptrdiff_t i = p - sheet->pieces + step; i >= 0 && i < (ptrdiff_t)sheet->count;
+                 i += step) {
+                const layout_piece *other = &sheet->pieces[i];
+                if (fabsf(other->box.mid - p->box.mid) > MAX_ROW_OFFSET * p->box.height)
+                    break;
+                label |= other->box.left < figure.left && other->region == 0 &&
+                         !layout_is_free_in(other, figure) &&
+                         !layout_is_figure(other->line->words, other->line->word_count) &&
+                         (other->line->word_count <= MAX_LABEL_WORDS ||
+                          layout_last_character(other->line->text) == ':');
+            }
+        }
+        inside++;
+        labelled += label;
+    }
+    return figure.bottom - figure.top < MAX_STAIN * sheet->height && 3 * labelled >= inside;
+}
+
 void layout_find_figures(layout_regions *r, const layout_rects *art)
 {
     for (size_t i = 0; i < art->count; i++) {
@@ -169,11 +203,14 @@ void layout_find_figures(layout_regions *r, const layout_rects *art)
         for (int other = 1; other < r->count; other++)
             in_table |=
                 layout_encloses(layout_grow(r->items[other].rect, r->sheet->height), figure);
-        for (int round = 0; !in_table && round < MAX_ROUNDS && take_rules(r, &figure);)
+        if (in_table)
+            continue;
+        for (int round = 0; round < MAX_ROUNDS && take_rules(r, &figure);)
             round++;
-        for (int round = 0; !in_table && round < MAX_ROUNDS && take_labels(r->sheet, &figure);)
+        for (int round = 0; round < MAX_ROUNDS && take_labels(r->sheet, &figure);)
             round++;
-        int region = in_table ? 0 : layout_add_region(r, LAYOUT_FIGURE, figure);
+        int region =
+            lies_in_rows(r->sheet, figure) ? 0 : layout_add_region(r, LAYOUT_FIGURE, figure);
         for (layout_piece *p = r->sheet->pieces; region && p < r->sheet->pieces + r->sheet->count;
              p++) {
             if (p->region == region && (layout_starts_caption(p->line) || is_title(r->sheet, p)))

@@ -147,7 +147,7 @@ bool layout_find_lattices(layout_regions *r, layout_rects *art, layout_rects *fr
         layout_rect *root = &rects[ocr_sets_root(sets, i)];
         *root = layout_unite(*root, rects[i]);
     }
-    for (size_t i = 0, tries = 0; done && i < level.count && tries < LAYOUT_MAX_TRIES; i++) {
+    for (size_t i = 0, tries = 0; done && i < level.count && tries < layout_max_tries(r); i++) {
         if (sets[i] == i && rects[i].bottom - rects[i].top > 2 * height &&
             rects[i].right - rects[i].left > LAYOUT_MIN_TABLE_WIDTH * height) {
             done = try_lattice(r, rects[i], art, frames);

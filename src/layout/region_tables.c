@@ -81,7 +81,7 @@ bool layout_find_ruled_tables(layout_regions *r)
     layout_rules rules = r->drawing->rules[LAYOUT_LEVEL];
     bool *used = calloc(rules.count + 1, sizeof *used), done = used != NULL;
     /* The widest first, since a table's inner rules may be shorter than its outer ones. */
-    for (int tries = 0; done && tries < LAYOUT_MAX_TRIES; tries++) {
+    for (size_t tries = 0; done && tries < layout_max_tries(r); tries++) {
         float widest = LAYOUT_MIN_TABLE_WIDTH * r->sheet->height;
         size_t best = rules.count;
         for (size_t i = 0; i < rules.count; i++) {

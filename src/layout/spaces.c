@@ -1,12 +1,17 @@
-/* Narrow punctuation leaves so much white in monospaced text that a space is read beside it. The
+/* Narrow punctuation leaves so much white in a listing that a space is read beside it. The
  * grid tells: the two words are a whole character closer than a space would leave them. */
 #include "layout/pitch.h"
 #include "layout/steps.h"
+#include "layout/words.h"
 
 #include <string.h>
 
 /* In characters: how much too close their middles are, and the most white between them. */
 static const float MIN_SHORTFALL = 0.65f, MAX_WHITE = 0.85f;
+
+/* Of the lines. Receipts and typed forms mix sizes, so only a listing's grid is trusted. */
+static const float MIN_CODE_LINES = 0.25f;
+static const char NARROW[] = "()[]{}'\"`.,:;!|";
 
 static bool touch(const layout_sheet *sheet, const layout_pitch *pitch, const ocr_word *pair)
 {
@@ -14,7 +19,9 @@ static bool touch(const layout_sheet *sheet, const layout_pitch *pitch, const oc
     layout_box b = layout_measure(&sheet->frame, &pair[1].quad);
     float columns = (float)(layout_columns(pair[0].text) + layout_columns(pair[1].text)) / 2 + 1;
     float shortfall = columns - (layout_centre(b) - layout_centre(a)) / pitch->width;
-    return shortfall > MIN_SHORTFALL && shortfall < 2 - MIN_SHORTFALL &&
+    bool narrow =
+        strchr(NARROW, pair[0].text[strlen(pair[0].text) - 1]) || strchr(NARROW, *pair[1].text);
+    return narrow && shortfall > MIN_SHORTFALL && shortfall < 2 - MIN_SHORTFALL &&
            b.left - a.right < MAX_WHITE * pitch->width;
 }
 
@@ -37,6 +44,11 @@ static bool join(ocr_line *line, ocr_word *pair)
 
 bool layout_close_spaces(ocr_page *page, const layout_sheet *sheet)
 {
+    size_t code = 0;
+    for (size_t i = 0; i < sheet->count; i++)
+        code += layout_looks_like_code(sheet->pieces[i].line->text);
+    if ((float)code <= MIN_CODE_LINES * (float)sheet->count)
+        return true;
     layout_pitch pitch;
     if (!layout_find_pitch(sheet, &pitch))
         return false;

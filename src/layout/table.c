@@ -150,7 +150,7 @@ static int by_place(const void *left, const void *right)
 }
 
 /* Whether the chunks of one row have paragraphs, which would be woven together if they were read
- * across. A line that runs through several cells can only be read across. */
+ * across. A line that runs through several cells, and figures, are read across. */
 static bool has_paragraphs(const layout_chunk *chunks, size_t count)
 {
     enum { MIN_WORDS = 8 };
@@ -159,6 +159,8 @@ static bool has_paragraphs(const layout_chunk *chunks, size_t count)
     bool wraps[LAYOUT_MAX_COLUMNS] = {0};
     for (const layout_chunk *c = chunks; c < chunks + count; c++) {
         if (c > chunks && c->piece == c[-1].piece && c->column != c[-1].column)
+            return false;
+        if (first[c->column] && c->figure && first[c->column]->figure)
             return false;
         first[c->column] = first[c->column] ? first[c->column] : c;
         wraps[c->column] |= c->piece->row != first[c->column]->piece->row;

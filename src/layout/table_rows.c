@@ -119,6 +119,10 @@ static bool holds_records(const row_finder *f, size_t from, size_t to)
         const layout_text_row *row = &t->text.items[i];
         relation r = relate(f, &cells, row);
         clashes += r.clashes;
+        /* A new label with a new amount. */
+        if (!t->lattice && r.clashes && r.lowercase == 0 && !row->chunks->figure &&
+            row->chunks[row->count - 1].figure)
+            return true;
         records += i > from && row->count > 1 && row->chunks->column == 0 && r.lowercase == 0;
         take_row(&cells, row);
     }
