@@ -88,7 +88,7 @@ size_t layout_make_phrases(const layout_sheet *sheet, layout_phrase *phrases, si
             *phrase = (layout_phrase){.box = piece->box, .solid = !piece->line};
             started++;
         }
-        if (phrase->solid)
+        if (!piece->line)
             continue;
         phrase->caption |= layout_starts_caption(piece->line);
         if (piece->box.left <= phrase->box.left)

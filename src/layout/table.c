@@ -133,7 +133,7 @@ bool layout_table_cells(const layout_table *t, const ocr_page *page, ocr_block *
     }
     for (const layout_chunk *c = t->chunks; done && c < t->chunks + t->chunk_count; c++) {
         size_t slot = owner_of(t, c);
-        done = append(&of[slot].cell->text, c, of[slot].last);
+        done = of[slot].cell && append(&of[slot].cell->text, c, of[slot].last);
         of[slot].last = c->piece;
     }
     free(of);
