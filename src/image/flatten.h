@@ -3,8 +3,6 @@
 
 #include "page/image.h"
 
-#include <stdbool.h>
-
 /* Lays an image with a plane of alpha over the background that shows its text: white for dark
  * strokes, black for light ones, and grey where it has both. Outlined letters get the ground that
  * their outline merges with. */

@@ -2,10 +2,8 @@
 #ifndef OCR_IMAGE_RESIZE_H
 #define OCR_IMAGE_RESIZE_H
 
-#include "page/image.h"
-
 #include "base/pool.h"
-#include <stdbool.h>
+#include "page/image.h"
 
 #include <stdbool.h>
 
