@@ -8,7 +8,11 @@
 
 static const float BAND = 0.46f;     /* of a line's height */
 static const float MIN_AREA = 0.04f; /* of its square; a narrow "1" has 0.18 */
-static const float MAX_THRESHOLD = 0.9f;
+static const float MAX_BANDS = 2.2f; /* a blob thicker than this many holds two lines that touch */
+static const float MAX_THRESHOLD = 0.9f; /* where even this does not part them, they stay one */
+/* Of the threshold. A pixel weighs by its probability above this, so the rim counts for little. */
+static const float WEIGHT_FLOOR = 0.8f;
+static const float MAX_COLUMN_COSINE = 0.5f; /* lone letters in a column run across their axis */
 
 typedef struct {
     const model_detector *detector;
@@ -53,7 +57,7 @@ static bool gather(job *j, const blob *b, summary *out)
             float probability = j->maps->probability[at];
             *next = (detect_sample){{(float)x + 0.5f, (float)y + 0.5f},
                                     unit + (float)shape->size / DETECT_UNIT,
-                                    probability - 0.8f * j->detector->threshold};
+                                    probability - WEIGHT_FLOOR * j->detector->threshold};
             total += probability;
             size += probability * next->log_height;
             out->forward.x += (float)shape->forward[0];
@@ -105,8 +109,8 @@ static bool add_blob(job *j, const blob *b, float threshold)
     ocr_strip strip;
     if (!detect_fit(&strip, j->samples, s.count, axis, s.height, &thickest))
         return false;
-    bool column = fabsf(ocr_dot(strip.direction, axis)) < 0.5f;
-    if ((column || thickest > 2.2f * BAND * s.height + 1) && threshold < MAX_THRESHOLD)
+    bool column = fabsf(ocr_dot(strip.direction, axis)) < MAX_COLUMN_COSINE;
+    if ((column || thickest > MAX_BANDS * BAND * s.height + 1) && threshold < MAX_THRESHOLD)
         return split(j, b, (1 + 2 * threshold) / 3);
     strip.score = s.score;
     strip.forward = ocr_dot(s.forward, strip.direction) / (float)s.count / DETECT_UNIT;

@@ -8,12 +8,14 @@
 
 #include <stdlib.h>
 
+static const float REGION_MARGIN = 1.2f; /* the height of a PP-OCR box over its line's */
+
 /* The other detectors' boxes have the margins that the recogniser's crop adds to a strip. */
 static ocr_strip strip_in(detect_rect box, model_map map)
 {
     if (box.height > 2 * box.length)
         box = (detect_rect){box.centre, ocr_across(box.direction), box.height, box.length};
-    float height = box.height / (map == MODEL_REGIONS ? 1.2f : 1);
+    float height = box.height / (map == MODEL_REGIONS ? REGION_MARGIN : 1);
     return ocr_strip_straight(box.centre, box.direction,
                               OCR_MAX(box.length - 0.5f * height, 0.5f * box.length), height);
 }

@@ -6,6 +6,14 @@
 
 /* In line heights: how far along the line its middle and its height are smoothed. */
 static const float DROP_REACH = 1.6f, HEIGHT_REACH = 8;
+static const float MIN_KNOT_REACH =
+    0.6f; /* in steps between knots, so that no bin is passed over */
+static const float DROP_STIFFNESS = 0.05f, HEIGHT_STIFFNESS = 0.02f; /* in reaches squared */
+/* In line heights: a shorter blob is too round to show an axis, and a longer one overrules the
+ * network's. Between them, the two must agree within this cosine. */
+static const float MIN_AXIS_LENGTH = 1.6f, SURE_AXIS_LENGTH = 4, MIN_AXIS_COSINE = 0.8f;
+/* About one letter, in line heights; and in pixels, so that no bin is empty. */
+static const float BIN_LENGTH = 0.7f, MIN_BIN_LENGTH = 1.5f;
 
 /* The samples of one short piece of the line. */
 typedef struct {
@@ -29,7 +37,8 @@ static ocr_point find_axis(const detect_sample *samples, size_t count, float hei
     double length = sqrt(12 * hypot(wide, skewed)), angle = atan2(skewed, wide) / 2;
     ocr_point own = {(float)cos(angle), (float)sin(angle)};
     /* A column of lone letters is long too, but across their own axis. */
-    if (length > 1.6 * height && (length > 4 * height || fabsf(ocr_dot(own, *axis)) > 0.8f))
+    if (length > MIN_AXIS_LENGTH * height &&
+        (length > SURE_AXIS_LENGTH * height || fabsf(ocr_dot(own, *axis)) > MIN_AXIS_COSINE))
         *axis = own;
     return (ocr_point){samples->place.x + (float)x, samples->place.y + (float)y};
 }
@@ -83,7 +92,7 @@ bool detect_fit(ocr_strip *out, const detect_sample *samples, size_t count, ocr_
     }
     *out = (ocr_strip){
         .origin = ocr_step(centre, axis, low - 0.5f), .direction = axis, .length = high - low + 1};
-    size_t bin_count = (size_t)(out->length / OCR_MAX(0.7f * height, 1.5f)) + 1;
+    size_t bin_count = (size_t)(out->length / OCR_MAX(BIN_LENGTH * height, MIN_BIN_LENGTH)) + 1;
     bin *bins = malloc(bin_count * sizeof *bins);
     if (!bins)
         return false;
@@ -93,10 +102,10 @@ bool detect_fit(ocr_strip *out, const detect_sample *samples, size_t count, ocr_
         *thickest = OCR_MAX(*thickest, bins[i].bottom - bins[i].top + 1);
     float step = out->length / (OCR_KNOTS - 1);
     for (int i = 0; i < OCR_KNOTS; i++) {
-        float along = (float)i * step, reach = OCR_MAX(DROP_REACH * height, 0.6f * step);
-        out->drop[i] = smooth(bins, bin_count, false, along, reach, 0.05f);
+        float along = (float)i * step, reach = OCR_MAX(DROP_REACH * height, MIN_KNOT_REACH * step);
+        out->drop[i] = smooth(bins, bin_count, false, along, reach, DROP_STIFFNESS);
         reach = OCR_MAX(HEIGHT_REACH * height, 2 * step);
-        float own = expf(smooth(bins, bin_count, true, along, reach, 0.02f));
+        float own = expf(smooth(bins, bin_count, true, along, reach, HEIGHT_STIFFNESS));
         out->height[i] = OCR_CLAMP(own, height / 2, height * 2);
     }
     free(bins);

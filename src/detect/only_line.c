@@ -11,6 +11,11 @@
 enum { MAX_ROWS = 96, MAX_COLUMNS = 8192, FAINTEST = 10, SLOPES = 12 };
 /* A line's box in units of its ascent, as in the training data. */
 static const float HEIGHT = 1.4f, CENTRE = 0.39f;
+static const float INK_SHARE = 0.45f;  /* of the usual ink's contrast: the middle of its edge */
+static const float LEVEL_BIAS = 1.02f; /* a slope must be this much sharper than the level */
+static const float MAX_FALL = 0.6f;    /* in the image's heights: a steeper line would not fit it */
+/* Of a usual row's ink: ascenders have more than the first, and descenders less than the second. */
+static const float MIN_ROW_INK = 0.04f, MAX_DESCENDER_INK = 0.42f;
 
 /* Replaces the pixels by one channel that tells ink (1) from background. False if all is blank. */
 static bool find_ink(ocr_image *image)
@@ -29,7 +34,7 @@ static bool find_ink(ocr_image *image)
     }
     image->channels = 1;
     for (size_t i = 0; i < count; i++)
-        image->pixels[i] = (float)image->pixels[i] * sum > 0.45f * squares;
+        image->pixels[i] = (float)image->pixels[i] * sum > INK_SHARE * squares;
     return sum > 0;
 }
 
@@ -51,9 +56,9 @@ static float take_profile(const ocr_image *ink, float fall, float *profile)
 
 static float find_fall(const ocr_image *ink, float *profile)
 {
-    float best = 0, sharpest = 1.02f * take_profile(ink, 0, profile);
+    float best = 0, sharpest = LEVEL_BIAS * take_profile(ink, 0, profile);
     for (int i = -SLOPES; i <= SLOPES && ink->width > 4 * ink->height; i++) {
-        float fall = 0.6f * (float)(ink->height * i) / SLOPES;
+        float fall = MAX_FALL * (float)(ink->height * i) / SLOPES;
         float sharpness = take_profile(ink, fall, profile);
         if (sharpness > sharpest)
             best = fall, sharpest = sharpness;
@@ -82,10 +87,11 @@ static ocr_strip fit_ink(const ocr_image *ink)
     for (int y = top; y < bottom; y++)
         sum += profile[y], squares += profile[y] * profile[y];
     float usual = squares / sum;
-    find_rows(profile, 0.04f * usual, &top, &bottom);
+    find_rows(profile, MIN_ROW_INK * usual, &top, &bottom);
     /* Descenders hold little ink, and take at most a quarter of the height. */
     int baseline = bottom;
-    while (profile[baseline - 1] < 0.42f * usual && 10 * (bottom - baseline) < 3 * (bottom - top))
+    while (profile[baseline - 1] < MAX_DESCENDER_INK * usual &&
+           10 * (bottom - baseline) < 3 * (bottom - top))
         baseline--;
     for (int y = 0; y < ink->height; y++)
         for (int x = 0; x < ink->width; x++)

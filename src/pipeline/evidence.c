@@ -32,6 +32,14 @@ static bool has_marker(const ocr_word *word)
     return false;
 }
 
+bool evidence_has_marker(const ocr_line *line)
+{
+    for (size_t i = 0; i < line->word_count; i++)
+        if (has_marker(&line->words[i]))
+            return true;
+    return false;
+}
+
 /* A marked word is taken to have as many characters as would fill it. */
 static float length_of(const ocr_word *word)
 {
@@ -61,7 +69,8 @@ static void weigh_reading(float *values, const ocr_line *line, const ocr_strip *
     float characters = 0, count = 0, punctuation = 0, plain = 0;
     for (const ocr_word *word = line->words; word < line->words + line->word_count; word++) {
         characters += length_of(word);
-        for (const char *at = word->text; *at; count++) {
+        for (const char *at = word->text; *at;) {
+            count++;
             uint32_t c = ocr_utf8_next(&at);
             utf8proc_category_t category = utf8proc_category((utf8proc_int32_t)c);
             punctuation += category > UTF8PROC_CATEGORY_NO && !is_marker(c);

@@ -36,4 +36,7 @@ typedef struct {
  * memory. */
 evidence *evidence_gather(const page_job *job);
 
+/* Whether a word of the line is in a script that the recogniser only marks. */
+bool evidence_has_marker(const ocr_line *line);
+
 #endif

@@ -11,6 +11,9 @@ static const float NMS_OVERLAP = 0.35f; /* of the smaller: from this on, two str
 static const float MIN_PROBABILITY = 0.5f; /* from here on, a strip likelier helps than harms */
 /* A strip that was cut by its row or grid ranks as if the detector had been this sure of it. */
 static const float PLACED_SCORE = 0.9f;
+/* A line in another script is sure with this text probability and length in heights, which a logo
+ * seldom has. It vouches for strips with this score. */
+static const float MIN_SURELY_MARKED = 0.85f, MIN_MARKED_ASPECT = 3, MIN_MARKED_SCORE = 0.6f;
 
 float filter_probability(const evidence *e)
 {
@@ -25,6 +28,20 @@ float filter_probability(const evidence *e)
         logit += FILTER_OUTPUT[unit] * tanhf(sum);
     }
     return 1 / (1 + expf(-logit));
+}
+
+/* Another script mixed with figures reads badly. Beside a line that is surely in such a script, it
+ * is text all the same. */
+static void keep_marked(const page_job *job, bool *kept)
+{
+    bool sure = false;
+    for (size_t i = 0; !sure && i < job->strips.count; i++)
+        sure = kept[i] && job->lines[i].text_probability >= MIN_SURELY_MARKED &&
+               ocr_strip_aspect(&job->strips.items[i]) >= MIN_MARKED_ASPECT &&
+               evidence_has_marker(&job->lines[i]);
+    for (size_t i = 0; sure && i < job->strips.count; i++)
+        kept[i] |=
+            job->strips.items[i].score >= MIN_MARKED_SCORE && evidence_has_marker(&job->lines[i]);
 }
 
 /* Adds to `illegible` the dropped strips that are lines of text all the same. */
@@ -46,6 +63,8 @@ static bool drop_clutter(page_job *job, bool *kept, ocr_strips *illegible)
             kept[i] = kept[i] && filter_probability(&all[i]) >= MIN_PROBABILITY;
     }
     free(all);
+    if (weigh)
+        keep_marked(job, kept);
     bool done = true;
     for (size_t i = 0; done && weigh && !options->allow && i < job->strips.count; i++)
         if (!kept[i] && filter_is_plainly_a_line(job, &job->strips.items[i]))

@@ -155,7 +155,7 @@ static ocr_status score_both_ways(const page_job *job, ocr_point direction, floa
     ocr_strip backwards[SAMPLE] = {0};
     float length = 0, votes = 0; /* in heights */
     scores[0] = scores[1] = 0;
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; i < count && job->strips.items; i++) {
         const ocr_strip *s = &job->strips.items[picked[i]];
         backwards[i] = reversed(*s);
         scores[0] += score_along(&job->lines[picked[i]], direction);

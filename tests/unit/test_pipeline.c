@@ -166,6 +166,7 @@ static size_t count_of(const ocr_page *page, const char *text)
 }
 
 static const char PROSE[] = "the harbour lights were lit at seven tonight";
+static const char MARKER[] = "\xee\xa0\x80"; /* a word in another script */
 
 static void draw_prose(int rows, int height)
 {
@@ -293,9 +294,19 @@ static void lines_that_read_as_nothing_are_reported(void)
     ocr_page_clear(&page);
 }
 
+static void one_sure_marker_vouches_for_the_others(void)
+{
+    new_world(600, 300);
+    draw_prose(2, 20);
+    world.lines[0].text = world.lines[1].text = MARKER;
+    world.lines[1].confidence = world.lines[1].text_probability = 0.5f;
+    ocr_page page = read_world(-1);
+    CHECK(count_of(&page, MARKER) == 2, "%zu lines", page.line_count);
+    ocr_page_clear(&page);
+}
+
 int main(void)
 {
-    static const char MARKER[] = "\xee\xa0\x80";
     a_dense_page_gets_the_scale_that_its_type_needs();
     small_print_is_found_where_it_is(0);
     small_print_is_found_where_it_is(20);
@@ -309,6 +320,7 @@ int main(void)
     the_page_turns(MARKER, PROSE, -0.95f, 180);
     a_table_keeps_its_zeros_and_dashes();
     clutter_is_dropped();
+    one_sure_marker_vouches_for_the_others();
     lines_that_read_as_nothing_are_reported();
     free(world.image.pixels);
     return check_report("pipeline");
