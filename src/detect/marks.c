@@ -25,48 +25,95 @@ typedef struct {
     float *thresholds; /* for each column, in grey levels */
 } plane;
 
+static inline int grey_of(const uint8_t *pixel, int channels)
+{
+    return channels == 1 ? *pixel : (pixel[0] + 2 * pixel[1] + pixel[2]) >> 2;
+}
+
+static bool is_inside(const ocr_image *image, ocr_point p)
+{
+    return p.x > 1 && p.y > 1 && p.x < (float)image->width - 1 && p.y < (float)image->height - 1;
+}
+
 /* The edge of the image goes on beyond it. */
 static float grey_at(const ocr_image *image, ocr_point p)
 {
     int x = (int)OCR_CLAMP(p.x, 0, (float)image->width - 1);
     int y = (int)OCR_CLAMP(p.y, 0, (float)image->height - 1);
-    const uint8_t *pixel = ocr_pixel(image, x, y);
-    return (float)(image->channels == 1 ? *pixel : (pixel[0] + 2 * pixel[1] + pixel[2]) >> 2);
+    return (float)grey_of(ocr_pixel(image, x, y), image->channels);
+}
+
+/* For a column that lies inside the image: steps in fixed point, with no check. */
+static void sample_inside(float *out, const plane *p, const ocr_image *image, ocr_point top,
+                          ocr_point down)
+{
+    enum { BITS = 16 };
+    const float one = 1 << BITS;
+    int64_t x = (int64_t)(top.x * one), y = (int64_t)(top.y * one);
+    const int64_t dx = (int64_t)(down.x * one), dy = (int64_t)(down.y * one);
+    const int64_t width = image->width, channels = image->channels;
+    const uint8_t *pixels = image->pixels;
+    for (int left = p->rows, stride = p->columns; left > 0; left--, out += stride, x += dx, y += dy)
+        *out =
+            (float)grey_of(pixels + ((y >> BITS) * width + (x >> BITS)) * channels, (int)channels);
 }
 
 static void sample(plane *p, const ocr_image *image, const ocr_strip *strip)
 {
-    float height = ocr_strip_height(strip);
     for (int x = 0; x < p->columns; x++) {
         ocr_section cut = ocr_strip_section(strip, p->from + p->step * ((float)x + 0.5f));
-        /* At the mean height, so that the samples of a level line keep to whole pixels. */
-        float unit = p->row_step * height / sqrtf(ocr_dot(cut.down, cut.down));
+        /* Not at the local height, so that the samples of a level line keep to whole pixels. */
+        ocr_point down =
+            ocr_step((ocr_point){0, 0}, cut.down, p->step / sqrtf(ocr_dot(cut.down, cut.down)));
+        ocr_point top = ocr_step(cut.middle, down, (float)(1 - p->rows) / 2);
+        if (is_inside(image, top) && is_inside(image, ocr_step(top, down, (float)p->rows))) {
+            sample_inside(p->values + x, p, image, top, down);
+            continue;
+        }
         for (int y = 0; y < p->rows; y++)
-            p->values[(size_t)y * (size_t)p->columns + (size_t)x] = grey_at(
-                image, ocr_step(cut.middle, cut.down, unit * ((float)(2 * y + 1 - p->rows) / 2)));
+            p->values[(size_t)y * (size_t)p->columns + (size_t)x] =
+                grey_at(image, ocr_step(top, down, (float)y));
     }
+}
+
+bool detect_marks_cross(const ocr_image *image, const ocr_strip *strip, float along, float top,
+                        float bottom)
+{
+    ocr_section cut = ocr_strip_section(strip, along);
+    float low = INFINITY, high = 0;
+    for (int i = 0; i <= SAMPLES_PER_HEIGHT; i++) {
+        float down = top + (bottom - top) * (float)i / SAMPLES_PER_HEIGHT;
+        float grey = grey_at(image, ocr_step(cut.middle, cut.down, down));
+        low = OCR_MIN(low, grey);
+        high = OCR_MAX(high, grey);
+    }
+    return high - low > MIN_CONTRAST;
 }
 
 /* Replaces the greys of some columns by their distance from their median, over the threshold. */
 static void find_ink(plane *p, int left, int right)
 {
-    int counts[256] = {0}, ground = 0, low = 0, high = 255;
-    for (int y = 0; y < p->rows; y++)
-        for (int x = left; x < right; x++)
-            counts[(int)p->values[(size_t)y * (size_t)p->columns + (size_t)x]]++;
-    for (int below = counts[0]; 2 * below < p->rows * (right - left);)
+    /* The median needs only some of the rows. */
+    enum { ROW_STEP = 4 };
+    int counts[256] = {0}, total = 0, ground = 0, low = 255, high = 0;
+    for (int y = 0; y < p->rows; y++) {
+        const float *row = p->values + (size_t)y * (size_t)p->columns;
+        for (int x = left; x < right; x++) {
+            low = OCR_MIN(low, (int)row[x]);
+            high = OCR_MAX(high, (int)row[x]);
+        }
+        for (int x = left; y % ROW_STEP == 0 && x < right; x++, total++)
+            counts[(int)row[x]]++;
+    }
+    for (int below = counts[0]; 2 * below < total;)
         below += counts[++ground];
-    while (low < ground && !counts[low])
-        low++;
-    while (high > ground && !counts[high])
-        high--;
     float threshold = fmaxf(INK_SHARE * (float)OCR_MAX(ground - low, high - ground), MIN_CONTRAST);
     for (int x = left; x < right; x++)
         p->thresholds[x] = threshold;
     for (int y = 0; y < p->rows; y++) {
         float *row = p->values + (size_t)y * (size_t)p->columns;
         for (int x = left; x < right; x++)
-            row[x] = fabsf(row[x] - (float)ground) / threshold;
+            row[x] = fabsf(row[x] - (float)ground) * (1 / threshold);
     }
 }
 

@@ -26,6 +26,10 @@ typedef struct {
 bool detect_marks_find(detect_marks *out, const ocr_image *image, const ocr_strip *strip,
                        float from, float to);
 
+/* A quick test: whether any mark may cross the strip at one place, between two heights. */
+bool detect_marks_cross(const ocr_image *image, const ocr_strip *strip, float along, float top,
+                        float bottom);
+
 /* Widens a mark to take in another. */
 void detect_mark_join(detect_mark *mark, const detect_mark *other);
 

@@ -28,6 +28,8 @@ static bool is_low_stroke(const detect_mark *mark)
 /* Where the underscores after the strip's last letter end; its length without any. */
 static float end_of(const detect_marks *marks, float length, float height)
 {
+    if (!marks->items)
+        return length;
     const detect_mark *letter = NULL, *end = marks->items + marks->count;
     for (const detect_mark *m = marks->items; m < end; m++)
         if (m->bottom - m->top > MIN_LETTER && m->top < 0 && m->bottom > 0 && m->left < length &&
@@ -60,19 +62,33 @@ static int by_left(const void *left, const void *right)
     return a->left != b->left ? OCR_ORDER(a->left, b->left) : OCR_ORDER(a->top, b->top);
 }
 
+/* Nearly all ends have no ink at all where an underscore would be. */
+static bool has_low_ink(const ocr_image *image, const ocr_strip *strip, float end, float side)
+{
+    float step = side * ocr_strip_height(strip) * MIN_UNDERSCORE;
+    return detect_marks_cross(image, strip, end + step / 2, MIN_TOP - MAX_THICKNESS, MAX_BOTTOM) ||
+           detect_marks_cross(image, strip, end + 3 * step / 2, MIN_TOP - MAX_THICKNESS,
+                              MAX_BOTTOM);
+}
+
 static bool extend(const ocr_image *image, ocr_strip *strip)
 {
     float height = ocr_strip_height(strip), length = strip->length;
     float inside = INSIDE * height, outside = (MAX_UNDERSCORES + MAX_GAP + CLEARANCE) * height;
-    detect_marks before, after = {0};
-    bool done = detect_marks_find(&before, image, strip, -outside, inside) &&
-                detect_marks_find(&after, image, strip, length - inside, length + outside);
-    if (done) {
+    detect_marks before = {0}, after = {0};
+    bool done = (!has_low_ink(image, strip, 0, -1) ||
+                 detect_marks_find(&before, image, strip, -outside, inside)) &&
+                (!has_low_ink(image, strip, length, 1) ||
+                 detect_marks_find(&after, image, strip, length - inside, length + outside));
+    if (done && (before.items || after.items)) {
         /* The start is an end in the mirror. */
-        for (detect_mark *m = before.items; m < before.items + before.count; m++)
+        for (size_t i = 0; i < before.count; i++) {
+            detect_mark *m = &before.items[i];
             *m = (detect_mark){-m->right,   -m->left,  m->top,   m->bottom,
                                m->contrast, m->pieces, m->hollow};
-        qsort(before.items, before.count, sizeof *before.items, by_left);
+        }
+        if (before.items)
+            qsort(before.items, before.count, sizeof *before.items, by_left);
         float from = -end_of(&before, 0, height), to = end_of(&after, length, height);
         if (to - from > length)
             *strip = ocr_strip_part(strip, from, to);

@@ -58,6 +58,8 @@ ocr_status pipeline_read_overlooked(page_job *job, ocr_error *err)
     if (status == OCR_OK)
         status = pipeline_read_initials(job, err);
     if (status == OCR_OK)
+        status = pipeline_read_combs(job, err);
+    if (status == OCR_OK)
         status = pipeline_read_rows(job, err);
     if (status == OCR_OK && !pipeline_settle_cells(job))
         status = ocr_no_memory(err);

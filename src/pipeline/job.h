@@ -37,6 +37,7 @@ bool pipeline_extend_ends(page_job *job);
 ocr_status pipeline_read_overlooked(page_job *job, ocr_error *err);
 ocr_status pipeline_read_listings(page_job *job, ocr_error *err);
 ocr_status pipeline_read_initials(page_job *job, ocr_error *err);
+ocr_status pipeline_read_combs(page_job *job, ocr_error *err);
 ocr_status pipeline_read_rows(page_job *job, ocr_error *err);
 bool pipeline_settle_cells(page_job *job); /* false without memory */
 

@@ -110,7 +110,7 @@ def test_a_line_with_no_tall_letter_takes_its_neighbours_height(read):
     assert second[3] - second[1] == pytest.approx(first[3] - first[1], rel=0.15)
 
 
-@pytest.mark.parametrize("width", [22, 30, 44])
+@pytest.mark.parametrize("width", [22, 26, 34, 44])
 def test_comb_fields_keep_every_digit(read, width):
     digits, form = "4100718011", Image.new("L", (10 * width + 40, 80), 255)
     for i, digit in enumerate(digits):
