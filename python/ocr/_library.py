@@ -6,7 +6,6 @@ import ctypes
 import os
 import sys
 import warnings
-import weakref
 from collections.abc import Callable
 from ctypes import CFUNCTYPE, POINTER, Structure, byref, c_bool, c_char_p, c_int, c_size_t, c_void_p
 from pathlib import Path
@@ -86,6 +85,8 @@ def _load() -> ctypes.CDLL:
         "read_pixels": [c_int, p, p, c_int, c_int, ctypes.c_ssize_t, c_int, p, p, failure],
         "page_text": [text, p],
         "page_unread": [p, p, c_size_t],
+        "page_write": [c_int, p, c_int, p, p, failure],
+        "free": [None, p],
         "page_free": [None, p],
         "output_open_callback": [c_int, p, WriteFunction, p, c_int, p, failure],
         "output_add": [c_int, p, p, failure],
@@ -115,8 +116,10 @@ class Handle:
     def __init__(self, release: Callable[[c_void_p], object]) -> None:
         self._as_parameter_ = c_void_p()
         self.out = byref(self._as_parameter_)
-        # At exit, a daemon thread may still be using it.
-        weakref.finalize(self, release, self._as_parameter_).atexit = False
+        self._release = release
+
+    def __del__(self) -> None:
+        self._release(self._as_parameter_)
 
 
 class Callbacks:

@@ -20,6 +20,9 @@ def format_named(name: str) -> int:
     raise ArgumentError(f"unknown format {name!r}; choose {b', '.join(names).decode()}")
 
 
+JSON = format_named("json")
+
+
 def format_for(path: str | os.PathLike[str], name: str | None) -> int:
     """The named format, or else the one that the suffix stands for."""
     if name is not None:
@@ -61,6 +64,13 @@ def write(pages: Iterable[Handle], format: int, put: Callable[[bytes], object]) 
     call(lib.ocr_output_close, output, callbacks=callbacks)
     for message in messages:
         warn(message, OutputWarning)
+
+
+def json_record(page: Handle) -> str:
+    """The short way, which needs no callbacks."""
+    text = Handle(lib.ocr_free)
+    call(lib.ocr_page_write, page, JSON, text.out, None)
+    return ctypes.string_at(text._as_parameter_).decode()
 
 
 def to_bytes(pages: Iterable[Handle], format: int) -> bytes:

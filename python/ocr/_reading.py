@@ -51,11 +51,14 @@ class Options(TypedDict, total=False):
 
 
 def _translate(options: Options, callbacks: Callbacks) -> ReadOptions:
+    native = ReadOptions(ctypes.sizeof(ReadOptions))
+    if not options:
+        return native
     if unknown := options.keys() - Options.__annotations__.keys():
         raise TypeError(
             f"no option {min(unknown)!r}; there are {', '.join(Options.__annotations__)}"
         )
-    native = ReadOptions(ctypes.sizeof(ReadOptions), dpi=options.get("dpi") or 0)
+    native.dpi = options.get("dpi") or 0
     for name in ("single_line", "single_block", "best"):
         setattr(native, name, bool(options.get(name)))
     if (pdf_text := options.get("pdf_text", "auto")) not in PDF_TEXT:
@@ -121,16 +124,17 @@ class Reading:
 
     def _read(self, number: int) -> Page:
         source, handle = self.source, Handle(lib.ocr_page_free)
+        what: tuple[object, ...]
         if isinstance(source, File):
-            read = partial(lib.ocr_read_page, self.engine, source.handle, number - 1)
+            read, what = lib.ocr_read_page, (source.handle, number - 1)
         else:
-            read = partial(lib.ocr_read_pixels, self.engine, *source.arguments)
-        subject = ": ".join(
-            filter(None, [source.name, f"page {number}" if source.pages > 1 else ""])
-        )
+            read, what = lib.ocr_read_pixels, source.arguments
+        subject = source.name
+        if source.pages > 1:
+            subject = f"{subject}: page {number}".removeprefix(": ")
         try:
-            options = ctypes.byref(self.native)
-            call(read, options, handle.out, subject=subject, callbacks=self.callbacks)
+            rest = ctypes.byref(self.native), handle.out
+            call(read, self.engine, *what, *rest, subject=subject, callbacks=self.callbacks)
         except Error as error:
             error.page = number
             raise
@@ -165,7 +169,8 @@ class Reading:
                     raise
                 self.on_error(error)
                 continue
-            unread += page.unread
+            if lib.ocr_page_unread(page._handle, 0):
+                unread += page.unread
             yield page
         if unread:
             _warn_of_unread(self.source.name, unread)

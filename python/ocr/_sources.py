@@ -23,14 +23,14 @@ class Image(Protocol):
 Source = str | os.PathLike[str] | bytes | bytearray | memoryview | IO[bytes] | Image
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class File:
     handle: Handle
     name: str  # for messages; "" for bytes
     pages: int
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Pixels:
     arguments: tuple[object, ...]  # of ocr_read_pixels, from `pixels` to `format`
     owner: object = None  # keeps their memory alive

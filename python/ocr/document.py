@@ -70,7 +70,7 @@ class Page(_Writable):
 
     @cached_property
     def _record(self) -> Record:
-        record: Record = json.loads(self.to_bytes("json"))
+        record: Record = json.loads(_output.json_record(self._handle_for(_output.JSON)))
         return record
 
     @property
@@ -115,8 +115,6 @@ class Page(_Writable):
     @cached_property
     def unread(self) -> list[Unread]:
         """Text that is on the page but not in its lines, since no present model reads it."""
-        if self._handle and not lib.ocr_page_unread(self._handle, 0):
-            return []
         return [Unread(u["script"], Box(*u["box"])) for u in self._record.get("unread", [])]
 
 

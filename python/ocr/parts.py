@@ -21,7 +21,7 @@ class Box(NamedTuple):
     bottom: int
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Word:
     """A run of characters between spaces. Confidence runs from 0 to 1."""
 
@@ -31,7 +31,7 @@ class Word:
     quad: Quad = field(repr=False)
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Line:
     """One run of text. `block` and `row` count from 0 over the page, `script` is an ISO 15924 code
     such as "Latn", and `source` is "ocr" or "pdf"."""
@@ -47,7 +47,7 @@ class Line:
     source: str
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Block:
     """A "paragraph", "heading", "list_item", "code", "table", "caption", "footnote", "header",
     "footer" or "figure". Headings and list items have a `level`, from 1."""
@@ -66,7 +66,7 @@ class Block:
         return "\n".join(map(" ".join, rows.values()))
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Cell:
     """`row` and `column` are those of its top left, from 0."""
 
@@ -78,7 +78,7 @@ class Cell:
     box: Box
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Table(Block):
     """A block of cells. `rows` has a string for each row and column, as pandas takes them; the text
     of a merged cell stands at its top left."""
@@ -87,7 +87,7 @@ class Table(Block):
     cells: list[Cell] = field(repr=False)
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Unread:
     """Text in a script that no present model reads. `script` is an ISO 15924 code."""
 
@@ -102,14 +102,14 @@ class Unread:
 
 
 def _text_and_place(record: Record) -> tuple[str, float, Box, Quad]:
-    quad = tuple((x, y) for x, y in record["quad"])
+    quad = tuple(map(tuple, record["quad"]))
     return record["text"], float(record["confidence"]), Box(*record["box"]), quad
 
 
 def line_from(record: Record) -> Line:
     words = [Word(*_text_and_place(word)) for word in record["words"]]
-    others = {name: record[name] for name in ("block", "row", "script", "source")}
-    return Line(*_text_and_place(record), words, **others)
+    others = record["block"], record["row"], record["script"], record["source"]
+    return Line(*_text_and_place(record), words, *others)
 
 
 def block_from(record: Record, lines: list[Line]) -> Block:
