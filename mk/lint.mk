@@ -1,5 +1,5 @@
 # `make -j2 lint`. clang-tidy runs again only on files that changed; LINT_DIRS narrows the C part.
-LINT_DIRS ?= src cli tests third_party
+LINT_DIRS ?= src cli models tests third_party
 C_FILES = $(sort $(shell find $(wildcard $(LINT_DIRS)) -name '*.[ch]'))
 PYTHON_SOURCE_DIRS = $(sort $(dir $(wildcard models/*/*.py packaging/*.py python/*/*.py \
 	tests/bench/*.py)))
