@@ -23,6 +23,20 @@ void api_page_begin(api_page *page, const char *name, ocr_document *document, in
         (void)ocr_no_memory(&page->page.error);
 }
 
+ocr_status api_page_new(api_page **out, api_reading *reading, ocr_engine *engine,
+                        const ocr_read_options *options, ocr_document *document, int number,
+                        ocr_error *err)
+{
+    ocr_status status = api_reading_begin(reading, engine, options, err);
+    if (status)
+        return status;
+    *out = malloc(sizeof **out);
+    if (!*out)
+        return ocr_no_memory(err);
+    api_page_begin(*out, document ? document->name : "-", document, number);
+    return OCR_OK;
+}
+
 void api_page_read(api_page *page, const api_reading *reading)
 {
     const read_options *options = &reading->options;
@@ -73,21 +87,6 @@ void ocr_page_free(ocr_page *page)
     free(page);
 }
 
-static ocr_status read_page(ocr_engine *engine, ocr_document *document, int index,
-                            const ocr_read_options *options, ocr_page **out, ocr_error *err)
-{
-    api_reading reading;
-    ocr_status status = api_reading_begin(&reading, engine, options, err);
-    if (status)
-        return status;
-    api_page *page = malloc(sizeof *page);
-    if (!page)
-        return ocr_no_memory(err);
-    api_page_begin(page, document->name, document, index + 1);
-    api_page_read(page, &reading);
-    return api_page_hand_over(page, out, err);
-}
-
 ocr_status ocr_read_page(ocr_engine *engine, ocr_document *document, int index,
                          const ocr_read_options *options, ocr_page **out, ocr_error *err)
 {
@@ -101,7 +100,13 @@ ocr_status ocr_read_page(ocr_engine *engine, ocr_document *document, int index,
         return api_bad_argument(err, "there is no page at index %d; they run from 0 to %d", index,
                                 pages - 1);
     locale_t host = ocr_c_locale_enter();
-    ocr_status status = read_page(engine, document, index, options, out, err);
+    api_reading reading;
+    api_page *page;
+    ocr_status status = api_page_new(&page, &reading, engine, options, document, index + 1, err);
+    if (status == OCR_OK) {
+        api_page_read(page, &reading);
+        status = api_page_hand_over(page, out, err);
+    }
     ocr_c_locale_leave(host);
     return status;
 }

@@ -38,6 +38,10 @@ static inline const api_page *api_page_of(const ocr_page *page)
 
 /* A page that is yet to be read. `document` may be NULL, and `number` counts from 1. */
 void api_page_begin(api_page *page, const char *name, ocr_document *document, int number);
+/* The same from malloc, and the start of the call that reads it. */
+ocr_status api_page_new(api_page **out, api_reading *reading, ocr_engine *engine,
+                        const ocr_read_options *options, ocr_document *document, int number,
+                        ocr_error *err);
 /* Reads it from its document, unless it has an error already, and finishes it. */
 void api_page_read(api_page *page, const api_reading *reading);
 /* Describes what was read. A failure is left in the page's error. */

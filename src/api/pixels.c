@@ -70,23 +70,6 @@ static void read_bitmap(ocr_page *page, const bitmap *from, const api_reading *r
     }
 }
 
-static ocr_status read_pixels(ocr_engine *engine, const bitmap *from,
-                              const ocr_read_options *options, ocr_page **out, ocr_error *err)
-{
-    api_reading reading;
-    ocr_status status = api_reading_begin(&reading, engine, options, err);
-    if (status)
-        return status;
-    api_page *page = malloc(sizeof *page);
-    if (!page)
-        return ocr_no_memory(err);
-    api_page_begin(page, "-", NULL, 1);
-    page->info.pages = 1;
-    read_bitmap(&page->page, from, &reading);
-    api_page_finish(page, &reading);
-    return api_page_hand_over(page, out, err);
-}
-
 ocr_status ocr_read_pixels(ocr_engine *engine, const void *pixels, int width, int height,
                            ptrdiff_t stride, ocr_pixel_format format,
                            const ocr_read_options *options, ocr_page **out, ocr_error *err)
@@ -114,7 +97,15 @@ ocr_status ocr_read_pixels(ocr_engine *engine, const void *pixels, int width, in
                    .stride = stride ? stride : (ptrdiff_t)row,
                    .blue_first = format == OCR_PIXELS_BGR || format == OCR_PIXELS_BGRA};
     locale_t host = ocr_c_locale_enter();
-    ocr_status status = read_pixels(engine, &from, options, out, err);
+    api_reading reading;
+    api_page *page;
+    ocr_status status = api_page_new(&page, &reading, engine, options, NULL, 1, err);
+    if (status == OCR_OK) {
+        page->info.pages = 1;
+        read_bitmap(&page->page, &from, &reading);
+        api_page_finish(page, &reading);
+        status = api_page_hand_over(page, out, err);
+    }
     ocr_c_locale_leave(host);
     return status;
 }
