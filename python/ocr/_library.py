@@ -72,6 +72,7 @@ def _load() -> ctypes.CDLL:
         "version": [text],
         "status_name": [text, c_int],
         "format_name": [text, c_int],
+        "format_is_binary": [c_bool, c_int],
         "format_from_name": [c_bool, text, p],
         "format_from_path": [c_int, text],
         "engine_open": [c_int, p, p, failure],

@@ -55,13 +55,17 @@ def write(pages: Iterable[Handle], format: int, put: Callable[[bytes], object]) 
         format,
         ctypes.byref(options),
     )
+    empty = True
     try:
         for page in pages:
+            empty = False
             call(lib.ocr_output_add, output, page, callbacks=callbacks)
     except BaseException:
         lib.ocr_output_close(output, None)
         raise
     call(lib.ocr_output_close, output, callbacks=callbacks)
+    if empty and lib.ocr_format_is_binary(format):
+        raise ArgumentError("there is no page to write")
     for message in messages:
         warn(message, OutputWarning)
 
@@ -92,5 +96,9 @@ def save(pages: Iterable[Handle], format: int, path: str | os.PathLike[str]) -> 
         if final.exists():
             partial.chmod(final.stat().st_mode)
         partial.replace(final)
+    except OSError as error:
+        if error.filename == str(partial):
+            error.filename = os.fspath(path)
+        raise
     finally:
         partial.unlink(missing_ok=True)

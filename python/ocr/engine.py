@@ -13,7 +13,7 @@ from ._library import EngineOptions, Handle, c_string, call, lib
 from ._reading import Options, Reading
 from ._sources import Source
 from .document import Document, Page
-from .errors import ArgumentError
+from .errors import ArgumentError, FileError
 
 if TYPE_CHECKING:
     from typing import Unpack
@@ -45,6 +45,9 @@ class Engine:
         )
         self._handle = Handle(lib.ocr_engine_close)
         subject = "" if model is None else os.fspath(model)
+        known = lib.ocr_model_size(options.model) and not os.path.isdir(subject)
+        if known and not lib.ocr_model_is_present(options.model):
+            raise FileError(f"{subject}: not downloaded yet; call ocr.fetch_model({subject!r})")
         call(lib.ocr_engine_open, self._handle.out, ctypes.byref(options), subject=subject)
 
     def read(self, source: Source, **options: Unpack[Options]) -> Document:

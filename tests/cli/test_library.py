@@ -14,7 +14,8 @@ pytestmark = pytest.mark.usefixtures("in_tmp")
 def german(tmp_path_factory):
     folder = tmp_path_factory.mktemp("locales")
     subprocess.run(["localedef", "-i", "de_DE", "-f", "UTF-8", folder / "de_DE.UTF-8"], check=True)
-    return {"LOCPATH": str(folder)}
+    # With LOCPATH set, glibc leaks a copy of it when one of qpdf's dependencies is loaded.
+    return {"LOCPATH": str(folder), "ASAN_OPTIONS": "detect_leaks=0"}
 
 
 @pytest.fixture

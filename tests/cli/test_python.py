@@ -128,6 +128,10 @@ def test_pdfs_are_written(package, three):
         package.convert("all.pdf", "all.pdf")
     with pytest.raises(package.ArgumentError, match="docx"):
         package.convert(three, "all.docx")
+    with pytest.raises(package.ArgumentError, match="no page to write"):
+        package.convert(three, "none.pdf", pages=[])
+    with pytest.raises(FileNotFoundError, match="gone/all.txt"):
+        package.convert(three, "gone/all.txt")
     with pytest.raises(package.CancelledError):
         package.convert(three, "all.pdf", cancel=lambda: True)
     assert Path("kept.pdf").read_bytes() == Path("all.pdf").read_bytes()
@@ -201,5 +205,7 @@ def test_models(package, monkeypatch, tmp_path):
     assert package.list_models()[0] == package.Model(
         "ocrs", "Latin (ASCII)", "CC-BY-SA-4.0", 12231945, False
     )
+    with pytest.raises(package.FileError, match=r"call ocr.fetch_model\('ocrs'\)"):
+        package.Engine("ocrs")
     with pytest.raises(package.ArgumentError, match="no such model"):
         package.fetch_model("nothing")
