@@ -63,6 +63,9 @@ bool pdf_add_graphics(pdf_job *job, bool scan);
 ocr_status pdf_spell_line(const pdf_job *job, const pdf_own_word *words, size_t count,
                           const pdf_span *base, ocr_line *line, ocr_error *err);
 
+/* Paints them over, in an image of `place` with `scale` pixels to one of the page. */
+void pdf_hide_trusted_words(const pdf_job *job, ocr_image *image, pdf_rect place, float scale);
+
 /* Keeps only the words of the page's lines that pass. A line with a hole becomes two. */
 bool pdf_filter_words(ocr_page *page, bool (*passes)(const pdf_job *job, const ocr_word *word),
                       const pdf_job *job);

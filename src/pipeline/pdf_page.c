@@ -61,8 +61,8 @@ static bool has_text(const pdf_job *job, bool hidden_too)
 {
     for (size_t i = 0; i < job->content.spans.count; i++) {
         const pdf_span *span = &job->content.spans.items[i];
-        ocr_quad quad = pdf_span_quad(span, span->from, span->to);
-        if (hidden_too || pdf_span_visibility(&job->content, span, pdf_around(&quad)) != PDF_HIDDEN)
+        if (hidden_too ||
+            pdf_span_visibility(&job->content, span, pdf_span_box(span)) != PDF_HIDDEN)
             return true;
     }
     return job->content.has_fields;

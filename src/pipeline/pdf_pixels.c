@@ -192,49 +192,6 @@ static double choose_scale(const pdf_job *job, pdf_rect bounds)
     return job->regions.count ? fmax(scale, fmax(fmin(most, 1), MIN_SCALE)) : scale;
 }
 
-/* The ground is the median of the box's corners, and of the middles of its long sides. */
-static void paint_out(ocr_image *image, pdf_rect r)
-{
-    enum { SAMPLES = 6 };
-    ocr_box b = {OCR_MAX((int)r.left, 0), OCR_MAX((int)r.top, 0),
-                 OCR_MIN((int)r.right + 1, image->width),
-                 OCR_MIN((int)r.bottom + 1, image->height)};
-    if (b.left >= b.right || b.top >= b.bottom)
-        return;
-    size_t channels = (size_t)image->channels, row = (size_t)image->width * channels;
-    const uint8_t *samples[SAMPLES];
-    for (int i = 0; i < SAMPLES; i++) {
-        int x = b.left + (b.right - 1 - b.left) * (i / 2) / 2, y = i % 2 ? b.top : b.bottom - 1, j;
-        const uint8_t *pixel = image->pixels + (size_t)y * row + (size_t)x * channels;
-        for (j = i; j > 0 && samples[j - 1][channels / 2] > pixel[channels / 2]; j--)
-            samples[j] = samples[j - 1];
-        samples[j] = pixel;
-    }
-    uint8_t ground[3];
-    memcpy(ground, samples[SAMPLES / 2], channels);
-    for (int y = b.top; y < b.bottom; y++) {
-        uint8_t *pixels = image->pixels + (size_t)y * row + (size_t)b.left * channels;
-        for (size_t x = 0; x < (size_t)(b.right - b.left) * channels; x++)
-            pixels[x] = ground[x % channels];
-    }
-}
-
-/* The reader need not see the words that are known. Large ones, such as watermarks, stay, since
- * there may be other text under them. */
-static void hide_trusted_words(const pdf_job *job, ocr_image *image, pdf_rect place, float scale)
-{
-    const float max_size = 30 * PDF_POINT, margin = 0.08f; /* the second in ems */
-    for (size_t i = 0; i < job->own.count; i++) {
-        const pdf_own_word *word = &job->own.items[i];
-        const pdf_span *span = pdf_span_of(job, word);
-        pdf_rect r = pdf_grow(word->box, margin * span->font.size);
-        if (word->standing == PDF_TRUSTED && !pdf_is_diagonal(span) && span->font.size <= max_size)
-            paint_out(image,
-                      (pdf_rect){scale * (r.left - place.left), scale * (r.top - place.top),
-                                 scale * (r.right - place.left), scale * (r.bottom - place.top)});
-    }
-}
-
 /* Widens `bounds` to the images, and looks for damage in them. */
 static ocr_status check_images(pdf_job *job, pdf_rect *bounds, bool *all_grey)
 {
@@ -287,7 +244,7 @@ static ocr_status read_rendering(pdf_job *job)
     pdf_rect place = {(float)(view.box.left / s), (float)(view.box.top / s),
                       (float)((view.box.left + image.width) / s),
                       (float)((view.box.top + image.height) / s)};
-    hide_trusted_words(job, &image, place, (float)s);
+    pdf_hide_trusted_words(job, &image, place, (float)s);
     return read_piece(job, image, place, place);
 }
 

@@ -87,8 +87,7 @@ static bool is_suspect(const face_tally *t)
 
 static bool is_shown(const pdf_job *job, const pdf_span *span, pdf_rect *box)
 {
-    ocr_quad quad = pdf_span_quad(span, span->from, span->to);
-    *box = pdf_around(&quad);
+    *box = pdf_span_box(span);
     return span->codes && pdf_touch(*box, job->area) &&
            pdf_span_visibility(&job->content, span, *box) == PDF_VISIBLE;
 }

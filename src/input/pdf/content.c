@@ -3,7 +3,7 @@
 #include "input/pdf/streams.h"
 
 /* Past these, a page is left to the renderer, which has limits on its time and memory. */
-enum { MAX_FORM_DEPTH = 32, MAX_BYTES_RUN = 256 << 20, FORM_COST_BYTES = 1024 };
+enum { MAX_FORM_DEPTH = 32, MAX_BYTES_RUN = 256 << 20, LOOKUP_COST_BYTES = 512 };
 enum { MAX_CACHED_FACES = 256 };
 /* Bits of an annotation's /F. */
 enum { ANNOTATION_HIDDEN = 2, ANNOTATION_NO_VIEW = 32 };
@@ -14,6 +14,9 @@ qpdf_oh pdf_resource(pdf_machine *m, const char *category, pdf_token name)
 {
     if (name.kind != PDF_NAME)
         return 0;
+    m->bytes_run += LOOKUP_COST_BYTES; /* qpdf keeps each handle until the page ends */
+    if (m->bytes_run > MAX_BYTES_RUN)
+        pdf_machine_fail(m, OCR_ERR_LIMIT, "the page's content is too intricate");
     return pdf_key(m->o, pdf_key(m->o, m->scope.resources, category), pdf_name_of(name).text);
 }
 
@@ -38,7 +41,6 @@ static void draw_object(pdf_machine *m, pdf_token name)
 {
     pdf_objects *o = m->o;
     qpdf_oh object = pdf_resource(m, "/XObject", name), type = pdf_key(o, object, "/Subtype");
-    m->bytes_run += FORM_COST_BYTES;
     if (pdf_type(o, object) != ot_stream)
         pdf_machine_fail(m, OCR_ERR_UNSUPPORTED, "an image or form of the page is missing");
     else if (pdf_is(o, type, "/Image"))

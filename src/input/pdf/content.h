@@ -75,6 +75,12 @@ void pdf_content_clear(pdf_content *content);
 /* The place of the text between two points of a span's baseline, from ascenders to descenders. */
 ocr_quad pdf_span_quad(const pdf_span *span, float from, float to);
 
+static inline pdf_rect pdf_span_box(const pdf_span *span)
+{
+    ocr_quad quad = pdf_span_quad(span, span->from, span->to);
+    return pdf_around(&quad);
+}
+
 typedef enum {
     PDF_VISIBLE,
     PDF_HIDDEN,   /* invisible, or under an image: what OCR leaves behind */

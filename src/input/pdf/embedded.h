@@ -31,6 +31,10 @@ ocr_status pdf_embedded_fetch(pdf_objects *o, qpdf_oh image, uint64_t max_pixels
                               ocr_error *err);
 void pdf_embedded_clear(pdf_embedded *embedded);
 
+/* The size of a row of samples, and the most that all of them can unpack to. */
+size_t pdf_row_bytes(const pdf_embedded *embedded);
+size_t pdf_most_bytes(const pdf_embedded *embedded);
+
 /* Gives the pixels, turned as `matrix` lays them on the page. OCR_ERR_UNSUPPORTED means that the
  * renderer must draw the image. */
 ocr_status pdf_embedded_decode(const pdf_embedded *embedded, pdf_matrix matrix,

@@ -10,8 +10,8 @@ static const float MAX_TRACKING = 0.5f;
 enum { MIN_TRACKED_GLYPHS = 4 };
 /* Of luminance. Text that differs from its ground by less cannot be seen. */
 static const float MIN_CONTRAST = 0.02f;
-/* Looking through more marks than this for each word would take too long. */
-enum { MAX_MARKS_SEARCHED = 20000 };
+/* Marks times spans. Looking through all marks for each word would take too long beyond it. */
+static const double MAX_COMPARISONS = 1e8;
 
 void pdf_set_font(pdf_machine *m, qpdf_oh font)
 {
@@ -137,7 +137,8 @@ static void show(pdf_machine *m, pdf_token token)
 {
     const pdf_state *s = &m->state;
     pdf_token operand = pdf_operand(m, 0);
-    if (operand.kind == PDF_END)
+    if (operand.kind == PDF_END ||
+        operand.end - operand.start <= 2) /* an empty one needs no font */
         return;
     if (!s->face) {
         pdf_machine_fail(m, OCR_ERR_UNSUPPORTED, "a font of the page is missing");
@@ -260,7 +261,7 @@ pdf_visibility pdf_span_visibility(const pdf_content *content, const pdf_span *s
         return PDF_HIDDEN;
     if (pdf_area(span->clip) == 0 || !pdf_touch(span->clip, box))
         return PDF_CLIPPED;
-    if (content->marks.count > MAX_MARKS_SEARCHED)
+    if ((double)content->marks.count * (double)content->spans.count > MAX_COMPARISONS)
         return PDF_VISIBLE;
     pdf_rect core = pdf_grow(box, -OCR_MIN(pdf_width(box), pdf_height(box)) / 4);
     for (size_t i = span->marks_before; i < content->marks.count; i++) {
