@@ -307,8 +307,8 @@ def test_cases_cell_for_cell(ocr, name):
     wanted = [row.split("\t") for row in truth.translate(same).splitlines()]
     for row, wanted_row in zip(csv_rows(found.translate(same).encode()), wanted, strict=True):
         for cell, wanted_cell in zip(row, wanted_row, strict=True):
-            # How a tick or a cross is spelled is the model's matter.
-            assert cell == wanted_cell or not wanted_cell.isascii()
+            # Reading a lone tick, cross or dash is the model's matter.
+            assert cell == wanted_cell or wanted_cell in set("-✓✗∞")
 
 
 @pytest.mark.parametrize(("paper", "ink", "rule", "degrees"), [(255, 0, 215, 4), (30, 230, 80, 0)])
