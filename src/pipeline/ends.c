@@ -82,7 +82,7 @@ static bool extend(const ocr_image *image, ocr_strip *strip)
                  detect_marks_find(&after, image, strip, length - inside, length + outside));
     if (done && (before.items || after.items)) {
         /* The start is an end in the mirror. */
-        for (size_t i = 0; i < before.count; i++) {
+        for (size_t i = 0; before.items && i < before.count; i++) {
             detect_mark *m = &before.items[i];
             *m = (detect_mark){-m->right,   -m->left,  m->top,   m->bottom,
                                m->contrast, m->pieces, m->hollow};
