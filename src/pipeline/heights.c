@@ -19,6 +19,7 @@ static const float MAX_OFF_BASELINE = 0.08f; /* overshoot, and a pixel of roundi
 static const float PARAGRAPH_REACH = 8, NEIGHBOUR_REACH = 2.5f;
 static const float MAX_LONE_LENGTH = 1.5f; /* two characters: too few to show their height */
 static const float MAX_CAPITAL_ERROR = 0.14f, MAX_SHIFT = 0.12f;
+static const float MIN_LEADING = 0.85f;       /* type that is set solid has about 1 */
 static const float ASCENTS_PER_HEIGHT = 1.4f; /* as the networks were trained */
 /* Over the x-height: tall letters have 1.3 to 1.6, and "t" about 1.25. */
 static const float MIN_TALL = 1.26f, MAX_TALL = 1.7f;
@@ -110,6 +111,17 @@ static float paragraph_height(const lineup *l, const type_size *sizes, size_t in
     return tall >= MIN_TALL_LETTERS ? ASCENTS_PER_HEIGHT * ascents / (float)tall : 0;
 }
 
+/* Capitals that touch a stamp or the next row look like small letters among tall ones. */
+static bool has_room(const lineup *l, const lineup_box *box, float height)
+{
+    for (lineup_range r = lineup_near(l, box->middle, MIN_LEADING * height); r.first < r.end;
+         r.first++)
+        if (r.first->sure && lineup_overlap(box, r.first) > 0 &&
+            fabsf(r.first->middle - box->middle) > box->height / 2)
+            return false;
+    return true;
+}
+
 static void raise_strip(ocr_strip *strip, float height, float baseline)
 {
     float factor = height / ocr_strip_height(strip);
@@ -146,7 +158,8 @@ static bool raise_low_lines(page_job *job, lineup *l)
     for (size_t i = 0; done && i < l->count; i++) {
         lineup_box *box = &l->boxes[i];
         float height = sizes[i].x_height > 0 ? paragraph_height(l, sizes, i) : 0;
-        if (height > MIN_RAISE * box->height && height < MAX_RAISE * box->height) {
+        if (height > MIN_RAISE * box->height && height < MAX_RAISE * box->height &&
+            has_room(l, box, height)) {
             raise_strip(&job->strips.items[box->strip], height, sizes[i].baseline);
             box->height = height;
         }
