@@ -152,5 +152,7 @@ def test_what_is_missing_is_named(ocr, hub):
     assert "--list-models" in ocr("--fetch-model", "nothing", status=2).stderr
     assert "--list-models" in ocr("--model", "nothing", "-", status=1).stderr
     assert "run: ocr --fetch-model ocrs" in ocr("--model", "ocrs", "-", status=1).stderr
-    assert "install the package curl" in ocr("--fetch-model=ocrs", env={"PATH": "/"}, status=1).stderr
+    assert (
+        "install the package curl" in ocr("--fetch-model=ocrs", env={"PATH": "/"}, status=1).stderr
+    )
     assert not hub.requests
