@@ -16,6 +16,9 @@ static const float MIN_SCRIPT_SHARE = 0.2f;
 /* Beside marked words, or on a page full of them, a less sure one is more likely one of them. */
 static const float MIN_NEIGHBOUR_CONFIDENCE = 0.8f;
 
+/* A line of this many marked words speaks for itself. */
+enum { MIN_MARKED_WORDS = 3 };
+
 enum { UNMARKED = -1 };
 
 typedef struct {
@@ -72,7 +75,8 @@ static int script_of(const model_recognizer *model, const ocr_line *line, const 
         return foreign_page && unsure ? commonest(page) : UNMARKED;
     }
     int marker = commonest(&own);
-    bool long_line = own.amounts[marker] > 2 * MAX_EVIDENCE;
+    bool long_line = own.amounts[marker] > 2 * MAX_EVIDENCE &&
+                     line->word_count - own.other_words >= MIN_MARKED_WORDS;
     return long_line || page->amounts[marker] >= MIN_SCRIPT_SHARE * page->total ? marker
                                                                                 : commonest(page);
 }

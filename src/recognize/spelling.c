@@ -169,9 +169,8 @@ static void weigh_context(const run *runs, size_t count, size_t at, const spelli
     total = 0;
     for (int a = 0; a < SPELLING_ALPHABETS; a++)
         total += votes[a];
-    /* Below the cap a slight slope remains, so that a word of twins alone still has a winner. */
     for (int a = 0; a < SPELLING_ALPHABETS; a++)
-        context[a] = fmaxf(logf(votes[a] / total), -MAX_CONTEXT_COST - 0.01f * (float)a);
+        context[a] = fmaxf(logf(votes[a] / total), -MAX_CONTEXT_COST);
 }
 
 typedef struct {
