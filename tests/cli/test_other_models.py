@@ -4,6 +4,7 @@ import fcntl
 import hashlib
 import json
 import os
+import shutil
 import subprocess
 import sys
 from importlib.metadata import distribution
@@ -88,6 +89,37 @@ def test_chinese_page(read, render, paddle):
     assert read(render(text, font=CJK_FONT), paddle) == text
 
 
+@pytest.fixture(scope="module")
+def cache(tmp_path_factory, paddle):
+    """The environment after --fetch-model ppocr-v6-small: its files, filled up to their sizes."""
+    root = tmp_path_factory.mktemp("cache")
+    folder = shutil.copytree(paddle, root / "ocr/models/ppocr-v6-small")
+    network = onnx.load(folder / "rec/inference.onnx")
+    for node in network.graph.node:
+        node.ClearField("name")
+    for _ in range(3):  # the string's own length takes bytes too
+        network.doc_string = " " * (len(network.doc_string) + 21_159_378 - network.ByteSize())
+    onnx.save(network, folder / "rec/inference.onnx")
+    os.truncate(folder / "det/inference.onnx", 9_880_512)  # the built-in detector finds the lines
+    for name, size in ("det/inference.yml", 885), ("rec/inference.yml", 150_579):
+        (folder / name).write_bytes((folder / name).read_bytes().ljust(size, b"\n"))
+    return {"XDG_CACHE_HOME": str(root)}
+
+
+def test_a_downloaded_model_reads_the_lines_of_its_script(ocr, render, cache, tmp_path):
+    chinese = ["今天天气很好，我们去公园散步。", "会议于2024年3月15日在北京举行。"]
+    lines = ["Minutes of the meeting", *chinese, "Протокол собрания"]
+    render(
+        "\n".join([*lines, "", "회의는 서울에서 열렸습니다 모두 감사합니다"]), font=CJK_FONT
+    ).save(tmp_path / "page.png")
+    done = ocr("--json", tmp_path / "page.png", env=cache)
+    page = json.loads(done.stdout)
+    assert [line["text"] for line in page["lines"]] == lines
+    assert [line["script"] for line in page["lines"]] == ["Latn", "Hani", "Hani", "Cyrl"]
+    assert {unread["script"] for unread in page["unread"]} == {"Hang"}
+    assert "--fetch-model ppocr-v5-korean" in done.stderr
+
+
 def test_spaced_out_chinese_gets_no_spaces(read, render):
     assert (
         read(render("中 华 人 民 共 和 国", font=CJK_FONT), RAPIDOCR, "--line") == "中华人民共和国"
@@ -138,10 +170,12 @@ def test_recogniser_without_its_alphabet(ocr, paddle, tmp_path):
     assert "needs its inference.yml" in ocr("--model", model, "-", status=1).stderr
 
 
+@pytest.mark.torch
 def test_ocrs_page(read, render, ocrs):
     assert read(render(NUMBERS, size=28), ocrs) == NUMBERS
 
 
+@pytest.mark.torch
 @pytest.mark.parametrize("batch_first", [False, True])
 @pytest.mark.parametrize("logits", [False, True])
 def test_every_export_of_the_reference_graph(read, render, ocrs, tmp_path, batch_first, logits):
@@ -159,6 +193,7 @@ def test_every_export_of_the_reference_graph(read, render, ocrs, tmp_path, batch
     assert read(render("27704024", margin=4), tmp_path, "--line") == "27704024"
 
 
+@pytest.mark.torch
 def test_outputs_equal_onnx_runtime(ocr_path, ocrs, render, tmp_path):
     page = render(NUMBERS)
     for network, shape in (
