@@ -54,7 +54,9 @@ void pipeline_keep(page_job *job, const bool *kept)
 
 ocr_status pipeline_read_overlooked(page_job *job, ocr_error *err)
 {
-    ocr_status status = pipeline_read_listings(job, err);
+    ocr_status status = pipeline_read_stray_capitals(job, err);
+    if (status == OCR_OK)
+        status = pipeline_read_listings(job, err);
     if (status == OCR_OK)
         status = pipeline_read_initials(job, err);
     if (status == OCR_OK)

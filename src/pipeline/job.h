@@ -35,6 +35,7 @@ bool pipeline_extend_ends(page_job *job);
 /* Adds to the strips and lines what the lines that were read give away, by the steps below.
  * A line that they replace is left empty. */
 ocr_status pipeline_read_overlooked(page_job *job, ocr_error *err);
+ocr_status pipeline_read_stray_capitals(page_job *job, ocr_error *err);
 ocr_status pipeline_read_listings(page_job *job, ocr_error *err);
 ocr_status pipeline_read_initials(page_job *job, ocr_error *err);
 ocr_status pipeline_read_combs(page_job *job, ocr_error *err);

@@ -1,0 +1,75 @@
+/* A strip that is too low makes capitals of small letters, as in "SO SaVe yOUr". Where the ink
+ * could not be measured, such a reading gives the fault away, and the line is read again, higher.
+ */
+#include "pipeline/job.h"
+
+#include "base/utf8.h"
+
+#include <stdlib.h>
+#include <utf8proc.h>
+
+static const float RAISE = 1.3f;          /* about the ascenders' height over the x-height */
+static const float MAX_CONFIDENCE = 0.8f; /* names such as McKay or iPhone are read surely */
+static const float MIN_GAIN = 1.5f;       /* in sure characters */
+
+static bool has_stray_capital(const ocr_word *word)
+{
+    int capitals = 0, small = 0; /* in this run of letters */
+    for (const char *at = word->text; *at;) {
+        utf8proc_category_t category = utf8proc_category((utf8proc_int32_t)ocr_utf8_next(&at));
+        if (category == UTF8PROC_CATEGORY_LU && small > 0)
+            return true;
+        if (category == UTF8PROC_CATEGORY_LL && capitals > 1)
+            return true;
+        small = category == UTF8PROC_CATEGORY_LL ? small + 1 : 0;
+        capitals = category == UTF8PROC_CATEGORY_LU ? capitals + 1 : 0;
+    }
+    return false;
+}
+
+static bool is_suspect(const ocr_line *line)
+{
+    for (size_t i = 0; i < line->word_count; i++)
+        if (line->words[i].confidence < MAX_CONFIDENCE && has_stray_capital(&line->words[i]))
+            return true;
+    return false;
+}
+
+/* On the same baseline. */
+static ocr_strip raised(ocr_strip strip)
+{
+    for (int i = 0; i < OCR_KNOTS; i++) {
+        strip.drop[i] -= (OCR_BASELINE - 0.5f) * (RAISE - 1) * strip.height[i];
+        strip.height[i] *= RAISE;
+    }
+    return strip;
+}
+
+ocr_status pipeline_read_stray_capitals(page_job *job, ocr_error *err)
+{
+    ocr_strips higher = {0};
+    bool done = true;
+    for (size_t i = 0; done && i < job->strips.count; i++) {
+        ocr_strip strip = raised(job->strips.items[i]);
+        done = !is_suspect(&job->lines[i]) || ocr_strips_add(&higher, &strip);
+    }
+    ocr_line *lines = done ? calloc(higher.count + 1, sizeof *lines) : NULL;
+    ocr_status status = lines ? pipeline_read_strips(job, higher.items, higher.count, lines, err)
+                              : ocr_no_memory(err);
+    for (size_t i = 0, next = 0; lines && next < higher.count; i++) {
+        ocr_line *old = &job->lines[i], *again = &lines[next];
+        if (!is_suspect(old))
+            continue;
+        if (status == OCR_OK && !is_suspect(again) &&
+            pipeline_text_score(again, 1) > MIN_GAIN + pipeline_text_score(old, 1)) {
+            ocr_line low = *old;
+            *old = *again;
+            *again = low;
+            job->strips.items[i] = higher.items[next];
+        }
+        ocr_line_clear(&lines[next++]);
+    }
+    free(lines);
+    ocr_strips_clear(&higher);
+    return status;
+}
