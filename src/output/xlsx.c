@@ -16,9 +16,16 @@
 
 #define FUNCTIONS(X)                                                                               \
     X(workbook_new_opt)                                                                            \
-    X(workbook_set_properties) X(workbook_add_worksheet) X(workbook_add_format) X(workbook_close)  \
-        X(format_set_num_format) X(worksheet_write_string) X(worksheet_write_number)               \
-            X(worksheet_merge_range) X(worksheet_set_column) X(lxw_strerror)
+    X(workbook_set_properties)                                                                     \
+    X(workbook_add_worksheet)                                                                      \
+    X(workbook_add_format)                                                                         \
+    X(workbook_close)                                                                              \
+    X(format_set_num_format)                                                                       \
+    X(worksheet_write_string)                                                                      \
+    X(worksheet_write_number)                                                                      \
+    X(worksheet_merge_range)                                                                       \
+    X(worksheet_set_column)                                                                        \
+    X(lxw_strerror)
 
 static const ocr_library library = {.files = {"libxlsxwriter.so." LXW_SOVERSION},
                                     .format = "XLSX",

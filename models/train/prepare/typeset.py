@@ -101,7 +101,8 @@ def page_lines(pdf: bytes, page: int, dpi: int) -> Iterator[Any]:
 
 def collect() -> dict[str, list[Any]]:
     """In the form that synth/real.py describes."""
-    draw, found = random.Random(0), defaultdict(list)
+    draw = random.Random(0)
+    found: dict[str, list[Any]] = defaultdict(list)
     if not shutil.which("pdftoppm"):
         print("training without typeset lines, which need poppler-utils", file=sys.stderr)
         return {}

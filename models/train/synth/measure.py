@@ -26,4 +26,5 @@ def measured_line(grey: np.ndarray, text: str) -> Line:
     padded = np.pad(grey, ascent, constant_values=int(np.median(grey[~ink])))
     edges = float(columns[0] + ascent), float(columns[-1] + 1 + ascent)
     line = Line(padded, text, float(baseline + ascent), ascent, [edges])
-    return line.scaled(*[MAX_ASCENT / ascent] * 2) if ascent > MAX_ASCENT else line
+    factor = min(1, MAX_ASCENT / ascent)
+    return line.scaled(factor, factor)

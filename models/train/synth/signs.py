@@ -97,7 +97,7 @@ def subtitle(length: int, harm: float) -> Line:
     line = surround(typeset(text, set_text(text, {"common": 3, "screen": 2, "heavy": 1})), 0)
     ink, reach = damage.to_float(line.ink), random.randint(1, 5)
     rim = cv2.dilate(ink, cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (2 * reach + 1,) * 2))
-    ground = np.float32(random.uniform(0.3, 1))
+    ground = np.full(ink.shape, random.uniform(0.3, 1), np.float32)
     if chance(0.5):
         ground = damage.to_float(scenery.photo(ink.shape[1], len(ink))[..., 1])
     picture = damage.to_bytes(ground * (1 - rim) + ink * np.float32(random.uniform(0.75, 1)))
