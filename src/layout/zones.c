@@ -15,6 +15,9 @@ static const float MIN_COLUMN_RULE = 6, MIN_COLUMN = 2;
 /* In text heights: how far from prose a gutter is sought, and how ragged its margin may be. */
 static const float GUTTER_OFFSET = 0.5f, MAX_RAG = 3;
 
+/* A masthead is at most this many text heights tall, and its rule spans this share of the zone. */
+static const float MAX_MASTHEAD = 8, MIN_MASTHEAD_RULE = 0.85f;
+
 typedef struct {
     const layout_drawing *drawing;
     float leading;
@@ -73,6 +76,25 @@ static void find_places(cutter *c, layout_zone zone, layout_box all, place *plac
     }
 }
 
+/* What stands above a rule across all columns heads them, although the gutter runs on through it.
+ */
+static void start_below_masthead(const cutter *c, layout_zone zone, layout_box all,
+                                 layout_gutter *gutter)
+{
+    float top = zone.phrases[gutter->from]->box.mid;
+    float limit =
+        fminf(top + MAX_MASTHEAD * all.height, (top + zone.phrases[gutter->to - 1]->box.mid) / 2);
+    layout_rules rules = layout_rules_between(c->drawing, LAYOUT_LEVEL, top, limit);
+    for (const layout_rule *rule = rules.items; rule < rules.items + rules.count; rule++) {
+        /* Each column may have its own piece of the rule. */
+        layout_rules pieces =
+            layout_rules_between(c->drawing, LAYOUT_LEVEL, rule->at, rule->at + all.height / 4);
+        bool across = layout_rules_cover(pieces, all.left, all.right) > MIN_MASTHEAD_RULE;
+        while (across && zone.phrases[gutter->from]->box.mid < rule->at)
+            gutter->from++;
+    }
+}
+
 static layout_gutter find_gutter(cutter *c, layout_zone zone)
 {
     layout_box all = zone.phrases[0]->box;
@@ -98,6 +120,8 @@ static layout_gutter find_gutter(cutter *c, layout_zone zone)
         if (gutter.score > best.score)
             best = gutter;
     }
+    if (best.score > 0)
+        start_below_masthead(c, zone, all, &best);
     return best;
 }
 
