@@ -51,14 +51,14 @@ static bool add_glyphs(builder *b, const pdf_own_word *word, bool raised)
 {
     const pdf_span *span = pdf_span_of(b->job, word);
     size_t length = ocr_utf8_length(word->text);
-    if (!PDF_RESERVE(&b->glyphs, length + 1))
+    if (!PDF_RESERVE(&b->glyphs, length + 1) || !b->glyphs.items)
         return false;
     float from = pdf_project(span, word->from, b->base);
     float step = (word->to - word->from) / (float)OCR_MAX(length, 1);
     if (word->joint == PDF_SPACE || word->joint == PDF_UNDERSCORE)
         b->glyphs.items[b->glyphs.count++] =
             (glyph){word->joint == PDF_SPACE ? ' ' : '_', from, from, span};
-    for (const char *at = word->text; *at; from += step) {
+    for (const char *at = word->text; *at;) {
         uint32_t c = ocr_utf8_next(&at);
         c = tidy(raised ? superscript_of(c) : c, length == 1 && b->glyphs.count == 0, !*at);
         /* TeX sets an accent on a dotless i. */
@@ -67,6 +67,7 @@ static bool add_glyphs(builder *b, const pdf_own_word *word, bool raised)
             last->character = 'i';
         if (c)
             b->glyphs.items[b->glyphs.count++] = (glyph){c, from, from + step, span};
+        from += step;
     }
     return true;
 }
@@ -189,7 +190,9 @@ static bool add_words(builder *b, ocr_line *line)
     for (size_t i = 0; i < count; i++)
         words += glyphs[i].character == ' ';
     line->words = calloc(words, sizeof *line->words);
-    bool fine = line->words;
+    if (!line->words)
+        return false;
+    bool fine = true;
     for (size_t first = 0, i = 0; fine && i <= count; i++) {
         if (i < count && glyphs[i].character != ' ')
             continue;

@@ -24,11 +24,11 @@ static void put_stream(FILE *stream, const pdf_buffer *data)
 
 static void put_object(FILE *stream, int number, const pdf_embedded *e)
 {
-    static const char *const fixed[] = {"<</Type/Catalog/Pages 2 0 R>>",
-                                        "<</Type/Pages/Count 1/Kids[3 0 R]>>",
-                                        "<</Type/Page/Parent 2 0 R/MediaBox[0 0 1 1]/Contents 4 0 "
-                                        "R/Resources<</XObject<</I 6 0 R>>>>>>",
-                                        "<</Length 5>>\nstream\n/I Do\nendstream"};
+    static const char *const fixed[] = {
+        "<</Type/Catalog/Pages 2 0 R>>", "<</Type/Pages/Count 1/Kids[3 0 R]>>",
+        ("<</Type/Page/Parent 2 0 R/MediaBox[0 0 1 1]/Contents 4 0 R"
+         "/Resources<</XObject<</I 6 0 R>>>>>>"),
+        "<</Length 5>>\nstream\n/I Do\nendstream"};
     fprintf(stream, "%d 0 obj\n", number);
     if (number <= (int)OCR_COUNT(fixed)) {
         fputs(fixed[number - 1], stream);

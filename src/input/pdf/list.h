@@ -17,10 +17,10 @@ typedef PDF_LIST(uint8_t) pdf_buffer;
 
 static inline bool pdf_make_room(void *items, size_t *capacity, size_t needed, size_t item_size)
 {
-    if (needed <= *capacity)
-        return true;
     void *grown;
     memcpy(&grown, items, sizeof grown);
+    if (grown && needed <= *capacity)
+        return true;
     size_t wanted = needed + *capacity + 16;
     grown = reallocarray(grown, wanted, item_size);
     if (!grown)
@@ -38,7 +38,7 @@ static inline bool pdf_make_room(void *items, size_t *capacity, size_t needed, s
 
 static inline bool pdf_append(pdf_buffer *buffer, const void *bytes, size_t size)
 {
-    if (!PDF_RESERVE(buffer, size + 1))
+    if (!PDF_RESERVE(buffer, size + 1) || !buffer->items)
         return false;
     if (size)
         memcpy(buffer->items + buffer->count, bytes, size);

@@ -4,10 +4,11 @@
 
 #include <stdio.h>
 
+/* Each phrase ends in a bar. */
 static bool mentions(const char *line, const char *phrases)
 {
-    for (; *phrases; phrases += strlen(phrases) + 1)
-        if (strstr(line, phrases))
+    for (const char *end; (end = strchr(phrases, '|')); phrases = end + 1)
+        if (memmem(line, strlen(line), phrases, (size_t)(end - phrases)))
             return true;
     return false;
 }
@@ -26,14 +27,14 @@ void poppler_hear(void *context, const char *line)
     /* A healthy fax may end in a row or two of the wrong length. */
     enum { MAX_BAD_ROWS = 2 };
     static const char lost_pixels[] =
-        "Bad two dim code\0Bad 2D code\0Bad white code\0Bad black code\0Invalid CCITTFax\0JBIG2\0"
-        "read too many bytes\0flate stream\0Bad LZW stream\0opening JPX Stream.\0XObject\0"
-        "Bad image parameters\0Unknown filter\0Weird page contents\0Wrong page range\0"
-        "End of file in inline image\0";
-    static const char lost_text[] = "No font in show\0Couldn't create a font\0"
-                                    "Couldn't find a font\0Couldn't find a mapping to Unicode\0";
+        "Bad two dim code|Bad 2D code|Bad white code|Bad black code|Invalid CCITTFax|JBIG2|"
+        "read too many bytes|flate stream|Bad LZW stream|opening JPX Stream.|XObject|"
+        "Bad image parameters|Unknown filter|Weird page contents|Wrong page range|"
+        "End of file in inline image|";
+    static const char lost_text[] = "No font in show|Couldn't create a font|"
+                                    "Couldn't find a font|Couldn't find a mapping to Unicode|";
     poppler_listener *l = context;
-    l->lacks_data |= mentions(line, "Missing language pack\0CMap file\0");
+    l->lacks_data |= mentions(line, "Missing language pack|CMap file|");
     bool lost = mentions(line, lost_pixels) || left_bytes_over(line) ||
                 (l->needs_fonts && mentions(line, lost_text)) ||
                 (strstr(line, "row is wrong length") && ++l->bad_rows > MAX_BAD_ROWS);

@@ -42,8 +42,9 @@ static bool append_text(pdf_buffer *text, const char *at, const char *end)
     while (at < end) {
         uint32_t c = 0;
         for (size_t i = 0; *at == '&' && !c && i < OCR_COUNT(entities); i++) {
-            size_t size = strlen(entities[i] + 1);
-            if (strncmp(at, entities[i] + 1, size) == 0) {
+            const char *name = &entities[i][1];
+            size_t size = strlen(name);
+            if (strncmp(at, name, size) == 0) {
                 c = (uint32_t)entities[i][0];
                 at += size;
             }

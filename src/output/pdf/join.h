@@ -28,6 +28,6 @@ ocr_status pdf_join(pdf_joined *joined, pdf_file *file, int page_tree, pdf_origi
 const char *pdf_join_loss(pdf_original *original);
 
 /* Writes the catalog and the page tree, and frees the lists. */
-void pdf_write_catalog(pdf_joined *joined, pdf_file *file, int catalog, int page_tree);
+void pdf_write_catalog(pdf_joined *joined, pdf_file *pdf, int catalog, int page_tree);
 
 #endif
