@@ -3,6 +3,7 @@
 #include "base/utf8.h"
 #include "base/util.h"
 #include "recognize/lookalikes.h"
+#include "recognize/mrz.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -70,8 +71,10 @@ static char *spell_out(const model_recognizer *recognizer, const recognize_glyph
     for (size_t i = 0; i < count; i++)
         next = glyphs[i].spelling ? next + ocr_utf8_put(glyphs[i].spelling, next)
                                   : stpcpy(next, recognizer->alphabet[glyphs[i].class]);
-    if ((size_t)(next - text) == count) /* ASCII */
+    if ((size_t)(next - text) == count) { /* ASCII */
+        recognize_mend_mrz(text);
         return text;
+    }
     char *composed = ocr_utf8_nfc(text);
     free(text);
     return composed;

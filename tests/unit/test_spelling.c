@@ -3,6 +3,7 @@
 #include "base/util.h"
 #include "check.h"
 #include "recognize/allow.h"
+#include "recognize/mrz.h"
 #include "recognize/spelling.h"
 
 #include <stdlib.h>
@@ -125,11 +126,29 @@ static void other_words_are_left_out(void)
     CHECK(recognize_reads_any(&model, "Р") && !recognize_reads_any(&model, "中 "), "any");
 }
 
+static void a_passport_has_letters_and_digits_in_their_places(void)
+{
+    static const char *const cases[][2] = {
+        {"K4922218O5UT076211O3F6436254<<<<<<<<<<<<<<51",
+         "K4922218O5UTO7621103F6436254<<<<<<<<<<<<<<51"},
+        {"P<UTOMARL0W<<ED1TH<<<<<<<<<<<<<<<<<<<<<<<<<<",
+         "P<UTOMARLOW<<EDITH<<<<<<<<<<<<<<<<<<<<<<<<<<"},
+        {"I<UTOD1<<<<<<<0<<<<<<<<<<<<<<<", "I<UTOD1<<<<<<<0<<<<<<<<<<<<<<<"},
+        {"A1<B0", "A1<B0"}};
+    for (size_t i = 0; i < OCR_COUNT(cases); i++) {
+        char word[48];
+        snprintf(word, sizeof word, "%s", cases[i][0]);
+        recognize_mend_mrz(word);
+        CHECK(strcmp(word, cases[i][1]) == 0, "%s", word);
+    }
+}
+
 int main(void)
 {
     describe_model();
     words_keep_one_script();
     stray_letters_are_respelt();
     other_words_are_left_out();
+    a_passport_has_letters_and_digits_in_their_places();
     return check_report("spelling");
 }
