@@ -5,6 +5,7 @@ import re
 import subprocess
 from pathlib import Path
 
+import pikepdf
 import pytest
 
 ROOT = Path(__file__).parents[2]
@@ -14,7 +15,12 @@ ROOT = Path(__file__).parents[2]
 def scans(in_tmp, put):
     for i in range(12):
         put(f"scans/a/{i}.png", f"Image {i}")
-        put(f"scans/b/{i}.pdf", f"Front {i}", f"Back {i}", format="PDF", resolution=300)
+        pdf = put(f"scans/b/{i}.pdf", f"Front {i}", f"Back {i}", format="PDF", resolution=300)
+        # cluster.sh stalls a worker in pdftoppm, which a page of one image alone does not need.
+        with pikepdf.open(pdf, allow_overwriting_input=True) as document:
+            for page in document.pages:
+                page.contents_add(b"1 1 m 3 3 l 5 1 7 1 9 3 c S")
+            document.save()
 
 
 @pytest.mark.skipif(bool(os.environ.get("SANITIZE")), reason="tests the recipe, not memory")

@@ -215,6 +215,23 @@ def first_words(ocr_path, page):
     ]
 
 
+def test_what_stands_above_a_rule_across_the_columns_comes_first(ocr_path):
+    page = draw("""
+        Harbour                                    Monday
+
+        ──────────────────────────────────────────────────────────────────────────────
+        a ferry left the harbour at dawn with      f the next boat waited at the quay
+        b the mail and two crates of lemons,       g for a wind that would not come up
+        c all meant for the islands that lie       h until the tide had turned, and so
+        d to the west of the bay, and it did       i its crew went back to the village
+        e not come back until the evening.         j and played at cards until dark.
+    """)
+    words = write_pages(ocr_path, "text", page).decode().split()
+    assert (
+        words.index("Monday") < words.index("ferry") < words.index("evening.") < words.index("next")
+    )
+
+
 def test_a_rule_parts_a_sidebar_from_prose(ocr_path):
     page = draw("""
         a ferry left the harbour at dawn with  │  Ada
