@@ -14,7 +14,7 @@ def describe(alphabet: str, careful: bool, latin: bool) -> dict[str, Any]:
     networks: dict[str, Any] = (
         {"file": "reference.onnx", "axes": "TNC"}
         if reference
-        else {"file": "recognizer.onnx", "axes": "NTC", "doubt": 0.9}
+        else {"file": "recognizer.onnx", "axes": "NTC", "doubt": 0.92}
     )
     if careful:
         networks["careful"] = "careful.onnx"

@@ -8,7 +8,8 @@
 #include <stdlib.h>
 
 static const float NMS_OVERLAP = 0.35f; /* of the smaller: from this on, two strips show one text */
-static const float MIN_PROBABILITY = 0.5f; /* from here on, a strip likelier helps than harms */
+/* Below a half, since lost text is a worse fault than a stray character. */
+static const float MIN_PROBABILITY = 0.35f;
 /* A strip that was cut by its row or grid ranks as if the detector had been this sure of it. */
 static const float PLACED_SCORE = 0.9f;
 /* A line in another script is sure with this text probability and length in heights, which a logo
@@ -67,7 +68,7 @@ static bool drop_clutter(page_job *job, bool *kept, ocr_strips *illegible)
         keep_marked(job, kept);
     bool done = true;
     for (size_t i = 0; done && weigh && !options->allow && i < job->strips.count; i++)
-        if (!kept[i] && filter_is_plainly_a_line(job, &job->strips.items[i]))
+        if (!kept[i] && filter_is_plainly_a_line(job, i))
             done = ocr_strips_add(illegible, &job->strips.items[i]);
     pipeline_keep(job, kept);
     return done;

@@ -8,7 +8,7 @@
 float filter_probability(const evidence *e);
 
 /* Whether a strip is a line of text by the detector's word alone. */
-bool filter_is_plainly_a_line(const page_job *job, const ocr_strip *strip);
+bool filter_is_plainly_a_line(const page_job *job, size_t index);
 /* Adds to the page's unread text such strips as were dropped, where no kept one lies. It reorders
  * them. False without memory. */
 bool filter_report_illegible(page_job *job, ocr_strips *dropped);

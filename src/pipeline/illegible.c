@@ -8,7 +8,8 @@
 
 #include <stdlib.h>
 
-static const float MIN_SCORE = 0.75f; /* clutter stays below */
+static const float MIN_SCORE = 0.75f;       /* clutter stays below */
+static const float MIN_SURE_CHARACTERS = 8; /* and reads as fewer */
 static const float MIN_ASPECT = 5;
 static const float MIN_HEIGHT = 10;    /* pixels: nobody can read less */
 static const float MIN_LEVEL = 0.99f;  /* the cosine with the page's direction */
@@ -17,10 +18,14 @@ static const float MAX_OVERLAP = 0.2f; /* with a kept line, which then stands fo
 static const float MIN_LETTER = 0.45f, MIN_FILL = 0.4f;
 /* Over a page, in heights and as a share of what was read. Less is a signature or a stamp. */
 static const float MIN_LENGTH = 20, MIN_SHARE = 0.05f;
+static const float MIN_LONE_LENGTH = 8; /* where nothing else was read: a few words */
 
-bool filter_is_plainly_a_line(const page_job *job, const ocr_strip *strip)
+bool filter_is_plainly_a_line(const page_job *job, size_t index)
 {
-    return strip->source == OCR_STRIP_DETECTOR && strip->score >= MIN_SCORE &&
+    const ocr_strip *strip = &job->strips.items[index];
+    return strip->source == OCR_STRIP_DETECTOR &&
+           (strip->score >= MIN_SCORE ||
+            pipeline_text_score(&job->lines[index], 1) >= MIN_SURE_CHARACTERS) &&
            ocr_strip_aspect(strip) >= MIN_ASPECT && ocr_strip_height(strip) >= MIN_HEIGHT &&
            ocr_dot(strip->direction, job->direction) >= MIN_LEVEL;
 }
@@ -65,7 +70,7 @@ bool filter_report_illegible(page_job *job, ocr_strips *dropped)
     }
     for (size_t i = 0; i < job->strips.count; i++)
         read += ocr_strip_aspect(&job->strips.items[i]);
-    if (length < fmaxf(MIN_LENGTH, MIN_SHARE * read))
+    if (length < (read > 0 ? fmaxf(MIN_LENGTH, MIN_SHARE * read) : MIN_LONE_LENGTH))
         return true;
     ocr_page *page = job->page;
     ocr_unread *grown = reallocarray(page->unread, page->unread_count + count + 1, sizeof *grown);

@@ -24,7 +24,7 @@ def main() -> None:
     parser.add_argument("program", type=Path, help="evidence.c, built")
     parser.add_argument("header", type=Path, help="where to write the weights")
     parser.add_argument("--model", type=Path, help="a model folder, in place of the built-in one")
-    parser.add_argument("--pages", type=int, default=1500)
+    parser.add_argument("--pages", type=int, default=3200)
     parser.add_argument("--seed", type=int, default=0)
     args = parser.parse_args()
     random.seed(args.seed)
