@@ -10,7 +10,9 @@ import pytest
 from conftest import ROOT
 from PIL import Image, ImageDraw, ImageFilter, ImageOps
 
-CASES = sorted((ROOT / "test-images").rglob("*.png"))
+# The truth of a table is its cells, which test_tables.py compares.
+CASES = sorted(p for p in (ROOT / "test-images").rglob("*.png") if not p.match("table-*"))
+FREELY_SPACED = "comb-digits", "maths-signs"
 SERIF = "/usr/share/fonts/truetype/dejavu/DejaVuSerif.ttf"
 MONO = "/usr/share/fonts/truetype/dejavu/DejaVuSansMono.ttf"
 PAGE = """The harbour lights were lit at seven, and
@@ -55,7 +57,10 @@ def noisy(image, deviation):
 def test_cases_are_read_exactly(ocr, image):
     flags = image.with_suffix(".args")
     text = ocr(*(flags.read_text().split() if flags.exists() else []), image).stdout
-    assert rows(text) == rows(image.with_suffix(".gt.txt").read_text("utf-8"))
+    truth = image.with_suffix(".gt.txt").read_text("utf-8")
+    if image.stem in FREELY_SPACED:
+        text, truth = (each.replace(" ", "") for each in (text, truth))
+    assert rows(text) == rows(truth)
 
 
 def test_accented_languages_need_no_option(read, render):

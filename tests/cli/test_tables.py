@@ -305,10 +305,7 @@ def test_cases_cell_for_cell(ocr, name):
     found = ocr("-f", "csv", CASES / f"{name}.png").stdout
     same = str.maketrans("−–", "--")
     wanted = [row.split("\t") for row in truth.translate(same).splitlines()]
-    for row, wanted_row in zip(csv_rows(found.translate(same).encode()), wanted, strict=True):
-        for cell, wanted_cell in zip(row, wanted_row, strict=True):
-            # Reading a lone tick, cross or dash is the model's matter.
-            assert cell == wanted_cell or wanted_cell in set("-✓✗∞")
+    assert csv_rows(found.translate(same).encode()) == wanted
 
 
 @pytest.mark.parametrize(("paper", "ink", "rule", "degrees"), [(255, 0, 215, 4), (30, 230, 80, 0)])

@@ -14,13 +14,14 @@ def image(*shape):
 
 def exported(name, int8):
     """Calibrated on noise, so that every layer uses its range instead of fading to zero."""
+    import alphabet
     import export
     import nets
     import torch
 
     torch.manual_seed(0)
     torch.set_num_threads(1)
-    net = nets.NETS[name]()
+    net = nets.NETS[name](alphabet.ALPHABET)
     taps = [module for module in net.modules() if isinstance(module, nets.Tap)]
     for module in net.modules():
         if isinstance(module, torch.nn.BatchNorm2d):

@@ -1,0 +1,75 @@
+"""The scripts that the built-in models read with no option, and those that they name."""
+
+import json
+
+import pytest
+
+SERIF = "/usr/share/fonts/truetype/dejavu/DejaVuSerif.ttf"
+SANS = "/usr/share/fonts/truetype/dejavu/DejaVuSans.ttf"
+CJK = "/usr/share/fonts/truetype/wqy/wqy-microhei.ttc"
+READ = {
+    "Russian": ("Cyrl", "Москва, Россия\nОна живёт в доме у реки и работает с Linux."),
+    "Ukrainian": ("Cyrl", "Її син і донька навчаються у Києві."),
+    "Belarusian": ("Cyrl", "Мы ўсе жывём у вялікім горадзе."),
+    "Bulgarian": ("Cyrl", "Тя ще пътува до България през юни."),
+    "Serbian": ("Cyrl", "Њена ћерка је добра и воли људе."),
+    "Macedonian": ("Cyrl", "Таа ќе дојде утре во нашиот град."),
+    "Greek": ("Grek", "Το πλοίο φεύγει από το λιμάνι στις 7 το πρωί."),
+    "Vietnamese": ("Latn", "Tôi học tiếng Việt ở trường đại học."),
+}
+# Words with the letters that training has shown least. The model card names them as weak.
+RARE_LETTERS = {"Її", "Києві.", "Њена", "људе.", "ở"}
+NAMED = {
+    "Hani": (CJK, "今天天气很好，我们去公园散步。\n学而时习之，不亦说乎", "ppocr-v6-small"),
+    "Hang": (CJK, "회의는 서울에서 열렸습니다\n모두 와 주셔서 감사합니다", "ppocr-v5-korean"),
+    "Arab": (SANS, "ذهب الولد إلى المدرسة في الصباح\nوعاد إلى البيت في المساء", "ppocr-v5-arabic"),
+    "Hebr": (SANS, "הילד הלך לבית הספר בבוקר\nוחזר הביתה בשעות הערב", None),
+}
+
+
+@pytest.fixture
+def read(ocr, tmp_path):
+    """read(image, *flags) -> its JSON record and the messages, with no model downloaded."""
+
+    def run(image, *flags):
+        image.save(tmp_path / "page.png")
+        done = ocr("--json", *flags, tmp_path / "page.png", env={"XDG_CACHE_HOME": str(tmp_path)})
+        return json.loads(done.stdout), done.stderr
+
+    return run
+
+
+@pytest.mark.parametrize("language", READ)
+def test_languages_are_read_in_their_own_script(read, render, language):
+    script, text = READ[language]
+    page, said = read(render(text, font=SERIF))
+    assert not said and "unread" not in page
+    wrong = set(text.split()) - set(page["text"].split())
+    assert wrong <= RARE_LETTERS and len(page["text"].split()) == len(text.split())
+    assert {line["script"] for line in page["lines"]} == {script}
+
+
+def test_words_of_twin_letters_follow_their_line(read, render):
+    text = "Our coach has a copy of the map\nНаш сосед взял сахар и хлеб"
+    assert read(render(text))[0]["text"] == text
+
+
+def test_allowed_letters_may_be_cyrillic(read, render):
+    page, _ = read(render("Номер А 123 ВС 77"), "--allow", "АВЕКМНОРСТУХ0123456789")
+    assert page["text"].endswith("А 123 ВС 77")
+
+
+def test_words_of_other_characters_are_left_out(read, render):
+    page, _ = read(render("Order 54212 costs 41.76 dollars"), "--allow", "0123456789.")
+    assert page["text"] == "54212 41.76"
+
+
+@pytest.mark.parametrize("script", NAMED)
+def test_other_scripts_are_reported_as_unread(read, render, script):
+    font, text, model = NAMED[script]
+    image = render(f"A notice for all visitors\n{text}", font=font)
+    page, said = read(image)
+    assert page["text"].strip("\n,. ") == "A notice for all visitors"
+    assert {unread["script"] for unread in page["unread"]} == {script}
+    assert max(unread["box"][3] for unread in page["unread"]) > image.height - 45
+    assert said.count("\n") == 1 and (not model or f"--fetch-model {model}" in said)
