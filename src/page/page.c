@@ -52,6 +52,26 @@ void ocr_page_transform(ocr_page *page, ocr_point scale, ocr_point offset)
         transform(&page->graphics[i].quad, scale, offset);
 }
 
+static void turn_back(ocr_quad *quad, int rotation, ocr_point size)
+{
+    for (ocr_point *p = quad->p; p < quad->p + 4; p++) {
+        const ocr_point places[] = {
+            *p, {p->y, size.y - p->x}, {size.x - p->x, size.y - p->y}, {size.x - p->y, p->x}};
+        *p = places[rotation / 90];
+    }
+}
+
+void ocr_page_turn_back(ocr_page *page, ocr_point size)
+{
+    for (size_t i = 0; i < page->line_count; i++) {
+        turn_back(&page->lines[i].quad, page->rotation, size);
+        for (size_t j = 0; j < page->lines[i].word_count; j++)
+            turn_back(&page->lines[i].words[j].quad, page->rotation, size);
+    }
+    for (size_t i = 0; i < page->unread_count; i++)
+        turn_back(&page->unread[i].quad, page->rotation, size);
+}
+
 void ocr_line_clear(ocr_line *line)
 {
     for (size_t i = 0; i < line->word_count; i++)

@@ -120,6 +120,9 @@ bool ocr_line_join_words(ocr_line *line);
 /* Scales every place on the page, then moves it by `offset`. For a page that has no blocks yet. */
 void ocr_page_transform(ocr_page *page, ocr_point scale, ocr_point offset);
 
+/* Moves lines and unread text from an upright copy to the page as it lies, of this size. */
+void ocr_page_turn_back(ocr_page *page, ocr_point size);
+
 /* These free what the struct owns (all of it from malloc) and leave it empty. */
 void ocr_line_clear(ocr_line *line);
 void ocr_page_clear(ocr_page *page);

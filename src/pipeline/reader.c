@@ -2,6 +2,7 @@
 
 #include "base/util.h"
 #include "detect/detect.h"
+#include "image/orient.h"
 #include "image/resize.h"
 #include "pipeline/foreign.h"
 #include "pipeline/job.h"
@@ -161,12 +162,10 @@ static ocr_status run_stages(script_readers *others, page_job *job, ocr_error *e
     return status;
 }
 
-ocr_status ocr_reader_read(ocr_reader *reader, const read_options *options, ocr_page *page)
+/* Fills the page from an image with square pixels. */
+static ocr_status read_image(ocr_reader *reader, const read_options *options,
+                             const ocr_image *image, ocr_page *page)
 {
-    view v;
-    ocr_status status = open_view(reader, options->region, &page->image, &v, &page->error);
-    if (status)
-        return status;
     recognizer r = {.model = &reader->model->recognizer,
                     .networks = &reader->networks,
                     .allow = options->allow,
@@ -178,15 +177,60 @@ ocr_status ocr_reader_read(ocr_reader *reader, const read_options *options, ocr_
                     .network = &reader->detector,
                     .recognizer = &r,
                     .pool = reader->pool,
-                    .image = &v.image,
+                    .image = image,
                     .page = page};
-    status = ocr_reader_check(reader, options, &page->error);
-    if (status == OCR_OK)
-        status = run_stages(&reader->others, &job, &page->error);
+    ocr_status status = run_stages(&reader->others, &job, &page->error);
     for (size_t i = 0; job.lines && i < job.strips.count; i++)
         ocr_line_clear(&job.lines[i]);
     free(job.lines);
     ocr_strips_clear(&job.strips);
+    return status;
+}
+
+/* The detector has seen mostly upright text, and breaks the lines of other pages in mid-word. So
+ * such a page is read again from a copy that is set upright. */
+static ocr_status read_upright_copy(ocr_reader *reader, const read_options *options,
+                                    const ocr_image *image, ocr_page *page)
+{
+    static const int exif_orientations[] = {1, 6, 3, 8}; /* by quarter turns */
+    size_t size = (size_t)image->width * (size_t)image->height * (size_t)image->channels;
+    ocr_page upright = {.image = *image};
+    upright.image.pixels = malloc(size);
+    if (!upright.image.pixels)
+        return ocr_no_memory(&page->error);
+    memcpy(upright.image.pixels, image->pixels, size);
+    ocr_status status =
+        ocr_orient(&upright.image, exif_orientations[page->rotation / 90], &upright.error);
+    if (status == OCR_OK)
+        status = read_image(reader, options, &upright.image, &upright);
+    page->error = upright.error;
+    for (int stage = 0; stage < OCR_STAGE_COUNT; stage++)
+        page->seconds[stage] += upright.seconds[stage];
+    if (status == OCR_OK && upright.rotation == 0 && upright.line_count > 0) {
+        ocr_page_clear_contents(page);
+        page->lines = upright.lines;
+        page->line_count = upright.line_count;
+        page->unread = upright.unread;
+        page->unread_count = upright.unread_count;
+        page->skew = upright.skew;
+        ocr_page_turn_back(page, (ocr_point){(float)image->width, (float)image->height});
+        upright = (ocr_page){.image = upright.image};
+    }
+    ocr_page_clear(&upright);
+    return status;
+}
+
+ocr_status ocr_reader_read(ocr_reader *reader, const read_options *options, ocr_page *page)
+{
+    view v;
+    ocr_status status = ocr_reader_check(reader, options, &page->error);
+    if (status == OCR_OK)
+        status = open_view(reader, options->region, &page->image, &v, &page->error);
+    if (status)
+        return status;
+    status = read_image(reader, options, &v.image, page);
+    if (status == OCR_OK && page->rotation != 0)
+        status = read_upright_copy(reader, options, &v.image, page);
     if (v.image.pixels != page->image.pixels)
         free(v.image.pixels);
     if (status)

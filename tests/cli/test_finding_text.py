@@ -2,6 +2,7 @@
 
 import io
 import json
+import random
 
 import pytest
 from conftest import FONT
@@ -117,3 +118,24 @@ def test_comb_fields_keep_every_digit(read, width):
         ImageDraw.Draw(form).rectangle((20 + i * width, 22, 20 + (i + 1) * width, 58), outline=0)
         write(form, (20 + (i + 0.5) * width, 40), digit, 22, anchor="mm")
     assert "".join(read(form).split()) == digits
+
+
+@pytest.mark.parametrize(("seed", "angle"), [(0, 90), (1, 270), (2, 180)])
+def test_a_turned_page_loses_no_word(read, seed, angle):
+    draw, page = random.Random(seed), Image.new("L", (2480, 3508), 255)
+    known = [
+        "meadow",
+        "street",
+        "amount",
+        "house",
+        "basket",
+        "market",
+        "window",
+        "engine",
+        "number",
+    ]
+    lines = [f"Line {n + 11} " + " ".join(draw.sample(known, 5)) for n in range(20)]
+    for row, line in enumerate(lines, 1):
+        write(page, (10, 66 * row), line, 40)
+    turned = page.convert("1", dither=0).rotate(angle, expand=True)
+    assert read(turned).split() == " ".join(lines).split()
