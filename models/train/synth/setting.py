@@ -43,10 +43,11 @@ def surround(line: Line, rules: float = 1) -> Line:
         step, gap = a * spread(0.3, 0.9), a * random.uniform(0.35, 0.7)
         for dot in np.arange(right + gap, columns, step):
             cv2.circle(ink, (round(dot), round(base - 0.07 * a)), round(0.07 * a), (255,), -1)
-    if chance(0.035) and len(line.text) > 5 and not set(line.text) & set("-–—=_+"):  # struck out
-        y, (start, end) = round(base - a * random.uniform(0.28, 0.45)), random.choice(line.words)
+    if chance(0.045) and len(line.text) > 5 and not set(line.text) & set("-–—=_+"):  # struck out
+        y, (start, end) = round(base - a * random.uniform(0.26, 0.48)), random.choice(line.words)
         start, end = (left, right) if chance(0.5) or end - start < 2 * a else (start, end)
-        cv2.line(ink, (int(start), y), (int(end), y), tone, max(1, round(a * spread(0.04, 0.09))))
+        beyond, thickness = a * random.uniform(0, 0.15), max(1, round(a * spread(0.04, 0.13)))
+        cv2.line(ink, (int(start - beyond), y), (int(end + beyond), y), tone, thickness)
     if chance(0.02 * rules):
         place = random.uniform(0, columns), base + a * random.choice([-1.5, 0.6, 0.6, -0.4])
         damage.scribble(ink, *place, (a * spread(1, 8), a * spread(0.1, 0.7)), max(1, width // 2))
