@@ -140,10 +140,12 @@ static void multiply_floats(void)
     }
 }
 
-/* Often as large as they may be, and of one sign, to provoke an overflow. */
+/* Often of one sign, and as large as they may be or as a run in 16 bits allows, to provoke an
+ * overflow. */
 static nn_weights int8_weights(size_t columns, size_t taps, size_t channels, size_t segments)
 {
-    static const int ranges[][2] = {{-64, 64}, {-64, -64}, {64, 64}, {-30, 30}, {0, 40}, {-9, 9}};
+    static const int ranges[][2] = {{-64, 64}, {-64, -64}, {64, 64},   {-30, 30}, {0, 40},
+                                    {-9, 9},   {31, 32},   {-32, -31}, {-44, 44}};
     const int *range = ranges[pick(0, OCR_COUNT(ranges) - 1)];
     size_t depth = taps * channels;
     float most = range[0] * range[1] < 0 ? sqrtf((float)depth) : (float)depth;

@@ -55,7 +55,17 @@ typedef struct {
     /* With int8: column = (start + sum of products) * scale + bias. */
     int32_t *start;
     float *scale;
+    void *centres; /* from the kernel `find_centres`, where there is one */
 } nn_matrix;
+
+/* Without a byte dot product, the products of this many values of the depth are added in 16 bits.
+ */
+enum { NN_RUN = 16 };
+
+static inline size_t nn_centres_size(const nn_matrix *b, size_t padded_columns)
+{
+    return padded_columns * 4 * (1 + b->segments * (b->length / NN_RUN));
+}
 
 /* out = activation(a * b + residual), for `rows` rows. */
 typedef struct {
@@ -142,6 +152,8 @@ struct nn_kernels {
 
     void (*multiply_floats)(const nn_product *product);
     void (*multiply_bytes)(const nn_product *product);
+    /* Fills b->centres from the weights. NULL where multiply_bytes needs none. */
+    void (*find_centres)(const nn_matrix *b);
     void (*depthwise)(const nn_depthwise *row);
     void (*max_pool)(const nn_depthwise *row); /* without weights, bias and activation */
     void (*winograd_in)(const nn_tile *tile);

@@ -63,6 +63,7 @@ static void multiply_block(const void *context, size_t index, void *scratch)
     if (b.scale) {
         b.scale += column;
         b.start += column;
+        b.centres = b.centres ? (char *)b.centres + nn_centres_size(&b, column) : NULL;
     }
     part.b = &b;
     part.rows = OCR_MIN(part.rows - row, TASK_ROWS);

@@ -73,13 +73,10 @@ static void lay_out(const nn_kernels *k, const nn_weights *w, const nn_matrix *m
 static void set_starts(const nn_kernels *k, const nn_weights *w, const nn_matrix *m, float *sums,
                        void *ones)
 {
-    nn_matrix whole = *m;
-    whole.length *= whole.segments;
-    whole.segments = 1;
-    memset(ones, k->byte_offset + 1, whole.length);
+    memset(ones, k->byte_offset + 1, m->length);
     for (size_t column = 0; column < m->columns; column++)
         m->scale[column] = 1;
-    k->multiply_bytes(&(nn_product){.b = &whole, .a = ones, .rows = 1, .out = sums});
+    k->multiply_bytes(&(nn_product){.b = m, .a = ones, .rows = 1, .out = sums});
     for (size_t column = 0; column < m->columns; column++)
         m->start[column] = (k->byte_offset - w->input.zero) * (int32_t)sums[column];
 }
@@ -106,9 +103,12 @@ ocr_status nn_pack_bytes(nn_call *call, const nn_weights *w, nn_matrix *m)
     float *sums = nn_temporary(call, padded, sizeof *sums);
     m->start = nn_lasting(call, padded, sizeof *m->start);
     m->scale = nn_lasting(call, padded, sizeof *m->scale);
-    if (!scratch || !sums || !m->start || !m->scale)
+    m->centres = k->find_centres ? nn_lasting(call, nn_centres_size(m, padded), 1) : NULL;
+    if (!scratch || !sums || !m->start || !m->scale || (k->find_centres && !m->centres))
         return ocr_no_memory(call->err);
     lay_out(k, w, m, scratch);
+    if (k->find_centres)
+        k->find_centres(m);
     if (w->input.zero != k->byte_offset)
         set_starts(k, w, m, sums, scratch);
     for (size_t column = 0; column < m->columns; column++)

@@ -94,34 +94,132 @@ INLINE void finish(const nn_product *p, size_t row, size_t column, int rows, int
     }
 }
 
+#ifndef HAS_PAIRS
+#define pairs_dot bytes_dot
+#endif
+
+/* Adds the products of four values of the depth, in 32 bits or as pairs in 16. */
+INLINE void step(const uint8_t *a, size_t stride, const int8_t *w, int rows, int vectors,
+                 bool in_pairs, ivec sum[ROWS][VECTORS])
+{
+    ivec weight[VECTORS];
+    UNROLL
+    for (int v = 0; v < vectors; v++, w += sizeof(ivec))
+        weight[v] = ivec_load(w);
+    UNROLL
+    for (int r = 0; r < rows; r++) {
+        ivec value = bytes_spread(a + (size_t)r * stride);
+        UNROLL
+        for (int v = 0; v < vectors; v++)
+            sum[r][v] = (in_pairs ? pairs_dot : bytes_dot)(sum[r][v], value, weight[v]);
+    }
+}
+
+INLINE void fill(ivec sum[ROWS][VECTORS], int rows, int vectors, const void *values)
+{
+    UNROLL
+    for (int v = 0; v < vectors; v++) {
+        ivec value = ivec_load((const ivec *)values + v);
+        UNROLL
+        for (int r = 0; r < rows; r++)
+            sum[r][v] = value;
+    }
+}
+
+#ifdef HAS_PAIRS
+/* A run is added in 16 bits and widened once, which takes five multiplications in place of eight.
+ * Each half of a lane starts at its centre, -128 times the sum of its eight weights, so it stays
+ * within 128 times the sum of their sizes. About one run in twenty has weights too large for that,
+ * and takes the plain way. A panel's centres follow the vectors that take them off again. */
+enum { MAX_SIZES = INT16_MAX / 128, TOO_LARGE = 1 /* in place of a run's first centre */ };
+
+static bool centre_run(const wvec *w, size_t vectors, ivec *centres)
+{
+    wvec excess = {0};
+    for (size_t v = 0; v < vectors; v++) {
+        wvec total = {0}, sizes = {0};
+        for (size_t i = 0; i < NN_RUN / 4; i++) {
+            wvec both = w[i * vectors + v], high = both >> 8, low = ((both & 255) ^ 128) - 128;
+            total += low + high;
+            sizes += (low ^ low >> 15) - (low >> 15) + (high ^ high >> 15) - (high >> 15);
+        }
+        excess |= sizes > MAX_SIZES;
+        centres[v] = (ivec)((total & ~excess) * -128);
+    }
+    return !any_lane((ivec)excess != 0);
+}
+
+void OWN_KERNEL(find_centres)(const nn_matrix *b)
+{
+    ivec *out = b->centres;
+    const wvec *w = b->data;
+    for (size_t column = 0; column < b->columns; column += b->panel) {
+        size_t vectors = nn_ceil_div(OCR_MIN(b->columns - column, b->panel), LANES);
+        ivec *start = memset(out, 0, vectors * sizeof *out);
+        out += vectors;
+        for (size_t segment = 0; segment < b->segments; segment++, w += b->length / 4 * vectors)
+            for (size_t at = 0; at + NN_RUN <= b->length; at += NN_RUN, out += vectors) {
+                bool fits = centre_run(w + at / 4 * vectors, vectors, out);
+                for (size_t v = 0; fits && v < vectors; v++)
+                    start[v] = words_dot(start[v], out[v], ivec_set(-1));
+                if (!fits)
+                    (*out)[0] = TOO_LARGE;
+            }
+    }
+}
+
+INLINE void add_run(const uint8_t *a, size_t stride, const int8_t *w, const ivec *centres, int rows,
+                    int vectors, ivec sum[ROWS][VECTORS])
+{
+    ivec halves[ROWS][VECTORS];
+    fill(halves, rows, vectors, centres);
+    UNROLL
+    for (size_t at = 0; at < NN_RUN; at += 4)
+        step(a + at, stride, w + at * LANES * (size_t)vectors, rows, vectors, true, halves);
+    UNROLL
+    for (int r = 0; r < rows; r++) {
+        UNROLL
+        for (int v = 0; v < vectors; v++)
+            sum[r][v] = words_dot(sum[r][v], halves[r][v], ivec_set(0x10001));
+    }
+}
+#endif
+
 TILE void tile(const nn_product *p, size_t row, size_t column, int rows, int vectors)
 {
     const nn_matrix *b = p->b;
-    size_t length = b->length, stride = p->a_stride;
+    size_t length = b->length, stride = p->a_stride, width = LANES * (size_t)vectors;
     const int8_t *w = (const int8_t *)b->data + column * b->segments * length;
     ivec sum[ROWS][VECTORS];
+    ivec start[VECTORS];
     UNROLL
-    for (int v = 0; v < vectors; v++) {
-        UNROLL
-        for (int r = 0; r < rows; r++)
-            sum[r][v] = ivec_load(b->start + column + (size_t)v * LANES);
-    }
+    for (int v = 0; v < vectors; v++)
+        start[v] = ivec_load(b->start + column + (size_t)v * LANES);
+#ifdef HAS_PAIRS
+    const ivec *centres = (const ivec *)b->centres + nn_centres_size(b, column) / sizeof(ivec);
+    UNROLL
+    for (int v = 0; v < vectors; v++)
+        start[v] += centres[v];
+#endif
+    fill(sum, rows, vectors, start);
     for (size_t segment = 0; segment < b->segments; segment++) {
         const uint8_t *a = (const uint8_t *)p->a + row * stride;
         a += p->offsets ? p->offsets[segment] : 0;
-        for (const uint8_t *end = a + length; a < end; a += 4) {
-            ivec weight[VECTORS];
-            UNROLL
-            for (int v = 0; v < vectors; v++, w += sizeof(ivec))
-                weight[v] = ivec_load(w);
-            UNROLL
-            for (int r = 0; r < rows; r++) {
-                ivec value = bytes_spread(a + (size_t)r * stride);
-                UNROLL
-                for (int v = 0; v < vectors; v++)
-                    sum[r][v] = bytes_dot(sum[r][v], value, weight[v]);
+        const uint8_t *end = a + length;
+#ifdef HAS_PAIRS
+        while (end - a >= NN_RUN) {
+            centres += vectors;
+            if (__builtin_expect((*centres)[0] != TOO_LARGE, 1)) {
+                add_run(a, stride, w, centres, rows, vectors, sum);
+                a += NN_RUN, w += NN_RUN * width;
+                continue;
             }
+            for (const uint8_t *stop = a + NN_RUN; a < stop; a += 4, w += 4 * width)
+                step(a, stride, w, rows, vectors, false, sum);
         }
+#endif
+        for (; a < end; a += 4, w += 4 * width)
+            step(a, stride, w, rows, vectors, false, sum);
     }
     finish(p, row, column, rows, vectors, sum);
 }

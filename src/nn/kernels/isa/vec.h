@@ -18,6 +18,10 @@
  *
  *   words_from_bytes(p)       loads and widens
  *   words_dot(sum, a, w)      adds each lane's two products
+ *
+ * Those that define HAS_PAIRS, whose bytes_dot takes three instructions, also have:
+ *
+ *   pairs_dot(sum, a, w)      the same as bytes_dot, but each half of a lane adds two in 16 bits
  */
 #ifndef OCR_NN_KERNELS_ISA_VEC_H
 #define OCR_NN_KERNELS_ISA_VEC_H

@@ -7,6 +7,7 @@
 #define BYTE_ROWS 6
 #else
 #define BYTE_ROWS 5
+#define HAS_PAIRS
 #endif
 #define BYTE_VECTORS 2
 #define BYTE_OFFSET 0
@@ -112,4 +113,12 @@ INLINE ivec bytes_dot(ivec sum, ivec a, ivec w)
 #else
     return words_dot(sum, (ivec)_mm256_maddubs_epi16((__m256i)a, (__m256i)w), ivec_set(0x10001));
 #endif
+}
+
+INLINE ivec pairs_dot(ivec sum, ivec a, ivec w)
+{
+    ivec products = (ivec)_mm256_maddubs_epi16((__m256i)a, (__m256i)w);
+    ACCUMULATE(products, _mm256_add_epi16((__m256i)products, (__m256i)sum), "vpaddw %1, %0, %0",
+               "v"(sum));
+    return products;
 }

@@ -8,6 +8,7 @@
 #define BYTE_VECTORS 4
 #else
 #define BYTE_VECTORS 3
+#define HAS_PAIRS
 #endif
 #define BYTE_OFFSET 0
 #define WORD_ROWS 12
@@ -104,4 +105,12 @@ INLINE ivec bytes_dot(ivec sum, ivec a, ivec w)
 #else
     return words_dot(sum, (ivec)_mm512_maddubs_epi16((__m512i)a, (__m512i)w), ivec_set(0x10001));
 #endif
+}
+
+INLINE ivec pairs_dot(ivec sum, ivec a, ivec w)
+{
+    ivec products = (ivec)_mm512_maddubs_epi16((__m512i)a, (__m512i)w);
+    ACCUMULATE(products, _mm512_add_epi16((__m512i)products, (__m512i)sum), "vpaddw %1, %0, %0",
+               "v"(sum));
+    return products;
 }
