@@ -22,7 +22,7 @@ def exported(name, int8):
     torch.manual_seed(0)
     torch.set_num_threads(1)
     net = nets.NETS[name](alphabet.ALPHABET)
-    taps = [module for module in net.modules() if isinstance(module, nets.Tap)]
+    taps = [module for module in net.modules() if isinstance(module, nets.RangeObserver)]
     for module in net.modules():
         if isinstance(module, torch.nn.BatchNorm2d):
             module.momentum = 1
