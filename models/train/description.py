@@ -1,12 +1,14 @@
 """What the trainer and the pipeline must agree on. export.py writes it to model.json."""
 
+from pathlib import Path
 from typing import Any
 
-from alphabet import FOREIGN, LATIN, MARKERS, REFERENCE_ALPHABET, TWINS
+from alphabet import ALPHABET, FOREIGN, LATIN, MARKERS, REFERENCE_ALPHABET, TWINS
 
 CROP_HEIGHT = 64
 CROP_MARGIN = 1.3  # the crop's height over the line's
 CROP_STRETCH = 0.72  # narrower than life: letters lose little, and the work falls in step
+LANGUAGE = Path(__file__).resolve().parent.parent / "builtin" / "language.bin"
 
 
 def describe(alphabet: str, careful: bool, latin: bool) -> dict[str, Any]:
@@ -16,6 +18,8 @@ def describe(alphabet: str, careful: bool, latin: bool) -> dict[str, Any]:
         if reference
         else {"file": "recognizer.onnx", "axes": "NTC", "doubt": 0.92}
     )
+    if alphabet == ALPHABET:  # the language model would object to a user's new characters
+        networks["language"] = LANGUAGE.name
     if careful:
         networks["careful"] = "careful.onnx"
     if latin:

@@ -9,7 +9,7 @@ import numpy as np
 import onnx
 import weights
 from alphabet import LATIN, REFERENCE_ALPHABET
-from description import describe
+from description import LANGUAGE, describe
 from graph import Graph
 from nets import CROP_LIMIT, DETECTOR_MAPS, NETS, Block, Detector, Recognizer, Reference
 from torch import nn
@@ -93,7 +93,10 @@ def main() -> None:
             name, folders[name] or args.weights, LATIN if name == "latin" else alphabet
         )
         onnx.save(to_onnx(net, not args.float), args.out / f"{name}.onnx")
-    text = json.dumps(describe(alphabet, careful, latin), ensure_ascii=False, indent=2)
+    description = describe(alphabet, careful, latin)
+    if name := description["recognizer"].get("language"):
+        (args.out / name).write_bytes(LANGUAGE.read_bytes())
+    text = json.dumps(description, ensure_ascii=False, indent=2)
     (args.out / "model.json").write_text(text + "\n", encoding="utf-8")
 
 

@@ -7,14 +7,16 @@ from collections.abc import Iterable
 from pathlib import Path
 
 import augment
+import cv2
 import numpy as np
 import pack
 import torch
 import weights
-from alphabet import TWINS
+from alphabet import MARKERS, TWINS
 from nets import Recognizer
 from synth import lines, real
 from synth.chance import pick
+from synth.typeset import Line
 
 Sample = tuple[np.ndarray, str]
 
@@ -41,25 +43,36 @@ def error_rate(net: Recognizer, samples: Iterable[Sample]) -> float:
     return 100 * sum(edit_distance(*p) for p in pairs) / max(1, sum(len(p[1]) for p in pairs))
 
 
-def validation_sets(count: int) -> dict[str, list[Sample]]:
+def validation_sets(count: int) -> dict[str, list[Line]]:
     random.seed(0)
-    sets: dict[str, list[Sample]] = {}
-    for group in real.GROUPS if pack.path(real.PACK).exists() else ():
-        held = real.held_back(group)[:count]
-        sets[group] = [(lines.exact_crop(line), line.text) for line in held]
+    groups = real.GROUPS if pack.path(real.PACK).exists() else ()
     drawn = (pick(lines.SYNTHETIC)(random.randint(4, 36), random.random()) for _ in range(count))
-    sets["synthetic"] = [(lines.exact_crop(line), line.text) for line in drawn]
-    return sets
+    return {group: real.held_back(group)[:count] for group in groups} | {"synthetic": list(drawn)}
+
+
+def write_sets(sets: dict[str, list[Line]], folder: Path) -> None:
+    """As a corpus for `ocr --line`, on which to choose the pipeline's thresholds."""
+    for name, each in sets.items():
+        (folder / name).mkdir(parents=True, exist_ok=True)
+        for index, line in enumerate(each):
+            if line.text and not set(line.text) & set(MARKERS):
+                path = folder / name / f"{index:04}.png"
+                cv2.imwrite(str(path), line.ink)
+                path.with_suffix(".gt.txt").write_text(line.text + "\n", "utf-8")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("weights", type=Path, nargs="+", help="folders of weights")
+    parser.add_argument("weights", type=Path, nargs="*", help="folders of weights")
     parser.add_argument("--net", choices=("recognizer", "careful", "swift"), default="recognizer")
     parser.add_argument("--lines", type=int, default=400, help="in each set, at most")
+    parser.add_argument("--write", type=Path, help="a folder for the lines and their texts")
     args = parser.parse_args()
     torch.set_num_threads(1)
-    sets = validation_sets(args.lines)
+    chosen = validation_sets(args.lines)
+    if args.write:
+        write_sets(chosen, args.write)
+    sets = {name: [(lines.exact_crop(x), x.text) for x in each] for name, each in chosen.items()}
     for folder in args.weights:
         net = weights.load(args.net, folder).eval()
         assert isinstance(net, Recognizer)

@@ -114,6 +114,15 @@ static bool join_drop_capital(ocr_page *page, const layout_sheet *sheet, const l
     return true;
 }
 
+/* The letter that a line would be in a stack; NULL for none. Alone, an O may read as 0 and an I
+ * as 1. */
+static const char *stacked_letter(const ocr_line *line)
+{
+    if (line->word_count == 1 && *line->text && !line->text[1] && strchr("0o1l|", *line->text))
+        return strchr("0o", *line->text) ? "O" : "I";
+    return is_lone_capital(line) ? line->text : NULL;
+}
+
 static const layout_piece *letter_below(const layout_sheet *sheet, const layout_index *index,
                                         const layout_piece *above)
 {
@@ -123,7 +132,7 @@ static const layout_piece *letter_below(const layout_sheet *sheet, const layout_
                     box.mid + MAX_STACK_PITCH * box.height);
     for (const layout_entry *entry; (entry = layout_next(&search));) {
         const layout_piece *p = &sheet->pieces[entry->id];
-        if (is_lone_capital(p->line) && p->line->source == above->line->source &&
+        if (stacked_letter(p->line) && p->line->source == above->line->source &&
             fabsf(layout_centre(p->box) - layout_centre(box)) < MAX_STACK_OFFSET * box.height)
             return p;
     }
@@ -146,16 +155,17 @@ static bool join_stack(ocr_page *page, const layout_sheet *sheet, const layout_i
 {
     const layout_piece *stack[MAX_STACK];
     char text[8 * MAX_STACK + 1] = "", *end = text;
-    size_t count = 0, partners = 0, alphabetical = 0;
+    size_t count = 0, partners = 0, alphabetical = 0, capitals = 0;
     layout_rect rect = LAYOUT_NO_RECT;
     for (const layout_piece *p = top; p && count < MAX_STACK; p = letter_below(sheet, index, p)) {
-        alphabetical += count == 0 || (unsigned)(*p->line->text - end[-1]) <= 1;
-        end = stpcpy(end, p->line->text);
+        alphabetical += count == 0 || (unsigned)(*stacked_letter(p->line) - end[-1]) <= 1;
+        end = stpcpy(end, stacked_letter(p->line));
+        capitals += is_lone_capital(p->line);
         partners += has_partner(index, p->box);
         rect = layout_unite(rect, layout_rect_of(p->box));
         stack[count++] = p;
     }
-    if (count < MIN_STACK || 2 * partners > count || alphabetical == count)
+    if (count < MIN_STACK || 2 * partners > count || alphabetical == count || 2 * capitals <= count)
         return true;
     ocr_line *line = line_of(page, top);
     char *word = strdup(text);
@@ -179,7 +189,7 @@ bool layout_join_letters(ocr_page *page, const layout_sheet *sheet)
     bool done = layout_index_build(&index, sheet->pieces, sheet->count, sizeof *sheet->pieces);
     for (const layout_piece *p = sheet->pieces; done && p < sheet->pieces + sheet->count; p++) {
         done = !is_lone_capital(p->line) || join_drop_capital(page, sheet, &index, p);
-        done = done && (!is_lone_capital(p->line) || join_stack(page, sheet, &index, p));
+        done = done && (!stacked_letter(p->line) || join_stack(page, sheet, &index, p));
     }
     free(index.entries);
     size_t kept = 0;

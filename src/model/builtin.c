@@ -16,6 +16,7 @@
 EMBED(builtin_description, "model.json");
 EMBED(builtin_detector, "detector.onnx");
 EMBED(builtin_recognizer, "recognizer.onnx");
+EMBED(builtin_language, "language.bin");
 #if __has_include("models/builtin/careful.onnx")
 #define HAS_CAREFUL
 EMBED(builtin_careful, "careful.onnx");
@@ -33,6 +34,8 @@ model_file model_builtin_file(const char *name)
         return EMBEDDED(builtin_detector);
     if (strcmp(name, "recognizer.onnx") == 0)
         return EMBEDDED(builtin_recognizer);
+    if (strcmp(name, "language.bin") == 0)
+        return EMBEDDED(builtin_language);
 #ifdef HAS_CAREFUL
     if (strcmp(name, "careful.onnx") == 0)
         return EMBEDDED(builtin_careful);

@@ -237,13 +237,21 @@ static void get_markers(const section *in, model_recognizer *recognizer)
     }
 }
 
+static void get_language(const section *in, model_file *table)
+{
+    get_file(in, "language", MODEL_MAX_NETWORK_BYTES, table);
+    if (table->bytes && (table->size < MODEL_NGRAM_HEADER + 4 * MODEL_NGRAM_PROBES ||
+                         memcmp(table->bytes, "ngrams\0\1", MODEL_NGRAM_HEADER) != 0))
+        refuse(in, "language", "must name a table of n-grams from the trainer");
+}
+
 static void get_recognizer(const section *root, model_recognizer *recognizer)
 {
     require(root, "recognizer");
     section in = enter(root, "recognizer", "recognizer.",
                        "file, careful, pixels, height, margin, stretch, min_width, padding, "
                        "scores, axes, alphabet, alphabet_file, min_confidence, doubt, twins, "
-                       "markers, latin, latin_classes");
+                       "markers, latin, latin_classes, language");
     require(&in, "file");
     *recognizer = model_default_recognizer();
     get_pixels(&in, "recognizer.pixels.", &recognizer->pixels);
@@ -265,6 +273,7 @@ static void get_recognizer(const section *root, model_recognizer *recognizer)
     if (recognizer->latin.bytes)
         require(&in, "latin_classes");
     get_int(&in, "latin_classes", 2, (int)recognizer->classes, &recognizer->latin_classes);
+    get_language(&in, &recognizer->language);
 }
 
 static void get_model(const section *root, ocr_model *model)

@@ -48,6 +48,10 @@ typedef struct {
 
 typedef enum { MODEL_LOGITS, MODEL_LOG_SOFTMAX, MODEL_SOFTMAX } model_scores;
 
+/* A table of n-grams is a header, and slots of four bytes. A search goes through so many of them.
+ */
+enum { MODEL_NGRAM_HEADER = 8, MODEL_NGRAM_PROBES = 16 };
+
 enum { MODEL_MAX_TWINS = 128, MODEL_MAX_MARKERS = 32 };
 
 /* A letter of another script that has no class, since fonts draw it as they do `shared`. */
@@ -68,6 +72,7 @@ typedef struct {
      * need no others. */
     model_file latin;
     int latin_classes;
+    model_file language; /* optional: character n-grams, which have a say in doubted words */
     model_pixels pixels;
     int height;    /* of the input */
     float margin;  /* the input's height over the line's */

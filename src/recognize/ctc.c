@@ -2,82 +2,119 @@
 
 #include "base/util.h"
 
-#include <math.h>
-#include <stdlib.h>
-#include <string.h>
-
 /* A blank this likely needs no look at the other classes. */
 static const float SURE = 0.98f;
 /* Less likely classes cannot change a word's spelling. */
 static const float MIN_RIVAL = 2e-4f;
 
+/* One frame of the network's output. */
 typedef struct {
+    const recognize_scores *scores;
     const float *values;
-    model_scores kind;
-    size_t best;
     float shift, scale; /* bring the allowed classes to a sum of 1 */
-} frame;
+} row;
 
-static float probability_of(const frame *f, size_t class)
+static bool is_allowed(const row *r, size_t class)
 {
-    float value = f->kind == MODEL_SOFTMAX ? f->values[class] : expf(f->values[class] - f->shift);
-    return value * f->scale > 0 ? OCR_MIN(value * f->scale, 1) : 0;
+    return !r->scores->allowed || class == 0 || r->scores->allowed[class];
 }
 
-static frame frame_at(const recognize_scores *scores, size_t index)
+static float probability_in(const row *r, size_t class)
 {
-    frame f = {scores->values + index * scores->classes, scores->kind, 0, 0, 1};
-    bool sums_to_one = scores->kind != MODEL_LOGITS && !scores->allowed;
-    if (sums_to_one && probability_of(&f, 0) > 0.5f)
-        return f;
-    float most = *f.values;
-    for (size_t c = 1; c < scores->classes; c++)
-        if (f.values[c] > most && (!scores->allowed || scores->allowed[c]))
-            most = f.values[f.best = c];
-    if (sums_to_one)
-        return f;
-    f.shift = most;
+    float value = r->values[class];
+    value = r->scale * (r->scores->kind == MODEL_SOFTMAX ? value : expf(value - r->shift));
+    return value > 0 ? OCR_MIN(value, 1) : 0;
+}
+
+static size_t best_in(const row *r)
+{
+    size_t best = 0;
+    for (size_t c = 1; c < r->scores->classes; c++)
+        best = r->values[c] > r->values[best] && is_allowed(r, c) ? c : best;
+    return best;
+}
+
+static row row_at(const recognize_scores *scores, size_t index)
+{
+    row r = {scores, scores->values + index * scores->classes, 0, 1};
+    if (scores->kind != MODEL_LOGITS && !scores->allowed)
+        return r;
+    r.shift = r.values[best_in(&r)];
     float sum = 0;
     for (size_t c = 0; c < scores->classes; c++)
-        sum += !scores->allowed || scores->allowed[c] ? probability_of(&f, c) : 0;
-    f.scale = 1 / sum;
-    return f;
+        sum += is_allowed(&r, c) ? probability_in(&r, c) : 0;
+    r.scale = 1 / sum;
+    return r;
 }
 
-static void find_rivals(const recognize_scores *scores, const frame *f, recognize_glyph *glyph)
+static void rank(recognize_frame *frame, recognize_rival rival)
 {
-    recognize_rival *rivals = glyph->rivals;
-    memset(rivals, 0, sizeof glyph->rivals);
-    if (probability_of(f, f->best) + probability_of(f, 0) > 1 - MIN_RIVAL)
-        return;
-    float least =
-        f->kind == MODEL_SOFTMAX ? MIN_RIVAL / f->scale : logf(MIN_RIVAL / f->scale) + f->shift;
-    for (size_t c = 1; c < scores->classes; c++) {
-        if (f->values[c] < least || c == f->best || (scores->allowed && !scores->allowed[c]))
-            continue;
-        recognize_rival rival = {(uint32_t)c, probability_of(f, c)};
-        for (size_t i = 0; i < RECOGNIZE_RIVALS; i++) {
-            recognize_rival held = rivals[i];
-            if (rival.probability > held.probability)
-                rivals[i] = rival, rival = held;
+    for (size_t i = 0; i < OCR_COUNT(frame->top); i++) {
+        recognize_rival held = frame->top[i];
+        if (rival.probability > held.probability)
+            frame->top[i] = rival, rival = held;
+    }
+}
+
+void recognize_summarize(const recognize_scores *scores, recognize_frame *frames)
+{
+    for (size_t t = 0; t < scores->frames; t++) {
+        row r = row_at(scores, t);
+        frames[t] = (recognize_frame){.blank = probability_in(&r, 0)};
+        float left = 1 - frames[t].blank, least = MIN_RIVAL / r.scale;
+        least = scores->kind == MODEL_SOFTMAX ? least : logf(least) + r.shift;
+        for (size_t c = 1; c < scores->classes && left >= MIN_RIVAL; c++) {
+            if (r.values[c] < least || !is_allowed(&r, c))
+                continue;
+            recognize_rival rival = {(uint32_t)c, probability_in(&r, c)};
+            rank(&frames[t], rival);
+            left -= rival.probability;
         }
     }
 }
 
+static float probability_of(const recognize_frame *frame, size_t class)
+{
+    for (size_t i = 0; i < OCR_COUNT(frame->top) && frame->top[i].class; i++)
+        if (frame->top[i].class == class)
+            return frame->top[i].probability;
+    return 0;
+}
+
+static size_t best_of(const recognize_frame *frame)
+{
+    return frame->top->probability > frame->blank ? frame->top->class : 0;
+}
+
+recognize_glyph recognize_glyph_at(const recognize_frame *frames, size_t count, size_t at,
+                                   size_t class)
+{
+    const recognize_frame *frame = &frames[at];
+    recognize_glyph glyph = {class, (float)at + 0.5f, probability_of(frame, class), .gap = 1};
+    for (size_t i = 0, kept = 0; i < OCR_COUNT(frame->top) && kept < RECOGNIZE_RIVALS; i++)
+        if (frame->top[i].class != class)
+            glyph.rivals[kept++] = frame->top[i];
+    /* A glyph's weight may be spread over two frames. */
+    for (size_t near = at ? at - 1 : 1; near <= at + 1 && near < count; near += 2)
+        if (glyph.probability <= SURE && best_of(&frames[near]) == 0)
+            glyph.probability += fminf(probability_of(&frames[near], class),
+                                       fminf(frame->blank, 1 - glyph.probability));
+    return glyph;
+}
+
 /* Blank frames that lean to neither glyph beside them may hide one that was missed. */
-static void weigh_gap(const recognize_scores *scores, size_t first, size_t end,
+static void weigh_gap(const recognize_frame *frames, size_t first, size_t end,
                       recognize_glyph *before, recognize_glyph *after)
 {
     float nothing = 1;
     for (size_t t = first; t < end; t++) {
-        frame f = frame_at(scores, t);
-        float probability = probability_of(&f, 0);
+        float probability = frames[t].blank;
         if (probability > SURE)
             continue;
         if (before && t == first)
-            probability += probability_of(&f, before->class);
+            probability += probability_of(&frames[t], before->class);
         if (after && t + 1 == end)
-            probability += probability_of(&f, after->class);
+            probability += probability_of(&frames[t], after->class);
         nothing = OCR_MIN(nothing, probability);
     }
     if (before)
@@ -86,69 +123,28 @@ static void weigh_gap(const recognize_scores *scores, size_t first, size_t end,
         after->gap = nothing;
 }
 
-size_t recognize_decode(const recognize_scores *scores, recognize_glyph *glyphs)
+size_t recognize_decode(const recognize_frame *frames, size_t count, recognize_glyph *glyphs)
 {
     recognize_glyph *last = NULL;
-    size_t count = 0, blank_from = 0;
-    for (size_t t = 0; t < scores->frames; t++) {
-        frame f = frame_at(scores, t);
-        if (f.best == 0)
+    size_t made = 0, blank_from = 0;
+    for (size_t t = 0; t < count; t++) {
+        size_t best = best_of(&frames[t]);
+        if (best == 0)
             continue;
-        float probability = probability_of(&f, f.best);
-        if (last && blank_from == t && last->class == f.best) {
-            last->place += 0.5f;
-            if (probability > last->probability)
-                find_rivals(scores, &f, last);
-            last->probability = OCR_MAX(last->probability, probability);
+        recognize_glyph glyph = recognize_glyph_at(frames, count, t, best);
+        if (last && blank_from == t && last->class == best) {
+            glyph.place = last->place += 0.5f;
+            glyph.gap = last->gap;
+            if (glyph.probability > last->probability)
+                *last = glyph;
         } else {
-            /* A glyph's weight may be spread over two frames. */
-            for (size_t near = t ? t - 1 : t + 1; near <= t + 1 && near < scores->frames;
-                 near += 2) {
-                if (probability > SURE)
-                    break;
-                frame other = frame_at(scores, near);
-                if (other.best == 0)
-                    probability += OCR_MIN(probability_of(&other, f.best),
-                                           OCR_MIN(probability_of(&f, 0), 1 - probability));
-            }
-            glyphs[count] = (recognize_glyph){
-                .class = f.best, .place = (float)t + 0.5f, .probability = probability, .gap = 1};
-            find_rivals(scores, &f, &glyphs[count]);
-            weigh_gap(scores, blank_from, t, last, &glyphs[count]);
-            last = &glyphs[count++];
+            weigh_gap(frames, blank_from, t, last, &glyph);
+            last = &glyphs[made++];
+            *last = glyph;
         }
         blank_from = t + 1;
     }
     if (last)
-        weigh_gap(scores, blank_from, scores->frames, last, NULL);
-    return count;
-}
-
-float recognize_likelihood(const recognize_scores *scores, const recognize_glyph *glyphs,
-                           size_t count)
-{
-    /* The paths that have spelt i glyphs, and end on the last of them or on a blank. */
-    struct {
-        double glyph, blank;
-    } *paths = calloc(count + 1, sizeof *paths);
-    if (!paths)
-        return NAN;
-    paths[0].blank = 1;
-    for (size_t t = 0; t < scores->frames; t++) {
-        frame f = frame_at(scores, t);
-        float blank = probability_of(&f, 0);
-        for (size_t i = count; i > 0; i--) {
-            bool repeats = i > 1 && glyphs[i - 2].class == glyphs[i - 1].class;
-            double arriving =
-                paths[i].glyph + paths[i - 1].blank + (repeats ? 0 : paths[i - 1].glyph);
-            paths[i].blank = (paths[i].blank + paths[i].glyph) * blank;
-            bool known = glyphs[i - 1].class < scores->classes;
-            paths[i].glyph =
-                known && arriving > 1e-30 ? arriving * probability_of(&f, glyphs[i - 1].class) : 0;
-        }
-        paths[0].blank *= blank;
-    }
-    float likelihood = (float)log(paths[count].glyph + paths[count].blank + 1e-30);
-    free(paths);
-    return likelihood;
+        weigh_gap(frames, blank_from, count, last, NULL);
+    return made;
 }

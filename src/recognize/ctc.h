@@ -37,13 +37,21 @@ typedef struct {
     const bool *allowed; /* for each class; NULL for all */
 } recognize_scores;
 
-/* `glyphs` has room for one in each frame. Returns how many there are. */
-size_t recognize_decode(const recognize_scores *scores, recognize_glyph *glyphs);
+/* What is kept of a frame's scores. */
+typedef struct {
+    float blank;
+    /* The likeliest other classes, the best first; class 0 ends the list. */
+    recognize_rival top[RECOGNIZE_RIVALS + 1];
+} recognize_frame;
 
-/* The log of the probability that the frames spell these glyphs, by any alignment. NAN without
- * memory.
- */
-float recognize_likelihood(const recognize_scores *scores, const recognize_glyph *glyphs,
-                           size_t count);
+/* Fills one for each of the scores' frames. */
+void recognize_summarize(const recognize_scores *scores, recognize_frame *frames);
+
+/* The glyph of a class that frame `at` of `count` has. Its gap is 1. */
+recognize_glyph recognize_glyph_at(const recognize_frame *frames, size_t count, size_t at,
+                                   size_t class);
+
+/* `glyphs` has room for one in each frame. Returns how many there are. */
+size_t recognize_decode(const recognize_frame *frames, size_t count, recognize_glyph *glyphs);
 
 #endif

@@ -34,9 +34,12 @@ static void read_group(void *context, size_t index)
                         .image = j->image,
                         .network = large ? &j->r->networks->careful : &j->r->networks->quick};
     ocr_status status = recognize_pass_read(&p, readings, count, true, &err);
-    recognize_pass_end(&p);
     if (status == OCR_OK)
         status = recognize_revise(j->r, j->image, readings, count, &err);
+    for (size_t i = 0; i < count; i++) { /* the rest waits for the whole page */
+        free(readings[i].frames);
+        readings[i].frames = NULL;
+    }
     if (status)
         ocr_failure_note(&j->failure, &err);
 }
@@ -87,8 +90,7 @@ ocr_status recognize_lines(recognizer *r, const ocr_image *image, const ocr_stri
     for (size_t i = 0; ready && i < count; i++) {
         if (status == OCR_OK)
             status = make_line(r, &j.readings[i], &lines[i], err);
-        free(j.readings[i].glyphs);
-        free(j.readings[i].inked);
+        recognize_reading_clear(&j.readings[i]);
     }
     free(j.readings);
     free(j.group_ends);

@@ -1,98 +1,145 @@
 #include "recognize/rescore.h"
 
 #include "base/util.h"
+#include "recognize/language.h"
 
-/* Both in logs of probabilities. */
-static const float MAX_OBJECTION = 6; /* of one look, which may have gone wrong altogether */
-static const float RIVAL_SHARE = -1;  /* of the first reading's doubt, for one other text */
+#include <stdlib.h>
 
-typedef struct {
-    recognize_glyph *glyphs;
-    size_t count;
-    float own;   /* the log of its probability, by the look that read it */
-    float total; /* the sum of such logs over all looks */
-    float mean;  /* the log of their mean probability */
-} candidate;
+/* In nats: the most that one look, which may have gone wrong altogether, holds against a text, and
+ * how far a text that fell out of a full beam is taken to be behind the last one in it. */
+static const float MAX_OBJECTION = 6, BEHIND_LAST = 1;
+/* Looks at one word mostly err alike, so n of them weigh little more than one: n to this power.
+ * Both are fitted with the weights in language.c. */
+static const float LOOK_WEIGHT = 1.35f, INDEPENDENCE = 0.1f;
 
-static candidate candidate_of(recognize_glyph *glyphs, size_t count)
+static bool score_language(rescore_ballot *b, rescore_candidate *c, bool leads)
 {
-    candidate c = {.glyphs = glyphs, .count = count};
-    for (size_t i = 0; i < count; i++)
-        c.own += logf(glyph_confidence(&glyphs[i]) + 1e-6f);
-    return c;
-}
-
-static bool same_text(const candidate *a, const candidate *b)
-{
-    bool same = a->count == b->count;
-    for (size_t i = 0; same && i < a->count; i++)
-        same = a->glyphs[i].class == b->glyphs[i].class;
-    return same;
-}
-
-bool recognize_confirms(const recognize_reading *reading, const recognize_span *span,
-                        const recognize_reading *again)
-{
-    candidate first = {.glyphs = reading->glyphs + span->first, .count = span->end - span->first};
-    return same_text(&first, &(candidate){.glyphs = again->glyphs, .count = again->count});
-}
-
-/* The first reading's scores are gone, so what it thinks of another text is estimated. */
-static float first_opinion(const candidate *first, const candidate *c)
-{
-    if (same_text(first, c))
-        return first->own;
-    return fminf(first->own, logf(fmaxf(1 - expf(first->own), 1e-6f))) + RIVAL_SHARE;
-}
-
-static bool weigh(candidate *c, const candidate *first, const recognize_reading *again,
-                  const recognize_scores *scores, size_t looks)
-{
-    c->total = first_opinion(first, c);
-    float probabilities = expf(c->total);
-    for (size_t i = 0; i < looks; i++) {
-        float opinion = recognize_likelihood(&scores[i], c->glyphs, c->count);
-        if (isnan(opinion))
-            return false;
-        probabilities += expf(opinion);
-        if (again[i].count > 0)
-            c->total +=
-                fmaxf(opinion, candidate_of(again[i].glyphs, again[i].count).own - MAX_OBJECTION);
+    const beam_node *nodes = b->beams[c->look].nodes;
+    size_t length = nodes[c->node].length;
+    uint32_t *text = calloc(length, sizeof *text);
+    if (!text)
+        return false;
+    for (const beam_node *n = &nodes[c->node]; n->length; n = &nodes[n->before]) {
+        text[n->length - 1] = model_character_of(b->recognizer, n->class);
+        b->marked |= leads && model_marked_script(b->recognizer, text[n->length - 1]);
     }
-    c->mean = logf(probabilities / (float)(looks + 1) + 1e-30f);
+    if (b->recognizer->language.bytes)
+        c->language = language_score(b->recognizer->language, text, length);
+    free(text);
     return true;
 }
 
-/* Moves the probability halfway to the mean of all looks, at the glyphs that were in doubt anyway.
- */
-static void temper(const candidate *c)
+bool rescore_add(rescore_ballot *b, const recognize_reading *look, size_t first, size_t end)
 {
-    float power = (1 + OCR_CLAMP(c->mean / fminf(c->own, -1e-4f), 1, 30)) / 2;
-    for (size_t i = 0; i < c->count; i++) {
-        c->glyphs[i].probability = powf(c->glyphs[i].probability, power);
-        c->glyphs[i].gap = powf(c->glyphs[i].gap, power);
+    size_t index = b->look_count;
+    beam *found = &b->beams[index];
+    free(found->nodes);
+    if (!beam_search(found, b->recognizer, look->frames, first, end))
+        return false;
+    if (found->texts->node == 0 && index > 0)
+        return true;
+    b->looks[b->look_count++] = *look;
+    for (const beam_text *text = found->texts; text < found->texts + found->count; text++) {
+        if (text->node == 0)
+            continue;
+        rescore_candidate *c = b->candidates;
+        while (c < b->candidates + b->count && c->hash != found->nodes[text->node].hash)
+            c++;
+        bool is_new = c == b->candidates + b->count, leads = text == found->texts;
+        if (is_new)
+            b->candidates[b->count++] = (rescore_candidate){.hash = found->nodes[text->node].hash};
+        if (is_new || text->score > c->scores[c->look])
+            c->look = index, c->node = text->node;
+        c->scores[index] = fminf(text->score, -1e-6f);
+        if ((is_new || leads) && !score_language(b, c, leads))
+            return false;
+    }
+    return true;
+}
+
+static float opinion_of(const rescore_ballot *b, const rescore_candidate *c, size_t look)
+{
+    const beam *own = &b->beams[look];
+    float least = own->texts->score - MAX_OBJECTION;
+    if (c->scores[look] < 0)
+        return fmaxf(c->scores[look], least);
+    return own->count < BEAM_WIDTH ? least
+                                   : fmaxf(least, own->texts[BEAM_WIDTH - 1].score - BEHIND_LAST);
+}
+
+static float total_of(const rescore_ballot *b, const rescore_candidate *c)
+{
+    float sum = 0;
+    for (size_t look = 0; look < b->look_count; look++)
+        sum += opinion_of(b, c, look);
+    return LOOK_WEIGHT * sum * powf((float)b->look_count, INDEPENDENCE - 1) +
+           (b->marked ? 0 : c->language);
+}
+
+static const rescore_candidate *leader_of(const rescore_ballot *b, float *probability)
+{
+    float totals[OCR_COUNT(b->candidates)], sum = 0;
+    size_t best = 0;
+    for (size_t i = 0; i < b->count; i++) {
+        totals[i] = total_of(b, &b->candidates[i]);
+        best = totals[i] > totals[best] ? i : best;
+    }
+    for (size_t i = 0; i < b->count; i++)
+        sum += expf(totals[i] - totals[best]);
+    *probability = b->count ? 1 / sum : 0;
+    return &b->candidates[best];
+}
+
+float rescore_lead(const rescore_ballot *ballot)
+{
+    float probability;
+    leader_of(ballot, &probability);
+    return probability;
+}
+
+/* Gives the glyphs a joint confidence, by moving most those that were in doubt anyway. */
+static void temper(recognize_glyph *glyphs, size_t count, float wanted)
+{
+    float own = 0;
+    for (size_t i = 0; i < count; i++)
+        own += logf(glyph_confidence(&glyphs[i]) + 1e-6f);
+    float power = wanted / fminf(own, -1e-4f), gap = 1;
+    if (power > 1.5f) /* the doubt is of a glyph that is not there */
+        gap = expf(2 * (wanted - own) / (float)count), power = 1;
+    for (size_t i = 0; i < count; i++) {
+        glyphs[i].probability = powf(glyphs[i].probability, power);
+        glyphs[i].gap = powf(glyphs[i].gap, power) * gap;
     }
 }
 
-bool recognize_judge(recognize_reading *reading, const recognize_span *span,
-                     recognize_reading *again, const recognize_scores *scores, size_t looks)
+bool rescore_settle(const rescore_ballot *b, recognize_reading *reading, const recognize_span *span)
 {
-    candidate first = candidate_of(reading->glyphs + span->first, span->end - span->first);
-    if (!weigh(&first, &first, again, scores, looks))
+    float probability;
+    const rescore_candidate *c = leader_of(b, &probability);
+    if (b->count == 0)
+        return true;
+    const beam_node *nodes = b->beams[c->look].nodes;
+    recognize_reading winner = b->looks[c->look];
+    winner.count = nodes[c->node].length;
+    winner.glyphs = calloc(winner.count, sizeof *winner.glyphs);
+    if (!winner.glyphs)
         return false;
-    candidate best = first;
-    const recognize_reading *winner = NULL;
-    for (size_t i = 0; i < looks; i++) {
-        candidate c = candidate_of(again[i].glyphs, again[i].count);
-        if (c.count == 0 || (same_text(&c, &best) && c.own <= best.own))
-            continue;
-        if (!weigh(&c, &first, again, scores, looks))
-            return false;
-        if (c.total >= best.total) {
-            best = c;
-            winner = &again[i];
-        }
+    for (const beam_node *n = &nodes[c->node]; n->length; n = &nodes[n->before]) {
+        recognize_glyph *glyph = &winner.glyphs[n->length - 1];
+        *glyph = recognize_glyph_at(winner.frames, winner.frame_count, n->frame, n->class);
+        glyph->place =
+            fminf(glyph->place * recognize_frame_width(&winner), (float)winner.crop.width);
     }
-    temper(&best);
-    return !winner || recognize_splice(reading, span, winner);
+    /* The ballot cannot know that every candidate is wrong; the network's own score hints at it. */
+    float wanted = (c->scores[c->look] + logf(probability)) / 2;
+    temper(winner.glyphs, winner.count, wanted);
+    bool done = recognize_splice(reading, span, &winner);
+    free(winner.glyphs);
+    return done;
+}
+
+void rescore_clear(rescore_ballot *ballot)
+{
+    for (size_t i = 0; i < MAX_LOOKS; i++)
+        free(ballot->beams[i].nodes);
 }

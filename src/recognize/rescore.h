@@ -1,17 +1,43 @@
-/* Chooses among the greedy readings of a doubted span. The surest is not always the best: each look
- * also says how likely it finds the others' texts, and the text that all find likeliest wins. */
+/* Chooses the text of a doubted span. Each look at it gives its likeliest texts, and the one that
+ * all looks and the language model find likeliest wins. */
 #ifndef OCR_RECOGNIZE_RESCORE_H
 #define OCR_RECOGNIZE_RESCORE_H
 
+#include "recognize/beam.h"
 #include "recognize/retry.h"
 
-/* Whether `again` reads the text that the span holds. */
-bool recognize_confirms(const recognize_reading *reading, const recognize_span *span,
-                        const recognize_reading *again);
+enum { MAX_LOOKS = 4 };
 
-/* `again[i]` was decoded from `scores[i]`. The winner takes the span's place, with less confidence
- * where the looks disagree. False without memory. */
-bool recognize_judge(recognize_reading *reading, const recognize_span *span,
-                     recognize_reading *again, const recognize_scores *scores, size_t looks);
+typedef struct {
+    uint64_t hash;
+    size_t look;             /* that finds it likeliest */
+    uint32_t node;           /* in that look's beam */
+    float scores[MAX_LOOKS]; /* logs of probabilities; 0 from a look whose beam lacks it */
+    float language;
+} rescore_candidate;
+
+/* Starts as zeros, with the recogniser. */
+typedef struct {
+    const model_recognizer *recognizer;
+    recognize_reading looks[MAX_LOOKS]; /* their frames are the caller's */
+    beam beams[MAX_LOOKS];
+    size_t look_count;
+    rescore_candidate candidates[MAX_LOOKS * BEAM_WIDTH];
+    size_t count;
+    bool marked; /* a look reads a word of another script, which the language model cannot judge */
+} rescore_ballot;
+
+/* Adds a look's frames from `first` to `end`, which must last as long as the ballot. A look that
+ * reads nothing has no say. False without memory. */
+bool rescore_add(rescore_ballot *ballot, const recognize_reading *look, size_t first, size_t end);
+
+/* The probability that the leading text is right, if one of the candidates is. */
+float rescore_lead(const rescore_ballot *ballot);
+
+/* The leading text takes the span's place. False without memory. */
+bool rescore_settle(const rescore_ballot *ballot, recognize_reading *reading,
+                    const recognize_span *span);
+
+void rescore_clear(rescore_ballot *ballot);
 
 #endif

@@ -5,8 +5,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* In glyphs: the least context on either side of a doubt. */
-enum { CONTEXT = 4 };
+enum { MIN_SPAN = 5 }; /* glyphs; fewer give the network too little to judge their size by */
+/* A span ends at a space this likely, since the spaces in it are open to the vote. */
+static const float SURE_SPACE = 0.97f;
 static const float USUAL_PITCH = 0.32f; /* of characters, over the crop's height */
 
 static bool is_doubted(float threshold, const recognize_glyph *glyph)
@@ -26,28 +27,46 @@ static int cut_at(const model_recognizer *recognizer, const recognize_reading *r
     return (int)lrintf(side ? gap[1] - margin : gap[0] + margin);
 }
 
+static bool is_sure_space(const model_recognizer *recognizer, const recognize_glyph *glyph)
+{
+    return recognize_is_space(recognizer, glyph->class) && glyph->probability >= SURE_SPACE;
+}
+
 bool recognize_next_doubt(const model_recognizer *recognizer, const recognize_reading *reading,
                           float threshold, size_t from, recognize_span *span)
 {
     const recognize_glyph *glyphs = reading->glyphs;
-    size_t count = reading->count, doubt = from;
-    while (doubt < count && !is_doubted(threshold, &glyphs[doubt]))
-        doubt++;
-    if (doubt >= count)
+    size_t count = reading->count, first = from;
+    while (first < count &&
+           (!is_doubted(threshold, &glyphs[first]) || is_sure_space(recognizer, &glyphs[first])))
+        first++;
+    if (first >= count)
         return false;
-    size_t first = doubt, end = doubt;
-    while (first > from &&
-           (doubt - first < CONTEXT || !recognize_is_space(recognizer, glyphs[first - 1].class)))
-        first--;
-    /* Doubts that lie near each other share a span. */
-    for (size_t ahead = doubt; ahead < count && ahead <= doubt + 3 * (size_t)CONTEXT; ahead++)
-        doubt = is_doubted(threshold, &glyphs[ahead]) ? ahead : doubt;
-    while (end < count &&
-           (end <= doubt + CONTEXT || !recognize_is_space(recognizer, glyphs[end].class)))
+    size_t end = first;
+    while (end < count && !is_sure_space(recognizer, &glyphs[end]))
         end++;
+    while (first > from && !is_sure_space(recognizer, &glyphs[first - 1]))
+        first--;
+    /* A short word takes in the shorter of its neighbours. */
+    while (end - first < MIN_SPAN && (first > from || end < count)) {
+        size_t before = first - (first > from), after = end + (end < count);
+        while (before > from && !is_sure_space(recognizer, &glyphs[before - 1]))
+            before--;
+        while (after < count && !is_sure_space(recognizer, &glyphs[after]))
+            after++;
+        if (after == end || (before < first && first - before < after - end))
+            first = before;
+        else
+            end = after;
+    }
     int left = first ? cut_at(recognizer, reading, first - 1, 1) : 0;
     int right = end < count ? cut_at(recognizer, reading, end, 0) : reading->crop.width;
-    *span = (recognize_span){first, end, left, OCR_MAX(right, left + 1)};
+    float width = recognize_frame_width(reading);
+    size_t first_frame = first ? (size_t)(glyphs[first - 1].place / width) + 1 : 0;
+    size_t end_frame = end < count ? (size_t)(glyphs[end].place / width) : reading->frame_count;
+    end_frame = OCR_MIN(end_frame, reading->frame_count);
+    *span = (recognize_span){
+        first, end, left, OCR_MAX(right, left + 1), OCR_MIN(first_frame, end_frame), end_frame};
     return true;
 }
 

@@ -10,6 +10,7 @@
 typedef struct {
     size_t first, end; /* glyphs */
     int left, right;   /* columns */
+    size_t first_frame, end_frame;
 } recognize_span;
 
 /* How a span is drawn, as factors on the model's own stretch and margin. */

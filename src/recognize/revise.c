@@ -6,120 +6,108 @@
 
 #include <stdlib.h>
 
-/* The first variant confirms most doubted spans, and only the others get the further ones. */
-static const crop_variant VARIANTS[] = {{1.12f, 0.92f}, {0.95f, 1.08f}, {1.3f, 1}}, PLAIN = {1, 1};
-enum { FURTHER_VARIANTS = OCR_COUNT(VARIANTS) - 1, GROUP_SPANS = GROUP_LINES / FURTHER_VARIANTS };
-
-/* For the best reading without a large network: a word below this has a few errors in a thousand.
- */
-static const float BEST_DOUBT = 0.995f;
-/* A class beyond the Latin network's is believed from this probability; below it, and alone in its
- * line, it is mostly a smudge. */
+static const crop_variant VARIANTS[MAX_LOOKS - 1] = {{1.12f, 0.92f}, {1.3f, 1}, {0.95f, 1.08f}};
+static const crop_variant PLAIN = {1, 1};
+/* Below this probability of a glyph, the language model weighs its word. That costs no network. */
+static const float WEIGHED = 0.98f;
+/* A word gets a third look while its best text leads by less than this. More gain little for their
+ * time, and are kept for the best reading, which looks until it is as sure as BEST_DOUBT. */
+static const float STILL_OPEN = 0.7f, BEST_DOUBT = 0.995f;
+/* A line needs the other classes if so many of its glyphs are expected to be of them. */
 static const float MIN_OTHER_PROBABILITY = 0.5f;
+
+typedef struct {
+    recognize_reading *owner;
+    recognize_span span;
+    bool latin; /* the line needs no other classes */
+    rescore_ballot ballot;
+    recognize_reading again[MAX_LOOKS - 1];
+} doubt;
+
+enum { MAX_DOUBTS = 48 };
 
 /* Doubted spans that wait to be read again. They are settled from the last to the first, since a
  * new reading moves the glyphs to its right. */
 typedef struct {
-    recognize_pass reader; /* not begun */
-    recognize_reading *owners[GROUP_SPANS];
-    recognize_span spans[GROUP_SPANS];
+    const recognizer *r;
+    const ocr_image *image;
+    float threshold;
+    doubt items[MAX_DOUBTS];
     size_t count;
 } doubts;
 
-static recognize_reading variant_of(const doubts *d, size_t i, crop_variant variant)
+static bool is_overruled(const recognizer *r)
 {
-    return (recognize_reading){
-        .crop = crop_variant_of(d->reader.r->model, d->owners[i], &d->spans[i], variant)};
+    return r->model->careful.bytes && !r->best;
 }
 
-/* One more variant of each span that is still in dispute. */
-typedef struct {
-    recognize_pass pass;
-    recognize_reading readings[GROUP_SPANS];
-} opinion;
-
-/* Judges each span by its `first` variant, and by further ones where that reads another text. The
- * last is the main network's, so that it has as much say as a Latin one. */
-static ocr_status judge(const doubts *d, const recognize_reading *first,
-                        const recognize_scores *first_scores, ocr_error *err)
+/* NULL where the span needs no such look. */
+static model_network *network_for(const doubts *all, const doubt *d, size_t look)
 {
-    size_t disputed[GROUP_SPANS], count = 0;
-    for (size_t i = 0; i < d->count; i++)
-        if (!recognize_confirms(d->owners[i], &d->spans[i], &first[i]))
-            disputed[count++] = i;
-    opinion further[FURTHER_VARIANTS];
+    const recognizer *r = all->r;
+    if (look > 0 && (is_overruled(r) || !d->again[look - 1].frames))
+        return NULL;
+    float enough = r->best || look == 0 ? all->threshold : look == 1 ? STILL_OPEN : 0;
+    if ((look > 0 || r->model->language.bytes) && rescore_lead(&d->ballot) > enough)
+        return NULL;
+    if (r->model->careful.bytes)
+        return &r->networks->careful;
+    return d->latin && look != 1 ? &r->networks->latin : &r->networks->quick;
+}
+
+static ocr_status read_group(const doubts *all, doubt **group, size_t count, model_network *network,
+                             size_t look, ocr_error *err)
+{
+    const recognizer *r = all->r;
+    recognize_reading readings[GROUP_LINES] = {0};
+    for (size_t i = 0; i < count; i++)
+        readings[i].crop = crop_variant_of(r->model, group[i]->owner, &group[i]->span,
+                                           is_overruled(r) ? PLAIN : VARIANTS[look]);
+    ocr_status status =
+        recognize_pass_read(&(recognize_pass){r, all->image, network}, readings, count, false, err);
+    for (size_t i = 0; i < count; i++) {
+        rescore_ballot *ballot = &group[i]->ballot;
+        group[i]->again[look] = readings[i];
+        if (is_overruled(r)) /* the large network's one reading outweighs the small one's */
+            ballot->look_count = ballot->count = 0;
+        if (status == OCR_OK && !rescore_add(ballot, &readings[i], 0, readings[i].frame_count))
+            status = ocr_no_memory(err);
+    }
+    return status;
+}
+
+static ocr_status take_look(doubts *all, size_t look, ocr_error *err)
+{
+    model_network *wanted[MAX_DOUBTS];
+    for (size_t i = 0; i < all->count; i++)
+        wanted[i] = network_for(all, &all->items[i], look);
     ocr_status status = OCR_OK;
-    for (size_t k = 0; k < FURTHER_VARIANTS; k++) {
-        opinion *o = &further[k];
-        *o = (opinion){.pass = d->reader};
-        if (k + 1 == FURTHER_VARIANTS && o->pass.network == &d->reader.r->networks->latin)
-            o->pass.network = &d->reader.r->networks->quick;
-        for (size_t i = 0; i < count; i++)
-            o->readings[i] = variant_of(d, disputed[i], VARIANTS[k + 1]);
-        if (status == OCR_OK && count > 0)
-            status = recognize_pass_read(&o->pass, o->readings, count, false, err);
-    }
-    for (size_t i = d->count, left = count; status == OCR_OK && i-- > 0;) {
-        recognize_reading again[OCR_COUNT(VARIANTS)] = {first[i]};
-        recognize_scores scores[OCR_COUNT(VARIANTS)] = {first_scores[i]};
-        bool in_dispute = left > 0 && disputed[left - 1] == i;
-        left -= in_dispute;
-        for (size_t k = 0; in_dispute && k < FURTHER_VARIANTS; k++) {
-            again[k + 1] = further[k].readings[left];
-            scores[k + 1] = further[k].pass.scores[left];
-        }
-        if (!recognize_judge(d->owners[i], &d->spans[i], again, scores,
-                             in_dispute ? OCR_COUNT(VARIANTS) : 1))
-            status = ocr_no_memory(err);
-    }
-    for (opinion *o = further; o < further + FURTHER_VARIANTS; o++) {
-        recognize_pass_end(&o->pass);
-        for (size_t i = 0; i < count; i++)
-            free(o->readings[i].glyphs);
+    for (size_t first = 0; first < all->count && status == OCR_OK; first++) {
+        model_network *network = wanted[first];
+        doubt *group[GROUP_LINES];
+        size_t count = 0;
+        for (size_t i = first; network && i < all->count && count < GROUP_LINES; i++)
+            if (wanted[i] == network)
+                group[count++] = &all->items[i], wanted[i] = NULL;
+        status = count ? read_group(all, group, count, network, look, err) : OCR_OK;
     }
     return status;
 }
 
-/* The large network's one reading outweighs the small one's. */
-static ocr_status settle(doubts *d, ocr_error *err)
+/* Empties the list, also after an earlier failure. */
+static ocr_status settle(doubts *all, ocr_status status, ocr_error *err)
 {
-    const recognizer *r = d->reader.r;
-    bool overrules = d->reader.network == &r->networks->careful && !r->best;
-    recognize_reading again[GROUP_SPANS] = {0};
-    for (size_t i = 0; i < d->count; i++)
-        again[i] = variant_of(d, i, overrules ? PLAIN : VARIANTS[0]);
-    recognize_pass p = d->reader;
-    ocr_status status = recognize_pass_read(&p, again, d->count, false, err);
-    if (status == OCR_OK && !overrules)
-        status = judge(d, again, p.scores, err);
-    for (size_t i = d->count; i-- > 0;) {
-        if (status == OCR_OK && overrules &&
-            !recognize_splice(d->owners[i], &d->spans[i], &again[i]))
+    for (size_t look = 0; look < OCR_COUNT(VARIANTS) && status == OCR_OK; look++)
+        status = take_look(all, look, err);
+    while (all->count > 0) {
+        doubt *d = &all->items[--all->count];
+        if (status == OCR_OK && !rescore_settle(&d->ballot, d->owner, &d->span))
             status = ocr_no_memory(err);
-        free(again[i].glyphs);
+        rescore_clear(&d->ballot);
+        for (size_t i = 0; i < OCR_COUNT(d->again); i++)
+            recognize_reading_clear(&d->again[i]);
     }
-    recognize_pass_end(&p);
-    d->count = 0;
     return status;
-}
-
-static ocr_status gather(doubts *d, recognize_reading *reading, ocr_error *err)
-{
-    const recognizer *r = d->reader.r;
-    float threshold = r->model->doubt;
-    if (r->best && !r->model->careful.bytes && threshold > 0)
-        threshold = fmaxf(threshold, BEST_DOUBT);
-    size_t from = 0;
-    while (recognize_next_doubt(r->model, reading, threshold, from, &d->spans[d->count])) {
-        d->owners[d->count] = reading;
-        from = d->spans[d->count++].end + 1;
-        size_t before = reading->count;
-        ocr_status status = d->count == GROUP_SPANS ? settle(d, err) : OCR_OK;
-        if (status)
-            return status;
-        from = from + reading->count - before;
-    }
-    return OCR_OK;
 }
 
 static bool suits_latin(const model_recognizer *model, const recognize_reading *reading)
@@ -131,19 +119,39 @@ static bool suits_latin(const model_recognizer *model, const recognize_reading *
     return model->latin.bytes && others < MIN_OTHER_PROBABILITY;
 }
 
+static ocr_status gather(doubts *all, recognize_reading *reading, ocr_error *err)
+{
+    const model_recognizer *model = all->r->model;
+    bool latin = suits_latin(model, reading);
+    float weighed = fmaxf(all->threshold, model->language.bytes ? WEIGHED : 0);
+    ocr_status status = OCR_OK;
+    recognize_span span;
+    for (size_t from = 0; !status && recognize_next_doubt(model, reading, weighed, from, &span);) {
+        doubt *d = &all->items[all->count++];
+        *d = (doubt){reading, span, latin, .ballot.recognizer = model};
+        if (!rescore_add(&d->ballot, reading, span.first_frame, span.end_frame))
+            return ocr_no_memory(err);
+        size_t rest = reading->count - span.end;
+        status = all->count == MAX_DOUBTS ? settle(all, OCR_OK, err) : OCR_OK;
+        from = reading->count - rest + 1;
+    }
+    return status;
+}
+
 ocr_status recognize_revise(const recognizer *r, const ocr_image *image,
                             recognize_reading *readings, size_t count, ocr_error *err)
 {
-    bool large = r->model->careful.bytes;
-    doubts any = {.reader = {.r = r,
-                             .image = image,
-                             .network = large ? &r->networks->careful : &r->networks->quick}};
-    doubts latin = {.reader = {.r = r, .image = image, .network = &r->networks->latin}};
+    if (r->model->doubt == 0)
+        return OCR_OK;
+    doubts *all = malloc(sizeof *all);
+    if (!all)
+        return ocr_no_memory(err);
+    all->r = r, all->image = image, all->count = 0;
+    all->threshold = fmaxf(r->model->doubt, r->best && !r->model->careful.bytes ? BEST_DOUBT : 0);
     ocr_status status = OCR_OK;
     for (size_t i = 0; i < count && status == OCR_OK; i++)
-        status = gather(!large && suits_latin(r->model, &readings[i]) ? &latin : &any, &readings[i],
-                        err);
-    if (status == OCR_OK && any.count)
-        status = settle(&any, err);
-    return status == OCR_OK && latin.count ? settle(&latin, err) : status;
+        status = gather(all, &readings[i], err);
+    status = settle(all, status, err);
+    free(all);
+    return status;
 }

@@ -8,6 +8,14 @@
 #include <stdlib.h>
 #include <string.h>
 
+void recognize_reading_clear(recognize_reading *reading)
+{
+    free(reading->glyphs);
+    free(reading->inked);
+    free(reading->frames);
+    *reading = (recognize_reading){.crop = reading->crop};
+}
+
 bool recognize_find_ink(const model_recognizer *recognizer, recognize_reading *reading,
                         const float *crop)
 {

@@ -5,13 +5,23 @@
 #include "recognize/crop.h"
 #include "recognize/ctc.h"
 
-/* What was read in a frame. */
+/* What was read in a crop. */
 typedef struct {
     crop_geometry crop;
-    recognize_glyph *glyphs; /* their places are columns of the frame */
+    recognize_glyph *glyphs; /* their places are columns of the crop */
     size_t count;
     bool *inked; /* for each column */
+    recognize_frame *frames;
+    size_t frame_count;
 } recognize_reading;
+
+void recognize_reading_clear(recognize_reading *reading);
+
+/* The crop's columns for each frame. */
+static inline float recognize_frame_width(const recognize_reading *reading)
+{
+    return (float)reading->crop.stride / (float)reading->frame_count;
+}
 
 static inline bool recognize_is_space(const model_recognizer *recognizer, size_t class)
 {

@@ -25,8 +25,8 @@ def describe_built_in(folder, spell):
     """The built-in recogniser, with the alphabet file that `spell` makes of its classes."""
     recognizer = json.loads((BUILT_IN / "model.json").read_text())["recognizer"]
     (folder / "keys.txt").write_bytes(spell(list(recognizer.pop("alphabet"))).encode())
-    for network in BUILT_IN.glob("*.onnx"):
-        (folder / network.name).symlink_to(network)
+    for file in *BUILT_IN.glob("*.onnx"), BUILT_IN / recognizer["language"]:
+        (folder / file.name).symlink_to(file)
     description = {"version": 1, "recognizer": recognizer | {"alphabet_file": "keys.txt"}}
     (folder / "model.json").write_text(json.dumps(description))
 

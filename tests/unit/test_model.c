@@ -137,6 +137,7 @@ static void test_refused_descriptions(void)
         {WITH_RECOGNIZER(",\"twins\":{\"ab\":\"c\"}"), "twins must give single characters"},
         {WITH_RECOGNIZER(",\"markers\":{\"Chinese\":\"c\"}"), "markers must give"},
         {WITH_RECOGNIZER(",\"latin\":\"r\""), "latin_classes is missing"},
+        {WITH_RECOGNIZER(",\"language\":\"r\""), "language must name a table of n-grams"},
         {"", "model.json is empty"},
         {"{\n\"version\":1,\n}", "line 3 is not valid JSON"},
         {"[]", "must hold an object"},

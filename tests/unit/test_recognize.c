@@ -25,8 +25,9 @@ static size_t decode(const char *frames, model_scores kind, const bool *allowed,
         values[i] = kind == MODEL_SOFTMAX ? probability
                                           : logf(probability) + (kind == MODEL_LOGITS ? 9 : 0);
     }
-    return recognize_decode(&(recognize_scores){values, strlen(frames), CLASSES, kind, allowed},
-                            glyphs);
+    recognize_frame kept[MAX_FRAMES];
+    recognize_summarize(&(recognize_scores){values, strlen(frames), CLASSES, kind, allowed}, kept);
+    return recognize_decode(kept, strlen(frames), glyphs);
 }
 
 static void expect_text(const char *frames, const bool *allowed, const char *expected)
@@ -38,7 +39,7 @@ static void expect_text(const char *frames, const bool *allowed, const char *exp
         recognize_reading reading = {{&strip, 0, 1, 1, MAX_FRAMES, MAX_FRAMES},
                                      glyphs,
                                      decode(frames, kind, allowed, glyphs),
-                                     inked};
+                                     .inked = inked};
         remove_cjk_spaces(&MODEL, &reading);
         ocr_line line;
         ocr_error err;

@@ -1,96 +1,121 @@
-/* The likelihood of a text, and the choice among the readings of a doubted word. */
+/* The likeliest texts of a few frames, and the choice among the readings of a doubted word. */
 #include "check.h"
+#include "model/folder.h"
+#include "recognize/language.h"
 #include "recognize/rescore.h"
 
 #include <stdlib.h>
+#include <string.h>
 
-enum { CLASSES = 3, FRAMES = 5, PATHS = 243, LOOKS = 3, A = 1, B = 2 };
+/* Four frames spell 15 texts of two letters, which a beam can hold. */
+enum { CLASSES = 4, FRAMES = 4, PATHS = 256, LOOKS = 3, A = 1, B = 2, SPACE = 3 };
+static char *alphabet[CLASSES] = {"", "a", "b", " "};
+static const model_recognizer MODEL = {.alphabet = alphabet, .classes = CLASSES};
 
-/* The text of a path, whose frames are the digits of a number in base 3. */
-static size_t spell(int path, const float *values, recognize_glyph *glyphs, double *probability)
+/* The tidied text of a path, whose frames are the digits of a number in base 4. */
+static double spell(int path, const float *values, char *text)
 {
     size_t count = 0, last = 0;
-    *probability = 1;
+    double probability = 1;
     for (size_t t = 0; t < FRAMES; t++, path /= CLASSES) {
         size_t class = (size_t)(path % CLASSES);
-        *probability *= values[t * CLASSES + class];
-        if (class && class != last)
-            glyphs[count++].class = class;
+        probability *= values[t * CLASSES + class];
+        if (class && class != last && (class != SPACE || (count && text[count - 1] != ' ')))
+            text[count++] = *alphabet[class];
         last = class;
     }
-    return count;
+    text[count - (count && text[count - 1] == ' ')] = '\0';
+    return probability;
 }
 
-static void a_likelihood_is_the_sum_over_all_paths(void)
+static void a_text_scores_the_sum_of_its_paths(const float *values, size_t texts)
 {
-    const float values[FRAMES * CLASSES] = {0.2f, 0.7f, 0.1f, 0.4f, 0.3f, 0.3f, 0.6f, 0.3f,
-                                            0.1f, 0.1f, 0.5f, 0.4f, 0.3f, 0.1f, 0.6f};
-    const recognize_scores scores = {values, FRAMES, CLASSES, MODEL_SOFTMAX, NULL};
-    for (int wanted = 0; wanted < PATHS; wanted++) {
-        recognize_glyph text[FRAMES], other[FRAMES];
-        double probability, sum = 0;
-        size_t count = spell(wanted, values, text, &probability);
+    recognize_frame frames[FRAMES];
+    recognize_summarize(&(recognize_scores){values, FRAMES, CLASSES, MODEL_SOFTMAX, NULL}, frames);
+    beam b;
+    if (!beam_search(&b, &MODEL, frames, 0, FRAMES))
+        abort();
+    CHECK(b.count == texts, "%zu texts", b.count);
+    for (const beam_text *found = b.texts; found < b.texts + b.count; found++) {
+        char text[FRAMES + 1] = "", other[FRAMES + 1];
+        for (const beam_node *n = &b.nodes[found->node]; n->length; n = &b.nodes[n->before])
+            text[n->length - 1] = *alphabet[n->class];
+        double sum = 0;
         for (int path = 0; path < PATHS; path++) {
-            bool same = spell(path, values, other, &probability) == count;
-            for (size_t i = 0; same && i < count; i++)
-                same = text[i].class == other[i].class;
-            sum += same ? probability : 0;
+            double probability = spell(path, values, other);
+            sum += strcmp(text, other) == 0 ? probability : 0;
         }
-        float found = recognize_likelihood(&scores, text, count);
-        CHECK(fabs(found - log(sum)) < 1e-4, "path %d: %g for %g", wanted, found, log(sum));
+        CHECK(fabs(found->score - log(sum)) < 1e-4, "'%s': %g for %g", text, found->score,
+              log(sum));
+        CHECK(found == b.texts || found->score <= found[-1].score, "'%s' is out of order", text);
     }
+    free(b.nodes);
 }
 
-/* One glyph, first read as A at 0.6. Each look gives A its probability, and B the rest. */
+/* One glyph. Each look gives A its probability, and B the rest. */
 static recognize_glyph judge(const float probabilities[LOOKS])
 {
-    recognize_reading reading = {
-        .crop = {.step = 1}, .glyphs = malloc(sizeof *reading.glyphs), .count = 1};
-    if (!reading.glyphs)
-        abort();
-    *reading.glyphs = (recognize_glyph){.class = A, .place = 0.5f, .probability = 0.6f, .gap = 1};
-    float values[LOOKS][CLASSES];
-    recognize_glyph glyphs[LOOKS];
-    recognize_scores scores[LOOKS];
-    recognize_reading again[LOOKS];
+    const crop_geometry crop = {.step = 1, .width = 1, .stride = 1};
+    recognize_reading reading = {crop, calloc(1, sizeof *reading.glyphs), .count = 1};
+    rescore_ballot ballot = {.recognizer = &MODEL};
+    recognize_frame frames[LOOKS];
     for (size_t i = 0; i < LOOKS; i++) {
-        values[i][0] = 0;
-        values[i][A] = probabilities[i];
-        values[i][B] = 1 - probabilities[i];
-        scores[i] = (recognize_scores){values[i], 1, CLASSES, MODEL_SOFTMAX, NULL};
-        again[i] = (recognize_reading){.crop = {.step = 1}, .glyphs = &glyphs[i]};
-        again[i].count = recognize_decode(&scores[i], &glyphs[i]);
+        const float values[CLASSES] = {[A] = probabilities[i], [B] = 1 - probabilities[i]};
+        recognize_summarize(&(recognize_scores){values, 1, CLASSES, MODEL_SOFTMAX, NULL},
+                            &frames[i]);
+        recognize_reading look = {crop, .frames = &frames[i], .frame_count = 1};
+        CHECK(rescore_add(&ballot, &look, 0, 1), "memory");
     }
-    CHECK(recognize_judge(&reading, &(recognize_span){0, 1, 0, 1}, again, scores, LOOKS), "memory");
+    if (!reading.glyphs || !rescore_settle(&ballot, &reading, &(recognize_span){.end = 1}))
+        abort();
     CHECK(reading.count == 1, "%zu glyphs", reading.count);
     recognize_glyph verdict = *reading.glyphs;
-    free(reading.glyphs);
+    rescore_clear(&ballot);
+    recognize_reading_clear(&reading);
     return verdict;
 }
 
-static void only_the_same_text_confirms_a_span(void)
+static void the_looks_vote(void)
 {
-    recognize_glyph glyphs[] = {{.class = B}, {.class = A}, {.class = B}};
-    const recognize_reading line = {.glyphs = glyphs, .count = 3};
-    for (size_t first = 0; first < 3; first++)
-        for (size_t count = 0; first + count <= 3; count++) {
-            recognize_reading again = {.glyphs = glyphs + first, .count = count};
-            CHECK(recognize_confirms(&line, &(recognize_span){1, 3, 0, 1}, &again) ==
-                      (first == 1 && count == 2),
-                  "%zu glyphs from %zu", count, first);
-        }
+    recognize_glyph agreed = judge((float[]){0.9f, 0.9f, 0.9f});
+    recognize_glyph disputed = judge((float[]){0.9f, 0.9f, 0.02f});
+    CHECK(agreed.class == A && agreed.probability > 0.9f, "agreement raises the confidence");
+    CHECK(disputed.class == A, "the surest look is outvoted");
+    CHECK(glyph_confidence(&disputed) < glyph_confidence(&agreed) - 0.1f, "dissent lowers it: %g",
+          glyph_confidence(&disputed));
+    CHECK(judge((float[]){0.6f, 0.3f, 0.1f}).class == B, "the first reading is outvoted");
+}
+
+static float score(const uint_least32_t *text)
+{
+    size_t length = 0;
+    while (text[length])
+        length++;
+    return language_score(model_builtin_file("language.bin"), text, length);
+}
+
+static void words_are_likelier_than_their_misreadings(void)
+{
+    static const uint_least32_t *const pairs[][2] = {
+        {U"the", U"tbe"},      {U"modern", U"rnodern"}, {U"TOTAL", U"T0TAL"},
+        {U"1905", U"l9O5"},    {U"Hello", U"HelIo"},    {U"of the", U"ofthe"},
+        {U"12.50", U"12..5O"}, {U"größer", U"gröBer"},  {U"không", U"khõng"},
+        {U"для", U"дпя"},      {U"της", U"τηζ"},
+    };
+    for (size_t i = 0; i < sizeof pairs / sizeof *pairs; i++)
+        CHECK(score(pairs[i][0]) > score(pairs[i][1]) + 0.5f, "pair %zu: %g and %g", i,
+              score(pairs[i][0]), score(pairs[i][1]));
 }
 
 int main(void)
 {
-    only_the_same_text_confirms_a_span();
-    a_likelihood_is_the_sum_over_all_paths();
-    recognize_glyph agreed = judge((float[]){0.9f, 0.9f, 0.9f});
-    recognize_glyph disputed = judge((float[]){0.9f, 0.9f, 0.02f});
-    CHECK(agreed.class == A && agreed.probability > 0.8f, "agreement raises the confidence");
-    CHECK(disputed.class == A, "the surest look is outvoted");
-    CHECK(disputed.probability < agreed.probability - 0.1f, "dissent lowers it: %g",
-          disputed.probability);
-    CHECK(judge((float[]){0.2f, 0.3f, 0.1f}).class == B, "the first reading is outvoted");
-    return check_report("verdict");
+    a_text_scores_the_sum_of_its_paths((float[]){0.2f, 0.7f, 0.1f, 0, 0.4f, 0.3f, 0.3f, 0, 0.6f,
+                                                 0.3f, 0.1f, 0, 0.1f, 0.5f, 0.4f, 0},
+                                       15);
+    a_text_scores_the_sum_of_its_paths((float[]){0.2f, 0.5f, 0, 0.3f, 0.4f, 0.3f, 0, 0.3f, 0.5f,
+                                                 0.1f, 0, 0.4f, 0.1f, 0.5f, 0, 0.4f},
+                                       4);
+    the_looks_vote();
+    words_are_likelier_than_their_misreadings();
+    return check_report("rescore");
 }

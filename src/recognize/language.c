@@ -1,0 +1,120 @@
+/* A run of letters is scored whatever its case. So is each word's shape, in which such a run is one
+ * symbol for its case and every digit is 0. Both are back-off models in one hash table. */
+#include "recognize/language.h"
+
+#include "base/util.h"
+
+#include <math.h>
+#include <string.h>
+#include <utf8proc.h>
+
+enum { ORDER = 6, COST_STEPS = 12 /* in a nat */, BACKOFF_ZERO = 64 };
+enum { LETTERS = 1, SHAPES = 2 }; /* the seeds of the hashes */
+enum { BEGIN = 2, END = 3 };
+static const uint64_t MULTIPLIER = 0x9E3779B97F4A7C15;
+
+/* In nats. One run in fifty is no word, as in a code or a key: its letters are then independent. */
+static const float UNKNOWN_COST = 14, CODE_COST = 4;
+/* The networks already know how common each character is, so only what its context adds counts.
+ * The weights and the costs, in nats, are near those of a logistic fit to the candidates of the
+ * lines from `validate --write`. */
+static const float LETTER_WEIGHT = 0.67f, SHAPE_WEIGHT = 0.23f;
+static const float CHARACTER_COST = 0.87f, WORD_COST = 0.31f;
+
+typedef struct {
+    model_file table;
+    uint64_t seed;
+    uint32_t history[ORDER]; /* the latest first */
+    int backoffs[ORDER];     /* of the n-grams that end in the latest */
+    size_t length, known;    /* of the history, and of the longest such n-gram in the table */
+    int cost, alone;         /* in their context, and without any */
+} stream;
+
+/* A slot is the cost, the cost of backing off, and two bytes of the hash. NULL if there is none. */
+static const uint8_t *find(model_file table, uint64_t hash)
+{
+    size_t homes = (table.size - MODEL_NGRAM_HEADER) / 4 - MODEL_NGRAM_PROBES;
+    const uint8_t *slot = (const uint8_t *)table.bytes + MODEL_NGRAM_HEADER;
+    slot += 4 * (size_t)((hash >> 32) * homes >> 32);
+    for (int i = 0; i < MODEL_NGRAM_PROBES && slot[2]; i++, slot += 4)
+        if ((unsigned)(slot[2] | slot[3] << 8) == ((hash >> 16 & 0xffff) | 1))
+            return slot;
+    return NULL;
+}
+
+static void add(stream *s, uint32_t symbol)
+{
+    memmove(s->history + 1, s->history, (ORDER - 1) * sizeof *s->history);
+    *s->history = symbol;
+    s->length++;
+    int cost = (int)(UNKNOWN_COST * COST_STEPS), alone = cost, backoffs[ORDER] = {0};
+    size_t found = 0;
+    for (uint64_t hash = s->seed; found < OCR_MIN(s->length, ORDER); found++) {
+        hash = (hash ^ hash >> 32 ^ s->history[found]) * MULTIPLIER;
+        const uint8_t *slot = find(s->table, hash);
+        if (!slot)
+            break;
+        cost = slot[0];
+        alone = found ? alone : cost;
+        backoffs[found] = slot[1] - BACKOFF_ZERO;
+    }
+    for (size_t context = OCR_MAX(found, 1); context <= s->known; context++)
+        cost += s->backoffs[context - 1];
+    memcpy(s->backoffs, backoffs, sizeof backoffs);
+    s->known = found;
+    s->cost += s->length > 1 ? cost : 0;
+    s->alone += s->length > 1 ? alone : 0;
+}
+
+static stream begin(model_file table, uint64_t seed)
+{
+    stream s = {.table = table, .seed = seed};
+    add(&s, BEGIN);
+    return s;
+}
+
+/* Returns how much less likely its symbols are in their order than on their own. */
+static float end(stream *s)
+{
+    add(s, END);
+    return (float)(s->cost - s->alone) / COST_STEPS;
+}
+
+static bool is_of(utf8proc_category_t category, const uint32_t *at, const uint32_t *stop)
+{
+    return at < stop && utf8proc_category((utf8proc_int32_t)*at) == category;
+}
+
+/* Takes the capitals at *at, and the small letters after them. */
+static float run_cost(stream *shape, const uint32_t **at, const uint32_t *stop)
+{
+    stream run = begin(shape->table, LETTERS);
+    size_t capitals = 0, small = 0;
+    for (; is_of(UTF8PROC_CATEGORY_LU, *at, stop); capitals++)
+        add(&run, (uint32_t)utf8proc_tolower((utf8proc_int32_t) * (*at)++));
+    for (; is_of(UTF8PROC_CATEGORY_LL, *at, stop); small++)
+        add(&run, *(*at)++);
+    add(shape, !capitals ? 'a' : !small ? 'A' : capitals == 1 ? 'T' : 'M');
+    return LETTER_WEIGHT * fminf(end(&run), CODE_COST) +
+           CHARACTER_COST * (float)(capitals + small - 1);
+}
+
+float language_score(model_file table, const uint32_t *text, size_t length)
+{
+    float cost = 0;
+    for (const uint32_t *stop = text + length; text < stop; text += text < stop) {
+        stream shape = begin(table, SHAPES);
+        while (text < stop && *text != ' ') {
+            if (is_of(UTF8PROC_CATEGORY_LU, text, stop) ||
+                is_of(UTF8PROC_CATEGORY_LL, text, stop)) {
+                cost += run_cost(&shape, &text, stop);
+                continue;
+            }
+            add(&shape, *text - '0' < 10 ? '0' : *text);
+            cost += CHARACTER_COST;
+            text++;
+        }
+        cost += SHAPE_WEIGHT * end(&shape) + WORD_COST;
+    }
+    return -cost;
+}
