@@ -9,7 +9,9 @@ from collections.abc import Callable
 from pathlib import Path
 
 import network
+import pdfs
 import peers
+import plot
 import scaling
 import speed
 from context import Context, Table
@@ -26,8 +28,12 @@ ROWS: dict[str, Callable[[Context], Table]] = {
     "batch": scaling.batch_row,
     "engine": network.engine_row,
     "rapidocr": peers.rapidocr_row,
+    "accuracy": peers.accuracy_row,
+    "pdf": pdfs.pdf_row,
+    "length": pdfs.length_row,
+    "markdown": pdfs.markdown_row,
 }
-BESIDE_TESSERACT = {"pages", "start", "memory"}
+BESIDE_TESSERACT = {"pages", "start", "memory", "accuracy", "pdf"}
 
 
 def machine(ocr: Path, with_tesseract: bool) -> str:
@@ -63,7 +69,7 @@ def main() -> None:
     args = parser.parse_args()
     if unknown := set(args.rows) - ROWS.keys():
         parser.error(f"no row {', '.join(unknown)}; there are {', '.join(ROWS)}")
-    needs_tools = (BESIDE_TESSERACT | {"batch"}) & set(args.rows or ROWS)
+    needs_tools = (BESIDE_TESSERACT | {"batch", "length"}) & set(args.rows or ROWS)
     if needs_tools and not (shutil.which("tesseract") and shutil.which("time")):
         parser.error("needs: sudo apt-get install tesseract-ocr time")
     os.environ["OMP_THREAD_LIMIT"] = "1"
@@ -72,10 +78,13 @@ def main() -> None:
         measured_on = machine(args.build / "ocr", name in BESIDE_TESSERACT)
         with tempfile.TemporaryDirectory() as scratch:
             context = Context(args.build, args.corpus, args.sets, args.limit, Path(scratch))
-            text = f"{ROWS[name](context).markdown()}\n{measured_on}"
+            table = ROWS[name](context)
+        text = f"{table.markdown()}\n{measured_on}"
         print(text, flush=True)
         if args.write:
             write_section(args.write, name, text)
+        if args.write and name == "accuracy":
+            args.write.with_name("accuracy.svg").write_text(plot.scatter(table))
 
 
 if __name__ == "__main__":

@@ -4,6 +4,7 @@ import random
 from pathlib import Path
 
 from PIL import Image, ImageDraw, ImageFont
+from reportlab.pdfgen.canvas import Canvas
 
 FONT = "/usr/share/fonts/truetype/dejavu/DejaVuSans.ttf"
 A4 = (2480, 3508)  # at 300 dpi
@@ -37,4 +38,15 @@ def screenshot(path: Path, text: str = "Your changes were saved at 14:32 today")
     image = Image.new("RGB", (400, 40), "#f4f5f7")
     ImageDraw.Draw(image).text((12, 10), text, "#202124", ImageFont.truetype(FONT, 16))
     image.save(path)
+    return path
+
+
+def typed(path: Path) -> Path:
+    """A PDF of 40 pages with no pictures."""
+    rng, canvas = random.Random(0), Canvas(str(path))
+    for _ in range(40):
+        for row in range(48):
+            canvas.drawString(60, 780 - 15 * row, " ".join(rng.choices(PROSE.split(), k=12)))
+        canvas.showPage()
+    canvas.save()
     return path
