@@ -6,11 +6,13 @@
 #include "base/utf8.h"
 
 #include <stdlib.h>
+#include <string.h>
 #include <utf8proc.h>
 
 static const float RAISE = 1.3f;          /* about the ascenders' height over the x-height */
 static const float MAX_CONFIDENCE = 0.8f; /* names such as McKay or iPhone are read surely */
-static const float MIN_GAIN = 1.5f;       /* in sure characters */
+static const float EVEN_ODDS = 0.5f;
+static const float MIN_GAIN = 1.5f; /* in sure characters */
 
 static bool has_stray_capital(const ocr_word *word)
 {
@@ -27,10 +29,18 @@ static bool has_stray_capital(const ocr_word *word)
     return false;
 }
 
+/* The language model mends most stray capitals, but leaves a first one that may be small. */
+static bool may_begin_small(const ocr_word *word)
+{
+    return word->confidence < EVEN_ODDS && strspn(word->text, "COSUVWXZ") == 1 &&
+           word->text[1] >= 'a' && word->text[1] <= 'z';
+}
+
 static bool is_suspect(const ocr_line *line)
 {
     for (size_t i = 0; i < line->word_count; i++)
-        if (line->words[i].confidence < MAX_CONFIDENCE && has_stray_capital(&line->words[i]))
+        if (may_begin_small(&line->words[i]) ||
+            (line->words[i].confidence < MAX_CONFIDENCE && has_stray_capital(&line->words[i])))
             return true;
     return false;
 }

@@ -16,10 +16,11 @@ static const uint64_t MULTIPLIER = 0x9E3779B97F4A7C15;
 /* In nats. One run in fifty is no word, as in a code or a key: its letters are then independent. */
 static const float UNKNOWN_COST = 14, CODE_COST = 4;
 /* The networks already know how common each character is, so only what its context adds counts.
- * The weights and the costs, in nats, are near those of a logistic fit to the candidates of the
- * lines from `validate --write`. */
-static const float LETTER_WEIGHT = 0.67f, SHAPE_WEIGHT = 0.23f;
-static const float CHARACTER_COST = 0.87f, WORD_COST = 0.31f;
+ * The weights and the costs, in nats, follow a logistic fit to the candidates of the lines from
+ * `validate --write`. The letters get three quarters of their fitted weight, which costs those
+ * lines nothing and spares more names and codes. */
+static const float LETTER_WEIGHT = 0.5f, SHAPE_WEIGHT = 0.23f;
+static const float CHARACTER_COST = 0.65f, WORD_COST = 0.31f;
 
 typedef struct {
     model_file table;
