@@ -23,6 +23,7 @@ from nets import Reference  # noqa: E402
 
 FONT = "/usr/share/fonts/truetype/dejavu/DejaVuSans.ttf"
 DIGITS = "0247"  # none looks like a part of another, as a 1 does in a 4
+GOOD_STEPS, FALLING_STEPS, MAX_STEPS = 8, 60, 1000
 
 
 def to_tensor(images):
@@ -31,25 +32,28 @@ def to_tensor(images):
     )
 
 
-def fit(net, batch, loss, steps, rate):
+def fit(net, batch, loss, rate, has_learnt):
+    """At the full rate until has_learnt(step, outputs, labels) holds for a run of steps, which takes longer
+    on some processors than on others. Then the rate falls to nothing."""
     optimizer = torch.optim.Adam(net.parameters(), rate, betas=(0.8, 0.95), fused=True)
-    schedule = torch.optim.lr_scheduler.LambdaLR(
-        optimizer, lambda step: min(1, 2 - 2 * step / steps)
-    )
     for layer in net.modules():
         if isinstance(layer, nn.BatchNorm2d):
             layer.momentum = 0.2
-    for step in range(steps):
+    good, left = 0, FALLING_STEPS
+    for step in range(MAX_STEPS):
         # The statistics of batches this small are noisy, so they are fixed early.
         net.train(step < 20)
         images, labels = batch()
         optimizer.zero_grad()
-        error = loss(net(images), labels)
-        error.backward()
+        loss(outputs := net(images), labels).backward()
         nn.utils.clip_grad_norm_(net.parameters(), 1)
         optimizer.step()
-        schedule.step()
-    return net.eval()
+        good = good + 1 if good >= GOOD_STEPS or has_learnt(step, outputs, labels) else 0
+        left -= good >= GOOD_STEPS
+        if left == 0:
+            return net.eval()
+        optimizer.param_groups[0]["lr"] = rate * left / FALLING_STEPS
+    raise SystemExit(f"{type(net).__name__} has not learnt in {MAX_STEPS} steps")
 
 
 def digit_line(rng, width=128):
@@ -66,7 +70,7 @@ def digit_line(rng, width=128):
     return np.asarray(image), labels
 
 
-def train_recognizer(steps):
+def train_recognizer():
     rng = random.Random(0)
     torch.manual_seed(0)
 
@@ -78,7 +82,11 @@ def train_recognizer(steps):
     for name, bias in net.grus.named_parameters():
         if "bias_ih" in name:  # a nearly shut update gate keeps each step to its own columns
             nn.init.constant_(bias.chunk(3)[1], -2)
-    return fit(net, batch, lambda y, t: F.nll_loss(y.transpose(1, 2), t), steps, 1e-3)
+
+    def tells_digits_apart(_, outputs, labels):
+        return ((outputs[..., 1:].argmax(2) + 1 == labels) | (labels == 0)).all()
+
+    return fit(net, batch, lambda y, t: F.nll_loss(y.transpose(1, 2), t), 1e-3, tells_digits_apart)
 
 
 def separable_twice(inputs, outputs):
@@ -131,7 +139,7 @@ def word_tile(rng):
     return np.asarray(image), np.asarray(mask)
 
 
-def train_detector(steps):
+def train_detector():
     rng = random.Random(0)
     torch.manual_seed(0)
 
@@ -140,7 +148,7 @@ def train_detector(steps):
         return to_tensor(images), torch.from_numpy(np.stack(masks))[:, None]
 
     net = WordDetector().to(memory_format=torch.channels_last)
-    return fit(net, batch, F.binary_cross_entropy, steps, 1e-2)
+    return fit(net, batch, F.binary_cross_entropy, 1e-2, lambda step, *_: step > 40)
 
 
 def main():
@@ -149,7 +157,7 @@ def main():
     torch.set_num_threads(1)
     torch.set_flush_denormal(True)
     torch.onnx.export(
-        train_detector(100),
+        train_detector(),
         (torch.zeros(1, 1, 800, 600),),
         folder / "text-detection.onnx",
         input_names=["image"],
@@ -158,7 +166,7 @@ def main():
         opset_version=16,
         dynamo=False,
     )
-    onnx.save(to_onnx(train_recognizer(240), int8=False), folder / "text-recognition.onnx")
+    onnx.save(to_onnx(train_recognizer(), int8=False), folder / "text-recognition.onnx")
 
 
 if __name__ == "__main__":
