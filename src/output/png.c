@@ -113,7 +113,7 @@ static void draw_block(canvas *c, const ocr_block *block, int pen)
     if (block->kind != OCR_BLOCK_PARAGRAPH)
         draw_label(c, label,
                    (ocr_box){.top = block->box.top - margin, .right = block->box.right + margin},
-                   OCR_MAX(pen, c->width / 800), ink);
+                   OCR_MAX(1, c->width / 800), ink);
 }
 
 static void draw_line(canvas *c, const ocr_line *line)

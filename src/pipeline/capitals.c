@@ -10,7 +10,7 @@
 #include <utf8proc.h>
 
 static const float RAISE = 1.3f;          /* about the ascenders' height over the x-height */
-static const float MAX_CONFIDENCE = 0.8f; /* names such as McKay or iPhone are read surely */
+static const float MAX_CONFIDENCE = 0.9f; /* names such as McKay or iPhone are read surely */
 static const float EVEN_ODDS = 0.5f;
 static const float MIN_GAIN = 1.5f; /* in sure characters */
 

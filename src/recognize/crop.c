@@ -16,8 +16,9 @@ static crop_geometry centred(const model_recognizer *recognizer, const ocr_strip
                              float middle, float step, float columns)
 {
     int width = OCR_MAX(MIN_WIDTH, (int)ceilf(columns / MULTIPLE) * MULTIPLE);
-    return (crop_geometry){strip, middle - step * (float)width / 2,     step, recognizer->margin,
-                           width, OCR_MAX(width, recognizer->min_width)};
+    return (crop_geometry){
+        strip, middle - step * (float)width / 2,      step,     recognizer->margin,
+        width, OCR_MAX(width, recognizer->min_width), .blur = 0};
 }
 
 crop_geometry crop_geometry_of(const model_recognizer *recognizer, const ocr_strip *strip)
@@ -37,6 +38,7 @@ crop_geometry crop_geometry_part(const model_recognizer *recognizer, const crop_
     /* Stretched, since a wider margin would show the neighbouring words. */
     part.step *= columns / (float)part.width;
     part.from = whole->from + whole->step * (float)first;
+    part.blur = whole->blur;
     return part;
 }
 
@@ -48,6 +50,7 @@ size_t crop_floats(const model_recognizer *recognizer, const crop_geometry *fram
 typedef struct {
     const ocr_image *image;
     int shrink; /* image pixels for each of the plane's, on either side */
+    int passes; /* of the filter 1 2 1, each of which adds a variance of 1/2 */
     ocr_colour ground;
     model_channel mixes[3];
     ocr_box box; /* of the plane, in its own pixels from the image's corner */
@@ -124,6 +127,28 @@ static void fill_plane(const source *s, const model_channel *mix)
     }
 }
 
+static void smooth_plane(const source *s)
+{
+    int width = s->box.right - s->box.left, height = s->box.bottom - s->box.top;
+    for (int pass = 0; pass < s->passes; pass++) {
+        float *at = s->plane, *above = memcpy(s->row, at, (size_t)width * sizeof *at);
+        for (int y = 0; y < height; y++, at += width) {
+            const float *below = y + 1 < height ? at + width : at;
+            for (int x = 0; x < width; x++) {
+                float own = at[x];
+                at[x] = above[x] + 2 * own + below[x];
+                above[x] = own;
+            }
+            float left = *at;
+            for (int x = 0; x < width; x++) {
+                float own = at[x];
+                at[x] = (left + 2 * own + at[OCR_MIN(x + 1, width - 1)]) / 16;
+                left = own;
+            }
+        }
+    }
+}
+
 /* Sets the plane around a chunk's columns, whose tops and steps then count from -1 to 1 over it. */
 static bool place_plane(source *s, ocr_point *tops, ocr_point *downs, int count, int rows)
 {
@@ -133,9 +158,9 @@ static bool place_plane(source *s, ocr_point *tops, ocr_point *downs, int count,
         low = (ocr_point){OCR_MIN(low.x, p.x), OCR_MIN(low.y, p.y)};
         high = (ocr_point){OCR_MAX(high.x, p.x), OCR_MAX(high.y, p.y)};
     }
-    float k = (float)s->shrink;
-    s->box = (ocr_box){(int)floorf(low.x / k - 0.5f), (int)floorf(low.y / k - 0.5f),
-                       (int)ceilf(high.x / k + 0.5f), (int)ceilf(high.y / k + 0.5f)};
+    float k = (float)s->shrink, rim = 0.5f + (float)s->passes;
+    s->box = (ocr_box){(int)floorf(low.x / k - rim), (int)floorf(low.y / k - rim),
+                       (int)ceilf(high.x / k + rim), (int)ceilf(high.y / k + rim)};
     size_t width = (size_t)(s->box.right - s->box.left),
            height = (size_t)(s->box.bottom - s->box.top);
     size_t floats = width * (height + (size_t)s->shrink);
@@ -171,6 +196,7 @@ static bool crop_chunk(source *s, const model_recognizer *recognizer, const nn_k
         return false;
     for (int c = 0; c < recognizer->pixels.channels; c++) {
         fill_plane(s, &s->mixes[c]);
+        smooth_plane(s);
         for (int y = 0; y < rows; y++, out += frame->stride) {
             for (int i = 0; i < CHUNK; i++)
                 grid[i] = ocr_step(tops[i], downs[i], (float)y);
@@ -186,6 +212,8 @@ bool recognize_crop(const model_recognizer *recognizer, const nn_kernels *kernel
 {
     float row_step = ocr_strip_height(frame->strip) * frame->margin / (float)recognizer->height;
     source s = {.image = image, .shrink = OCR_MAX(1, (int)(row_step + 0.5f))};
+    float deviation = frame->blur * ocr_strip_height(frame->strip) / (float)s.shrink;
+    s.passes = (int)(2 * deviation * deviation + 0.5f);
     choose_colours(&s, recognizer, frame);
     bool done = true;
     for (int first = 0; done && first < frame->width; first += CHUNK)

@@ -13,6 +13,7 @@ typedef struct {
     float margin; /* the crop's height over the line's */
     int width;    /* the columns that show the strip */
     int stride;   /* the input's width, with any padding */
+    float blur;   /* the deviation of a Gaussian that smooths it first, in line heights */
 } crop_geometry;
 
 /* The whole strip, with a margin at either end. */

@@ -20,7 +20,7 @@ static const float UNKNOWN_COST = 14, CODE_COST = 4;
  * `validate --write`. The letters get three quarters of their fitted weight, which costs those
  * lines nothing and spares more names and codes. */
 static const float LETTER_WEIGHT = 0.5f, SHAPE_WEIGHT = 0.23f;
-static const float CHARACTER_COST = 0.65f, WORD_COST = 0.31f;
+static const float CHARACTER_COST = 0.65f, SEPARATOR_COST = 0.31f /* a mark or a space */;
 
 typedef struct {
     model_file table;
@@ -111,11 +111,12 @@ float language_score(model_file table, const uint32_t *text, size_t length)
                 cost += run_cost(&shape, &text, stop);
                 continue;
             }
-            add(&shape, *text - '0' < 10 ? '0' : *text);
-            cost += CHARACTER_COST;
+            bool digit = *text - '0' < 10;
+            add(&shape, digit ? '0' : *text);
+            cost += digit ? CHARACTER_COST : SEPARATOR_COST;
             text++;
         }
-        cost += SHAPE_WEIGHT * end(&shape) + WORD_COST;
+        cost += SHAPE_WEIGHT * end(&shape) + SEPARATOR_COST;
     }
     return -cost;
 }

@@ -3,6 +3,7 @@
 #include "base/failure.h"
 #include "base/util.h"
 #include "recognize/allow.h"
+#include "recognize/halftone.h"
 #include "recognize/pass.h"
 #include "recognize/revise.h"
 #include "recognize/scripts.h"
@@ -29,6 +30,8 @@ static void read_group(void *context, size_t index)
         ocr_failure_note(&j->failure, &(ocr_error){OCR_ERR_CANCELLED, "the read was cancelled"});
         return;
     }
+    for (size_t i = 0; i < count; i++)
+        readings[i].crop.blur = recognize_halftone_blur(j->image, readings[i].crop.strip);
     bool large = j->r->best && j->r->model->careful.bytes;
     recognize_pass p = {.r = j->r,
                         .image = j->image,

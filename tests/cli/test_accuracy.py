@@ -198,3 +198,13 @@ def test_a_careful_network_has_the_last_word_on_doubts(read, render, tmp_path):
         description["recognizer"] |= {"careful": "careful.onnx", "doubt": doubt}
         (tmp_path / "model.json").write_text(json.dumps(description))
         assert read(render("open the door"), "--model", tmp_path)["text"] == text
+
+
+@pytest.mark.parametrize("period", [4, 5])
+@pytest.mark.parametrize(("ink", "ground"), [(0, 150), (255, 110)])
+def test_text_on_shading_that_a_scanner_turned_into_dots(read, render, period, ink, ground):
+    text = "Specialty Pharmaceuticals 1,204.50"
+    tone = ink + (ground - ink) * np.asarray(render(text, size=36), float) / 255
+    down, across = np.indices(tone.shape) * 2 * np.pi / period
+    screen = 127.5 + 63 * (np.cos(across + 0.3) + np.cos(down + 0.6))
+    assert read(Image.fromarray(tone > screen))["text"] == text

@@ -59,7 +59,8 @@ static recognize_reading reading_of(const char *text, recognize_glyph glyphs[MAX
             glyphs[count].rivals[0] = (recognize_rival){class_of(ocr_utf8_next(&text)), 0.25f};
         }
     }
-    return (recognize_reading){{&strip, 0, 1, 1, MAX_GLYPHS, MAX_GLYPHS}, glyphs, count, .inked = inked};
+    return (recognize_reading){
+        {&strip, 0, 1, 1, MAX_GLYPHS, MAX_GLYPHS}, glyphs, count, .inked = inked};
 }
 
 /* Reads `text` on a page that also has ten lines of `around`. */

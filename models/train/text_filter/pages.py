@@ -183,6 +183,16 @@ def empty_sheet() -> Page:
     return Page(tiles.capture(image, 0.7))
 
 
+def screened() -> Page:
+    """A band of shading that a scanner turned into dots, each of which may look like a sign."""
+    down, across = np.indices((int(spread(40, 120)), SIDE // 2)) * 2 * np.pi / spread(4, 9)
+    if chance(0.5):
+        down, across = (down + across) / 2**0.5, (down - across) / 2**0.5
+    screen = np.cos(across + random.random()) + np.cos(down + random.random())
+    dots = np.where(screen < random.uniform(-1.2, 1.2), 255, 0).astype(np.uint8)
+    return Page(np.pad(dots, pick({0: 1, 20: 1}), constant_values=255)[..., None].repeat(3, 2))
+
+
 KINDS = {
     lettering: 8,
     poor_form: 2,
@@ -192,6 +202,7 @@ KINDS = {
     code: 0.2,
     few_characters: 1.5,
     empty_sheet: 0.8,
+    screened: 0.6,
 }
 
 
