@@ -129,8 +129,8 @@ INLINE void fill(ivec sum[ROWS][VECTORS], int rows, int vectors, const void *val
 #ifdef HAS_PAIRS
 /* A run is added in 16 bits and widened once, which takes five multiplications in place of eight.
  * Each half of a lane starts at its centre, -128 times the sum of its eight weights, so it stays
- * within 128 times the sum of their sizes. About one run in twenty has weights too large for that,
- * and takes the plain way. A panel's centres follow the vectors that take them off again. */
+ * within 128 times the sum of their sizes. A run whose weights are too large for that
+ * takes the plain way. A panel's centres follow the vectors that take them off again. */
 enum { MAX_SIZES = INT16_MAX / 128, TOO_LARGE = 1 /* in place of a run's first centre */ };
 
 static bool centre_run(const wvec *w, size_t vectors, ivec *centres)
