@@ -14,6 +14,15 @@
 #define OCR_ORDER(a, b) (((a) > (b)) - ((a) < (b)))
 #define OCR_PI 3.14159265358979323846f
 
+/* Compiles a function of pixel loops once more for AVX2, to be chosen when the program is loaded.
+ * Without FMA, so the results are the same. The sanitizers are not ready that early. */
+#if defined(__x86_64__) && defined(__GLIBC__) && !defined(__clang__) &&                            \
+    !defined(__SANITIZE_ADDRESS__) && !defined(__SANITIZE_THREAD__)
+#define OCR_WIDE __attribute__((target_clones("avx2", "default"), flatten))
+#else
+#define OCR_WIDE
+#endif
+
 /* False when the product overflows. */
 static inline bool ocr_mul_size(size_t a, size_t b, size_t *product)
 {

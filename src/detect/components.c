@@ -1,7 +1,9 @@
 #include "detect/components.h"
 
 #include "base/sets.h"
+#include "base/util.h"
 
+#include <stdint.h>
 #include <stdlib.h>
 
 typedef struct {
@@ -9,7 +11,17 @@ typedef struct {
     size_t count, capacity;
 } run_list;
 
-static bool append_row(run_list *list, const float *row, int y, int width, float threshold)
+enum { WORD = 32 };
+
+static inline uint32_t bits_above(const float *values, int count, float threshold)
+{
+    uint32_t bits = 0;
+    for (int i = 0; i < count; i++)
+        bits |= (uint32_t)(values[i] > threshold) << i;
+    return bits;
+}
+
+OCR_WIDE static bool append_row(run_list *list, const float *row, int y, int width, float threshold)
 {
     size_t most = list->count + (size_t)width / 2 + 1;
     if (!list->runs || most > list->capacity) {
@@ -19,13 +31,18 @@ static bool append_row(run_list *list, const float *row, int y, int width, float
         list->runs = grown;
         list->capacity = 2 * most;
     }
-    for (int x = 0; x < width; x++) {
-        if (!(row[x] > threshold))
-            continue;
-        int left = x;
-        while (x < width && row[x] > threshold)
-            x++;
-        list->runs[list->count++] = (detect_run){y, left, x};
+    int left = -1; /* of the open run */
+    uint32_t before = 0;
+    for (int x = 0; x <= width; x += WORD) {
+        uint32_t bits = x + WORD <= width ? bits_above(row + x, WORD, threshold)
+                                          : bits_above(row + x, width - x, threshold);
+        for (uint32_t edges = bits ^ (bits << 1 | before); edges; edges &= edges - 1) {
+            int at = x + __builtin_ctz(edges);
+            if (left >= 0)
+                list->runs[list->count++] = (detect_run){y, left, at};
+            left = left < 0 ? at : -1;
+        }
+        before = bits >> (WORD - 1);
     }
     return true;
 }

@@ -91,7 +91,7 @@ bool detect_marks_cross(const ocr_image *image, const ocr_strip *strip, float al
 }
 
 /* Replaces the greys of some columns by their distance from their median, over the threshold. */
-static void find_ink(plane *p, int left, int right)
+OCR_WIDE static void find_ink(plane *p, int left, int right)
 {
     /* The median needs only some of the rows. */
     enum { ROW_STEP = 4 };

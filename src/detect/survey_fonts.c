@@ -28,16 +28,21 @@ typedef struct {
     int ground, ink;
 } probe;
 
-static void sample_row(const probe *p, float y, uint8_t *row)
+OCR_WIDE static void sample_row(const probe *p, float y, uint8_t *row)
 {
     const ocr_image *image = p->image;
     ocr_point start = ocr_step(p->corner, p->down, y);
-    for (int i = 0; i < p->length; i++) {
-        ocr_point at = ocr_step(start, p->along, i);
-        size_t x = (size_t)OCR_CLAMP(at.x, 0, image->width - 1);
-        size_t line = (size_t)OCR_CLAMP(at.y, 0, image->height - 1);
-        row[i] = image->pixels[(line * image->width + x) * image->channels + image->channels / 2];
+    const ocr_point along = p->along, last = {image->width - 1, image->height - 1};
+    const size_t width = image->width, channels = image->channels;
+    const uint8_t *pixels = image->pixels + channels / 2;
+    int xs[MAX_SAMPLES], ys[MAX_SAMPLES], length = p->length;
+    for (int i = 0; i < length; i++) { /* apart, so that this loop is vectorised */
+        ocr_point at = ocr_step(start, along, i);
+        xs[i] = (int)OCR_CLAMP(at.x, 0, last.x);
+        ys[i] = (int)OCR_CLAMP(at.y, 0, last.y);
     }
+    for (int i = 0; i < length; i++)
+        row[i] = pixels[(ys[i] * width + xs[i]) * channels];
 }
 
 /* The ground is what lies above and below the word; the ink is what differs most from that. */

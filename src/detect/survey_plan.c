@@ -81,8 +81,19 @@ static ocr_box box_of(const detect_plan *plan, const ocr_quad *quad, float margi
     return detect_plan_clip(plan, (ocr_box){low.x, low.y, ceilf(high.x), ceilf(high.y)}, 0);
 }
 
+static inline void mean_groups(uint8_t *restrict out, const uint16_t *restrict sums, size_t count,
+                               size_t group, float scale)
+{
+    for (size_t x = 0; x < count; x++) {
+        int sum = 0;
+        for (size_t i = 0; i < group; i++)
+            sum += sums[x * group + i];
+        out[x] = (uint8_t)((float)sum * scale + 0.25f);
+    }
+}
+
 /* Each pixel becomes the mean of a square of the image's, over all channels. */
-static bool shrink(detect_plan *plan, const ocr_image *image, int factor)
+OCR_WIDE static bool shrink(detect_plan *plan, const ocr_image *image, int factor)
 {
     size_t stride = (size_t)image->width * image->channels, group = factor * image->channels;
     uint16_t *restrict sums = malloc(stride * sizeof *sums);
@@ -95,12 +106,23 @@ static bool shrink(detect_plan *plan, const ocr_image *image, int factor)
             for (size_t x = 0; x < stride; x++)
                 sums[x] += row[x];
         }
-        for (size_t x = 0; x < (size_t)plan->width; x++) {
-            uint32_t sum = 0;
-            for (size_t i = 0; i < group; i++)
-                sum += sums[x * group + i];
-            *out++ = (uint8_t)((float)sum * scale + 0.25f);
+        /* Constant sizes let the compiler vectorise the common cases. */
+        switch (group) {
+#define CASE(size)                                                                                 \
+    case size:                                                                                     \
+        mean_groups(out, sums, plan->width, size, scale);                                          \
+        break
+            CASE(1);
+            CASE(2);
+            CASE(3);
+            CASE(4);
+            CASE(6);
+            CASE(9);
+#undef CASE
+        default:
+            mean_groups(out, sums, plan->width, group, scale);
         }
+        out += plan->width;
     }
     bool done = sums && out;
     free(sums);
@@ -129,15 +151,29 @@ static void make_ink_dark(detect_plan *plan)
         plan->grey[i] = 255 - plan->grey[i];
 }
 
-static uint8_t interpolate(const detect_plan *plan, ocr_point p)
+/* Bilinear, in fixed point. */
+static void sample_row(const detect_plan *plan, ocr_point from, ocr_point step, uint8_t *out,
+                       int count)
 {
-    if (p.x < 0 || p.y < 0 || p.x >= plan->width - 1 || p.y >= plan->height - 1)
-        return plan->paper;
-    int x = (int)p.x, y = (int)p.y;
-    const uint8_t *above = plan->grey + (size_t)y * plan->width + x, *below = above + plan->width;
-    float top = above[0] + (p.x - x) * (above[1] - above[0]);
-    float bottom = below[0] + (p.x - x) * (below[1] - below[0]);
-    return (uint8_t)(top + (p.y - y) * (bottom - top) + 0.25f);
+    enum { BITS = 24, ONE = 1 << BITS, WEIGHT_BITS = 8 };
+    int64_t x = (int64_t)(from.x * ONE), y = (int64_t)(from.y * ONE);
+    const int64_t dx = (int64_t)(step.x * ONE), dy = (int64_t)(step.y * ONE);
+    const uint64_t width = plan->width, height = plan->height;
+    const uint8_t *grey = plan->grey, paper = plan->paper;
+    for (int i = 0; i < count; i++, x += dx, y += dy) {
+        uint64_t column = (uint64_t)x >> BITS, row = (uint64_t)y >> BITS;
+        if (column >= width - 1 || row >= height - 1) {
+            out[i] = paper;
+            continue;
+        }
+        const uint8_t *above = grey + row * width + column, *below = above + width;
+        int right = (uint8_t)(x >> (BITS - WEIGHT_BITS)),
+            down = (uint8_t)(y >> (BITS - WEIGHT_BITS));
+        int top = (above[0] << WEIGHT_BITS) + right * (above[1] - above[0]);
+        int bottom = (below[0] << WEIGHT_BITS) + right * (below[1] - below[0]);
+        out[i] =
+            (uint8_t)((((top + 64) << WEIGHT_BITS) + down * (bottom - top)) >> 2 * WEIGHT_BITS);
+    }
 }
 
 /* A long strip stays as it is, since its corners would make the plan huge. */
@@ -153,10 +189,8 @@ static bool remove_skew(detect_plan *plan, float skew)
     uint8_t *grey = calloc((size_t)width, (size_t)height), *out = grey;
     if (!grey)
         return false;
-    for (int y = 0; y < (int)height; y++) {
-        for (int x = 0; x < (int)width; x++)
-            *out++ = interpolate(plan, ocr_step(ocr_step(origin, down, y), along, x));
-    }
+    for (int y = 0; y < (int)height; y++, out += (size_t)width)
+        sample_row(plan, ocr_step(origin, down, y), along, out, (int)width);
     float factor = plan->along.x;
     free(plan->grey);
     plan->grey = grey;

@@ -126,7 +126,7 @@ static bool add_rule(const tracer *t, run r)
                                          : box);
 }
 
-static bool trace(tracer t)
+OCR_WIDE static bool trace(tracer t)
 {
     uint8_t *ridge = calloc(t.width, 1);
     bool done = ridge != NULL;

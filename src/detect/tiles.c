@@ -30,7 +30,7 @@ static void mark_row(uint8_t *restrict changes, const uint8_t *row, const uint8_
     }
 }
 
-static bool find_busy(cells *map, const ocr_image *image)
+OCR_WIDE static bool find_busy(cells *map, const ocr_image *image)
 {
     size_t channels = (size_t)image->channels, cell_size = CELL * channels;
     map->width = (image->width + CELL - 1) / CELL;

@@ -80,7 +80,7 @@ typedef struct {
     atomic_bool failed;
 } job;
 
-static void resize_rows(void *context, size_t index)
+OCR_WIDE static void resize_rows(void *context, size_t index)
 {
     job *j = context;
     uint16_t *sums = malloc(j->row_size * sizeof *sums);

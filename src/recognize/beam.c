@@ -57,30 +57,36 @@ static void extend(const model_recognizer *recognizer, const prefix *p,
         float longer = (repeats ? p->blank : total_of(p)) * c.probability;
         beam_node last = {(p->last.hash ^ p->last.hash >> 32 ^ c.class) * 0x9E3779B97F4A7C15,
                           p->node, p->last.length + 1, c.class, (uint32_t)at};
-        if (longer > MIN_SHARE * frame->top->probability / 10)
+        if (longer > MIN_SHARE / 10 * OCR_MAX(frame->top->probability, frame->blank))
             merge(next, (prefix){last, .glyph = longer, .lead = longer});
     }
     same.lead = total_of(&same);
     merge(next, same);
 }
 
-static int likeliest_first(const void *left, const void *right)
-{
-    const prefix *a = left, *b = right;
-    int order = OCR_ORDER(total_of(b), total_of(a));
-    return order ? order : OCR_ORDER(a->last.hash, b->last.hash);
-}
-
-/* Keeps the best, scaled so that the first has a probability of 1. Returns the log of the scale. */
+/* Keeps the best in order, scaled so that the first has a probability of 1. Returns the scale's
+ * log.
+ */
 static float prune(prefixes *all)
 {
-    qsort(all->items, all->count, sizeof *all->items, likeliest_first);
-    float best = fmaxf(total_of(all->items), 1e-30f);
-    all->count = OCR_MIN(all->count, BEAM_WIDTH);
-    while (all->count > 1 && total_of(&all->items[all->count - 1]) < MIN_SHARE * best)
-        all->count--;
-    for (prefix *p = all->items; p < all->items + all->count; p++)
-        p->glyph /= best, p->blank /= best;
+    float best = 1e-30f;
+    for (size_t i = 0; i < all->count; i++)
+        best = OCR_MAX(best, total_of(&all->items[i]));
+    size_t kept = 0;
+    for (size_t i = 0; i < all->count; i++) {
+        prefix p = all->items[i];
+        p.glyph /= best, p.blank /= best;
+        if (kept > 0 && total_of(&p) < MIN_SHARE)
+            continue;
+        size_t at = kept;
+        for (; at > 0 && total_of(&all->items[at - 1]) < total_of(&p); at--)
+            if (at < BEAM_WIDTH)
+                all->items[at] = all->items[at - 1];
+        if (at < BEAM_WIDTH)
+            all->items[at] = p;
+        kept += kept < BEAM_WIDTH;
+    }
+    all->count = kept - (kept > 1 && total_of(&all->items[kept - 1]) < MIN_SHARE);
     return logf(best);
 }
 
@@ -96,6 +102,11 @@ bool beam_search(beam *b, const model_recognizer *recognizer, const recognize_fr
     uint32_t used = 1;
     float scale = 0;
     for (size_t t = first; t < end; t++) {
+        if (frames[t].top->class == 0) { /* most frames are plainly blank */
+            for (prefix *p = now->items; p < now->items + now->count; p++)
+                p->blank = total_of(p), p->glyph = 0;
+            continue;
+        }
         next->count = 0;
         for (size_t i = 0; i < now->count; i++)
             extend(recognizer, &now->items[i], &frames[t], t, next);

@@ -180,8 +180,9 @@ static bool place_plane(source *s, ocr_point *tops, ocr_point *downs, int count,
     return true;
 }
 
-static bool crop_chunk(source *s, const model_recognizer *recognizer, const nn_kernels *kernels,
-                       const crop_geometry *frame, int first, float *out)
+OCR_WIDE static bool crop_chunk(source *s, const model_recognizer *recognizer,
+                                const nn_kernels *kernels, const crop_geometry *frame, int first,
+                                float *out)
 {
     ocr_point tops[CHUNK] = {{0}}, downs[CHUNK] = {{0}}, grid[CHUNK];
     int count = OCR_MIN(CHUNK, frame->width - first), rows = recognizer->height;

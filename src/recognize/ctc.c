@@ -7,6 +7,8 @@ static const float SURE = 0.98f;
 /* Less likely classes cannot change a word's spelling. */
 static const float MIN_RIVAL = 2e-4f;
 
+enum { BLOCK = 32 }; /* classes that are passed over together */
+
 /* One frame of the network's output. */
 typedef struct {
     const recognize_scores *scores;
@@ -56,7 +58,15 @@ static void rank(recognize_frame *frame, recognize_rival rival)
     }
 }
 
-void recognize_summarize(const recognize_scores *scores, recognize_frame *frames)
+static inline bool any_from(const float *values, float least)
+{
+    int count = 0;
+    for (size_t i = 0; i < BLOCK; i++)
+        count += values[i] >= least;
+    return count > 0;
+}
+
+OCR_WIDE void recognize_summarize(const recognize_scores *scores, recognize_frame *frames)
 {
     for (size_t t = 0; t < scores->frames; t++) {
         row r = row_at(scores, t);
@@ -64,6 +74,8 @@ void recognize_summarize(const recognize_scores *scores, recognize_frame *frames
         float left = 1 - frames[t].blank, least = MIN_RIVAL / r.scale;
         least = scores->kind == MODEL_SOFTMAX ? least : logf(least) + r.shift;
         for (size_t c = 1; c < scores->classes && left >= MIN_RIVAL; c++) {
+            while (c % BLOCK == 0 && c + BLOCK < scores->classes && !any_from(r.values + c, least))
+                c += BLOCK;
             if (r.values[c] < least || !is_allowed(&r, c))
                 continue;
             recognize_rival rival = {(uint32_t)c, probability_in(&r, c)};

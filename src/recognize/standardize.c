@@ -34,7 +34,7 @@ static void find_levels(float *sums, float *squares, float *blocks, int width, i
     }
 }
 
-bool recognize_standardize(float *crop, int width, int rows, int stride)
+OCR_WIDE bool recognize_standardize(float *crop, int width, int rows, int stride)
 {
     float *restrict sums = calloc(3 * (size_t)width, sizeof *sums);
     if (!sums)
