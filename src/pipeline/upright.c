@@ -147,6 +147,17 @@ static float score_along(const ocr_line *line, ocr_point direction)
     return pipeline_text_score(line, quarter_of(direction) == 0 ? MARKER_WEIGHT : 0);
 }
 
+/* Over all strips, since the longest may be dotted rules. */
+static float page_density(const page_job *job, ocr_point direction)
+{
+    float score = 0, length = 1;
+    for (size_t i = 0; i < job->strips.count; i++) {
+        score += score_along(&job->lines[i], direction);
+        length += ocr_strip_aspect(&job->strips.items[i]);
+    }
+    return score / length;
+}
+
 /* The score of a sample of lines as they were read and, unless that is clearly right, backwards. */
 static ocr_status score_both_ways(const page_job *job, ocr_point direction, float scores[2],
                                   ocr_error *err)
@@ -163,6 +174,7 @@ static ocr_status score_both_ways(const page_job *job, ocr_point direction, floa
         votes += s->forward * ocr_strip_aspect(s);
     }
     float min_density = votes > SURELY_FORWARD * length ? MIN_DENSITY : MIN_UNGUESSED_DENSITY;
+    scores[0] = fmaxf(scores[0], votes > 0 ? page_density(job, direction) * length : 0);
     if (direction.x > fabsf(direction.y) && scores[0] >= min_density * length)
         return OCR_OK;
     ocr_line lines[SAMPLE] = {{0}};

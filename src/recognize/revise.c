@@ -16,6 +16,10 @@ static const float STILL_OPEN = 0.7f, BEST_DOUBT = 0.995f;
 /* A line needs the other classes if so many of its glyphs are expected to be of them. */
 static const float MIN_OTHER_PROBABILITY = 0.5f;
 
+/* So many glyphs with so low a mean probability are a dotted rule, or upside down. */
+enum { MIN_HOPELESS = 12 };
+static const float MAX_HOPELESS = 0.45f;
+
 typedef struct {
     recognize_reading *owner;
     recognize_span span;
@@ -119,6 +123,14 @@ static bool suits_latin(const model_recognizer *model, const recognize_reading *
     return model->latin.bytes && others < MIN_OTHER_PROBABILITY;
 }
 
+static bool is_hopeless(const recognize_reading *reading)
+{
+    float sum = 0;
+    for (size_t i = 0; i < reading->count; i++)
+        sum += reading->glyphs[i].probability;
+    return reading->count >= MIN_HOPELESS && sum < MAX_HOPELESS * (float)reading->count;
+}
+
 static ocr_status gather(doubts *all, recognize_reading *reading, ocr_error *err)
 {
     const model_recognizer *model = all->r->model;
@@ -150,7 +162,7 @@ ocr_status recognize_revise(const recognizer *r, const ocr_image *image,
     all->threshold = fmaxf(r->model->doubt, r->best && !r->model->careful.bytes ? BEST_DOUBT : 0);
     ocr_status status = OCR_OK;
     for (size_t i = 0; i < count && status == OCR_OK; i++)
-        status = gather(all, &readings[i], err);
+        status = is_hopeless(&readings[i]) ? OCR_OK : gather(all, &readings[i], err);
     status = settle(all, status, err);
     free(all);
     return status;
