@@ -1,6 +1,7 @@
 /* Cuts each row of a listing by its grid, in place of the detector's strips. */
 #include "pipeline/listing.h"
 
+#include "base/utf8.h"
 #include "base/util.h"
 
 #include <stdlib.h>
@@ -17,6 +18,7 @@ static const float MIN_AGREEMENT = 0.4f; /* of a run's marks: see detect_grid_ag
 /* Of the listing's contrast. Comments have half; indent guides and dots for spaces have less. */
 static const float MIN_CONTRAST = 0.25f;
 static const float MAX_JOINED_CELLS = 4.5f; /* longer ink in one piece is a rule or a frame */
+static const float MIN_SURE_WORD = 0.9f;    /* see the calibration in the model card */
 /* In heights. */
 static const float MIN_SPECK = 0.09f; /* a full stop is larger */
 static const float MAX_FLAT = 0.25f, MIN_CARET = 0.9f, MAX_CARET_WIDTH = 0.25f;
@@ -145,6 +147,20 @@ static bool respell(const cutter *c, const run *r, ocr_line *line)
     return c->job->options->allow || listing_respell(&c->shape, line, &strip, r->cells, r->count);
 }
 
+/* Whether a strip of another height has surely read a character from each cell with ink. */
+static bool has_read_all(const cutter *c, const run *r, const ocr_line *line)
+{
+    size_t inked = 0, read = 0;
+    for (int i = 0; i < r->count; i++)
+        inked += r->cells[i].width > 0;
+    for (size_t i = 0; i < line->word_count; i++) {
+        if (line->words[i].confidence < MIN_SURE_WORD)
+            return false;
+        read += ocr_utf8_length(line->words[i].text);
+    }
+    return read >= inked && read <= (size_t)r->count && !c->job->options->allow;
+}
+
 /* Empties the lines under a run, and has it read, unless one of their strips is as good. */
 static bool take_run(cutter *c, const run *r, const lineup_box *ink)
 {
@@ -158,7 +174,7 @@ static bool take_run(cutter *c, const run *r, const lineup_box *ink)
             continue;
         c->tried[old - c->text->boxes] = true;
         strip.score = fmaxf(strip.score, c->job->strips.items[old->strip].score);
-        if (!same && lineup_are_alike(old, ink))
+        if (!same && (lineup_are_alike(old, ink) || has_read_all(c, r, &c->job->lines[old->strip])))
             same = old;
         else
             ocr_line_clear(&c->job->lines[old->strip]);

@@ -95,13 +95,22 @@ static bool spell_by_doubles(speller *s)
 {
     size_t count = 0;
     for (size_t i = 0; s->read_count == s->inked_count + 1 && i < s->read_count; i++)
-        if (i == 0 || s->read[i] != s->read[i - 1])
+        if (i == 0 || s->read[i] != s->read[i - 1] || !listing_is_letter(s->read[i]))
             s->spelt[count++] = s->read[i];
     return count == s->inked_count;
 }
 
+/* What was read has a cell for each character, though some show no ink: a faint point, say. */
+static bool has_faint_cells(const speller *s)
+{
+    size_t cells = (size_t)(s->inked[s->inked_count - 1] - s->inked[0]) + 1;
+    return s->read_count > s->inked_count && s->read_count == cells;
+}
+
 static bool spell(speller *s)
 {
+    if (has_faint_cells(s))
+        return false;
     if (s->read_count != s->inked_count)
         return spell_by_strokes(s) || spell_by_run(s) || spell_by_quotes(s) || spell_by_doubles(s);
     memcpy(s->spelt, s->read, s->read_count * sizeof *s->spelt);

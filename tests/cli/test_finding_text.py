@@ -2,6 +2,7 @@
 
 import io
 import json
+import re
 import random
 
 import pytest
@@ -93,6 +94,15 @@ def test_a_listing_is_read_as_typed(read, size, ground, ink):
     for row, line in enumerate(CODE.split("\n")):
         write(shot, (size, size + row * round(1.4 * size)), line, size, MONO, ink)
     assert read(shot, "-f", "layout").split("\n")[:9] == CODE.split("\n")
+
+
+def test_a_faint_point_in_monospaced_print_costs_no_digit(read):
+    lines = ["Total gross 86.00", "Visa card 1100.25", "Petrol pump 40.00", "Rounded to 700.10"]
+    page = Image.new("L", (420, 190), 255)
+    for row, line in enumerate(lines):
+        write(page, (30, 20 + 38 * row), line, 28, MONO, 205)
+        write(page, (30, 20 + 38 * row), line.replace(".", " "), 28, MONO)
+    assert re.sub(r"[ .]", "", read(page)).split() == [re.sub(r"[ .]", "", x) for x in lines]
 
 
 def test_underscores_stay_with_names_and_off_forms(read):
