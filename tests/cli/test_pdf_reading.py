@@ -13,9 +13,10 @@ import jbig2
 import pdfs
 import pikepdf
 import pytest
+from conftest import FONT
 from pdfs import SCANNED, TYPED, by_source, drawn, pages_of, scan, text, words
 from pikepdf import Dictionary, Name
-from PIL import ImageOps
+from PIL import Image, ImageDraw, ImageFont, ImageOps
 
 pytestmark = pytest.mark.usefixtures("in_tmp")
 
@@ -347,6 +348,45 @@ def test_missing_poppler_and_memory_are_named(read, tmp_path):
     assert page["error"]["code"] == "unsupported" and "poppler-utils" in page["error"]["message"]
     (page,) = read("a.pdf", status=1, env=stand_in(tmp_path, "echo Out of memory >&2; exit 1"))
     assert page["error"]["code"] == "memory"
+
+
+def test_missing_qpdf_is_named(read, tmp_path):
+    for version in 29, 30:
+        (tmp_path / f"libqpdf.so.{version}").touch()
+    (page,) = read(typed(text(TYPED)), status=1, env={"LD_LIBRARY_PATH": str(tmp_path)})
+    assert "install the package qpdf" in page["error"]["message"]
+
+
+def bitmap_font(pdf, characters):
+    """A Type 3 font as old TeX output has them, whose codes and names say nothing of its letters."""
+    face, procedures = ImageFont.truetype(FONT, 50), {}
+    for code, char in enumerate(characters, 1):
+        glyph, width = Image.new("1", (56, 64), 1), round(face.getlength(char))
+        ImageDraw.Draw(glyph).text((0, 50), char, 0, face, anchor="ls")
+        head = f"{width} 0 0 -14 56 50 d1 56 0 0 64 0 -14 cm BI /IM true /W 56 /H 64 /F /AHx ID "
+        procedures[f"/g{code}x"] = pdf.make_stream(f"{head}{glyph.tobytes().hex()}> EI".encode())
+    return Dictionary(
+        Type=Name.Font,
+        Subtype=Name.Type3,
+        FontBBox=[0, -14, 56, 50],
+        FontMatrix=[0.02, 0, 0, 0.02, 0, 0],
+        CharProcs=procedures,
+        Encoding=Dictionary(Differences=[1, *map(Name, procedures)]),
+        FirstChar=1,
+        LastChar=len(characters),
+        Widths=[round(face.getlength(char)) for char in characters],
+    )
+
+
+def test_a_bitmap_font_with_no_mapping_is_read_from_its_pixels(read):
+    characters = sorted(set(TYPED))
+    codes = bytes(1 + characters.index(char) for char in TYPED).hex()
+    with pikepdf.new() as pdf:
+        page = pdfs.add_page(pdf, f"BT /T 12 Tf 40 250 Td <{codes}> Tj ET")
+        page.Resources.Font.T = bitmap_font(pdf, characters)
+        pdf.save("a.pdf")
+    (page,) = read("a.pdf")
+    assert by_source(page, "ocr") == words(TYPED) and page["text"].strip() == TYPED
 
 
 def test_a_limit_on_file_size_does_not_matter(read):

@@ -140,6 +140,15 @@ def test_other_pages_leave_the_file(convert, rich):
         assert not any(isinstance(o, pikepdf.Stream) and "/Width" in o for o in pdf.objects)
 
 
+def test_joining_warns_that_pdfa_is_lost(convert, put):
+    with pikepdf.new() as pdf:
+        pdfs.add_page(pdf, pdfs.text(TYPED))
+        pdf.Root.OutputIntents = [pikepdf.Dictionary(S=pikepdf.Name.GTS_PDFA1)]
+        pdf.Root.Metadata = pdf.make_stream(b"")
+        pdf.save("archived.pdf")
+    assert "PDF/A status" in convert(put("a.png", "Cover sheet"), "archived.pdf").stderr
+
+
 def test_inputs_of_both_kinds_are_joined(convert, rich, put):
     done = convert(put("a.png", "Cover sheet"), rich, rich, put("b.png", "Last sheet"))
     assert "loses its attachments" in done.stderr

@@ -265,5 +265,9 @@ const char *pdf_join_loss(pdf_original *original)
         return "its encryption and permissions";
     if (pdf_key(o, pdf_key(o, root, "/Names"), "/EmbeddedFiles"))
         return "its attachments";
-    return pdf_key(o, root, "/StructTreeRoot") ? "its tags" : NULL;
+    if (pdf_key(o, root, "/StructTreeRoot"))
+        return "its tags";
+    /* PDF/A and PDF/X need both. */
+    bool conforms = pdf_key(o, root, "/OutputIntents") && pdf_key(o, root, "/Metadata");
+    return conforms ? "its metadata, and any PDF/A status" : NULL;
 }
