@@ -17,7 +17,7 @@ from typing import NamedTuple
 import numpy as np
 import pack
 from alphabet import MARKERS, TWINS
-from synth import texts
+from synth import texts, tokens
 
 MAGIC = b"ngrams\0\1"
 ORDER, MAX_PROBES, LOAD = 6, 16, 0.8
@@ -82,6 +82,7 @@ def sources(samples: int) -> Iterator[tuple[Mapping[str, float], float, float]]:
         yield _running(material["prose"][language]), 0.1 * share, 0.4 * share
         yield _running(material["records"][language]), 0.1 * share, 0.1 * share
     yield _running(material["code"]), 0.03, 0.05
+    yield dict.fromkeys(tokens.SUFFIXES, 1), 0.002, 0  # of file names, which no word list has
     random.seed(0)
     for mix, share in (texts.GENERAL, 0.2), (texts.RECEIPT, 0.2), (texts.SCREEN, 0.05):
         drawn = (texts.sample(random.randint(1, 30), mix) for _ in range(samples))
