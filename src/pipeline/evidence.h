@@ -1,5 +1,5 @@
-/* What speaks for and against a strip being text. The filter weighs it, and models/filter/ fits the
- * weights to it. */
+/* What speaks for and against a strip being text. The filter weighs it, with weights that
+ * models/train/text_filter/ fits. */
 #ifndef OCR_PIPELINE_EVIDENCE_H
 #define OCR_PIPELINE_EVIDENCE_H
 
