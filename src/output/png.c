@@ -16,7 +16,7 @@ typedef struct {
     int width, height;
 } canvas;
 
-static const colour line_colour = {0, 90, 255};
+static const colour line_colour = {0, 90, 255}, unread_colour = {230, 0, 0};
 
 static const colour block_colours[] = {
     [OCR_BLOCK_PARAGRAPH] = {130, 130, 130}, [OCR_BLOCK_HEADING] = {200, 0, 60},
@@ -66,9 +66,9 @@ static void draw_quad(canvas *c, const ocr_quad *quad, float margin, int pen, co
     }
 }
 
-static int pen_for(const ocr_line *line)
+static int pen_for(const ocr_quad *line)
 {
-    float height = ocr_distance(line->quad.p[0], line->quad.p[3]);
+    float height = ocr_distance(line->p[0], line->p[3]);
     return OCR_CLAMP((int)(height / 20), 1, 8);
 }
 
@@ -118,10 +118,20 @@ static void draw_block(canvas *c, const ocr_block *block, int pen)
 
 static void draw_line(canvas *c, const ocr_line *line)
 {
-    int pen = pen_for(line);
+    int pen = pen_for(&line->quad);
     draw_quad(c, &line->quad, 2 * (float)pen, pen, line_colour);
     for (size_t i = 0; i < line->word_count; i++)
         draw_quad(c, &line->words[i].quad, 0, pen, word_colour(line->words[i].confidence));
+}
+
+static void draw_unread(canvas *c, const ocr_unread *unread)
+{
+    char label[32];
+    const ocr_point *p = unread->quad.p;
+    snprintf(label, sizeof label, "unread %s", unread->script.code);
+    draw_quad(c, &unread->quad, 0, pen_for(&unread->quad), unread_colour);
+    draw_label(c, label, (ocr_box){.top = (int)p[1].y, .right = (int)p[1].x},
+               OCR_MAX(1, c->width / 800), unread_colour);
 }
 
 static void put_bytes(void *stream, void *bytes, int size)
@@ -152,7 +162,9 @@ static ocr_status write_page(ocr_writer *writer, const ocr_source *source, const
     for (size_t i = 0; i < page->line_count; i++)
         draw_line(&c, &page->lines[i]);
     for (size_t i = 0; i < page->block_count; i++)
-        draw_block(&c, &page->blocks[i], pen_for(&page->lines[page->blocks[i].first_line]));
+        draw_block(&c, &page->blocks[i], pen_for(&page->lines[page->blocks[i].first_line].quad));
+    for (size_t i = 0; i < page->unread_count; i++)
+        draw_unread(&c, &page->unread[i]);
     int done = stbi_write_png_to_func(put_bytes, writer->stream, c.width, c.height, 3, c.pixels, 0);
     free(c.pixels);
     return done ? OCR_OK : ocr_no_memory(err);

@@ -16,6 +16,9 @@ static const float MIN_SCRIPT_SHARE = 0.2f;
 /* Beside marked words, or on a page full of them, a less sure one is more likely one of them. */
 static const float MIN_NEIGHBOUR_CONFIDENCE = 0.8f;
 
+/* Below this text probability, a line's markers say less of its script than a neighbour's do. */
+static const float MIN_SURE_OF_SCRIPT = 0.85f, MAX_NEIGHBOUR_DISTANCE = 3 /* line heights */;
+
 /* A line of this many marked words speaks for itself. */
 enum { MIN_MARKED_WORDS = 3 };
 
@@ -81,6 +84,23 @@ static int script_of(const model_recognizer *model, const ocr_line *line, const 
                                                                                 : commonest(page);
 }
 
+static void follow_neighbours(const ocr_page *page, int *scripts)
+{
+    for (size_t i = 0; i < page->line_count; i++) {
+        const ocr_line *line = &page->lines[i];
+        if (scripts[i] == UNMARKED || line->text_probability >= MIN_SURE_OF_SCRIPT)
+            continue;
+        float nearest = MAX_NEIGHBOUR_DISTANCE * ocr_distance(line->quad.p[0], line->quad.p[3]);
+        for (size_t j = 0; j < page->line_count; j++) {
+            const ocr_line *other = &page->lines[j];
+            float distance = ocr_distance(line->quad.p[0], other->quad.p[0]);
+            if (scripts[j] != UNMARKED && other->text_probability >= MIN_SURE_OF_SCRIPT &&
+                distance < nearest)
+                nearest = distance, scripts[i] = scripts[j];
+        }
+    }
+}
+
 static bool add_unread(ocr_page *page, const char *script, ocr_quad quad)
 {
     ocr_unread *grown = reallocarray(page->unread, page->unread_count + 1, sizeof *grown);
@@ -94,16 +114,18 @@ static bool add_unread(ocr_page *page, const char *script, ocr_quad quad)
     return true;
 }
 
-static ocr_quad quad_of(const ocr_word *first, const ocr_word *last)
+static ocr_quad quad_of(const ocr_quad *first, const ocr_quad *last)
 {
-    return (ocr_quad){{first->quad.p[0], last->quad.p[1], last->quad.p[2], first->quad.p[3]}};
+    return (ocr_quad){{first->p[0], last->p[1], last->p[2], first->p[3]}};
 }
 
-/* Takes each run of marked words out of a line, and reports it. */
-static bool report_unread(const model_recognizer *model, const char *script, ocr_line *line,
-                          ocr_page *page)
+/* Takes each run of marked words out of a line, and reports it. A marker may stand anywhere in its
+ * word, so a run at an end of the line reaches to the end of the strip. */
+static bool report_unread(const model_recognizer *model, const char *script, const ocr_strip *strip,
+                          ocr_line *line, ocr_page *page)
 {
     ocr_word *words = line->words;
+    ocr_quad whole = ocr_strip_quad(strip, 0, strip->length);
     size_t kept = 0;
     bool done = true;
     for (size_t first = 0, end; first < line->word_count; first = end) {
@@ -116,11 +138,13 @@ static bool report_unread(const model_recognizer *model, const char *script, ocr
         if (end == first)
             words[kept++] = words[end++];
         else
-            done &= add_unread(page, script, quad_of(&words[first], &words[end - 1]));
+            done &= add_unread(page, script,
+                               quad_of(first > 0 ? &words[first].quad : &whole,
+                                       end < line->word_count ? &words[end - 1].quad : &whole));
     }
     line->word_count = kept;
     if (kept > 0)
-        line->quad = quad_of(&words[0], &words[kept - 1]);
+        line->quad = quad_of(&words[0].quad, &words[kept - 1].quad);
     return done && ocr_line_join_words(line);
 }
 
@@ -194,8 +218,8 @@ static ocr_status read_script(script_readers *readers, page_job *job, int *scrip
                             fmaxf(job->options->min_confidence, r.model->min_confidence), err);
     }
     for (size_t i = 0; i < job->page->line_count && status == OCR_OK; i++) {
-        if (scripts[i] == script &&
-            !report_unread(own->model, name, &job->page->lines[i], job->page))
+        if (scripts[i] == script && !report_unread(own->model, name, &job->strips.items[i],
+                                                   &job->page->lines[i], job->page))
             status = ocr_no_memory(err);
         scripts[i] = scripts[i] == script ? UNMARKED : scripts[i];
     }
@@ -251,6 +275,7 @@ ocr_status pipeline_read_foreign(script_readers *readers, page_job *job, ocr_err
         return ocr_no_memory(err);
     for (size_t i = 0; i < page->line_count; i++)
         scripts[i] = script_of(model, &page->lines[i], &all);
+    follow_neighbours(page, scripts);
     ocr_status status = OCR_OK;
     if (!believed)
         status = read_unmarked(job, scripts, err);

@@ -3,6 +3,7 @@
 import json
 
 import pytest
+from PIL import Image
 
 SERIF = "/usr/share/fonts/truetype/dejavu/DejaVuSerif.ttf"
 SANS = "/usr/share/fonts/truetype/dejavu/DejaVuSans.ttf"
@@ -73,3 +74,15 @@ def test_other_scripts_are_reported_as_unread(read, render, script):
     assert {unread["script"] for unread in page["unread"]} == {script}
     assert max(unread["box"][3] for unread in page["unread"]) > image.height - 45
     assert said.count("\n") == 1 and (not model or f"--fetch-model {model}" in said)
+
+
+def test_unread_boxes_cover_their_lines_and_are_drawn(ocr, read, render, tmp_path):
+    image = render("今天天气很好，我们去公园散步。\n会议于2024年3月15日在北京举行。", font=CJK)
+    page, _ = read(image)
+    assert page["text"] == "" and [unread["script"] for unread in page["unread"]] == ["Hani"] * 2
+    left, _, right, _ = page["unread"][1]["box"]
+    assert left < 35 and right > image.width - 60  # the full stop may be left out
+    image.save(tmp_path / "page.png")
+    ocr(tmp_path / "page.png", "-o", tmp_path / "seen.png", env={"XDG_CACHE_HOME": str(tmp_path)})
+    colours = Image.open(tmp_path / "seen.png").getcolors(1 << 16)
+    assert {colour: count for count, colour in colours}[230, 0, 0] > 2 * (right - left)
