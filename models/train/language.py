@@ -40,7 +40,7 @@ def _case(char: str) -> str:
 
 
 def split(word: str) -> tuple[str, list[str]]:
-    """Its shape, and its runs of letters in lower case. A capital after a small letter starts a run.
+    """Its shape, and its runs of letters in lower case. A capital after a small letter starts one.
     A run's symbol is a (small), A (capitals), T (one capital first) or M (several first)."""
     shape, runs, before = "", [], ""
     for char in word.translate(SHARED):
@@ -63,7 +63,7 @@ def _running(text: str) -> Counter[str]:
 
 
 def _ranked(language: str) -> dict[str, float]:
-    """By Zipf's law. The capitals of Cyrillic and Greek share other classes than their small ones."""
+    """By Zipf's law. Cyrillic and Greek capitals share other classes than their small letters."""
     words = {}
     for rank, word in enumerate(pack.read("texts")["words"][language].split("\n")):
         words[word] = weight = 1 / (rank + 10)

@@ -2,8 +2,8 @@
 
 import io
 import json
-import re
 import random
+import re
 
 import pytest
 from conftest import FONT

@@ -358,7 +358,7 @@ def test_missing_qpdf_is_named(read, tmp_path):
 
 
 def bitmap_font(pdf, characters):
-    """A Type 3 font as old TeX output has them, whose codes and names say nothing of its letters."""
+    """A Type 3 font as in old TeX output, whose codes and names say nothing of its letters."""
     face, procedures = ImageFont.truetype(FONT, 50), {}
     for code, char in enumerate(characters, 1):
         glyph, width = Image.new("1", (56, 64), 1), round(face.getlength(char))

@@ -33,8 +33,8 @@ def to_tensor(images):
 
 
 def fit(net, batch, loss, rate, has_learnt):
-    """At the full rate until has_learnt(step, outputs, labels) holds for a run of steps, which takes longer
-    on some processors than on others. Then the rate falls to nothing."""
+    """At the full rate until has_learnt(step, outputs, labels) holds for a run of steps, which
+    takes longer on some processors than on others. Then the rate falls to nothing."""
     optimizer = torch.optim.Adam(net.parameters(), rate, betas=(0.8, 0.95), fused=True)
     for layer in net.modules():
         if isinstance(layer, nn.BatchNorm2d):

@@ -94,9 +94,15 @@ INLINE void finish(const nn_product *p, size_t row, size_t column, int rows, int
     }
 }
 
-#ifndef HAS_PAIRS
-#define pairs_dot bytes_dot
+INLINE ivec dot(bool in_pairs, ivec sum, ivec a, ivec w)
+{
+#ifdef HAS_PAIRS
+    if (in_pairs)
+        return pairs_dot(sum, a, w);
 #endif
+    (void)in_pairs;
+    return bytes_dot(sum, a, w);
+}
 
 /* Adds the products of four values of the depth, in 32 bits or as pairs in 16. */
 INLINE void step(const uint8_t *a, size_t stride, const int8_t *w, int rows, int vectors,
@@ -111,7 +117,7 @@ INLINE void step(const uint8_t *a, size_t stride, const int8_t *w, int rows, int
         ivec value = bytes_spread(a + (size_t)r * stride);
         UNROLL
         for (int v = 0; v < vectors; v++)
-            sum[r][v] = (in_pairs ? pairs_dot : bytes_dot)(sum[r][v], value, weight[v]);
+            sum[r][v] = dot(in_pairs, sum[r][v], value, weight[v]);
     }
 }
 
