@@ -26,7 +26,7 @@ extern "C" {
 #pragma GCC visibility push(default)
 #endif
 
-#define OCR_VERSION "0.1.0"
+#define OCR_VERSION "0.2.0"
 
 /* The OCR_VERSION of the library that is running. */
 const char *ocr_version(void);

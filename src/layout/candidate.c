@@ -3,15 +3,15 @@
 #include "layout/steps.h"
 #include "layout/words.h"
 
-bool layout_take_strip(const layout_regions *r, layout_rect rect, layout_strip *s)
+bool layout_take_strip(const layout_regions *r, ocr_rect rect, layout_strip *s)
 {
     const layout_sheet *sheet = r->sheet;
     size_t count = 0;
     int rows = 0;
     *s = (layout_strip){.pieces = calloc(sheet->count + 1, sizeof *s->pieces)};
     for (size_t i = 0; s->pieces && i < sheet->count; i++) {
-        layout_rect own = layout_rect_of(sheet->pieces[i].box);
-        if (sheet->pieces[i].region == 0 && layout_touches(own, rect))
+        ocr_rect own = layout_rect_of(sheet->pieces[i].box);
+        if (sheet->pieces[i].region == 0 && rect_touch(own, rect))
             s->pieces[count++] = sheet->pieces[i];
     }
     return s->pieces && layout_find_rows(s->pieces, count, &rows) &&
@@ -32,7 +32,7 @@ size_t layout_rows_above(layout_text_rows rows, float y)
     return count;
 }
 
-bool layout_sticks_out(const layout_text_row *row, layout_rect rect)
+bool layout_sticks_out(const layout_text_row *row, ocr_rect rect)
 {
     float slack = LAYOUT_MAX_END_OFFSET * row->box.height;
     return row->box.left < rect.left - slack || row->box.right > rect.right + slack;
@@ -64,7 +64,7 @@ static bool has_side(const layout_regions *r, layout_axis axis, float at, float 
                               to) > LAYOUT_MIN_SIDE;
 }
 
-bool layout_is_frame(const layout_regions *r, layout_rect f)
+bool layout_is_frame(const layout_regions *r, ocr_rect f)
 {
     return has_side(r, LAYOUT_LEVEL, f.top, f.left, f.right) &&
            has_side(r, LAYOUT_LEVEL, f.bottom, f.left, f.right) &&
@@ -72,7 +72,7 @@ bool layout_is_frame(const layout_regions *r, layout_rect f)
            has_side(r, LAYOUT_UPRIGHT, f.right, f.top, f.bottom);
 }
 
-bool layout_is_drawn_frame(const layout_regions *r, layout_rect f)
+bool layout_is_drawn_frame(const layout_regions *r, ocr_rect f)
 {
     float slack = LAYOUT_MAX_JOINT * r->sheet->height;
     layout_rules left =
@@ -80,8 +80,7 @@ bool layout_is_drawn_frame(const layout_regions *r, layout_rect f)
     return layout_is_frame(r, f) && layout_rules_stroked(left, f.top, f.bottom);
 }
 
-bool layout_build_in(const layout_regions *r, const layout_strip *s, layout_rect rect,
-                     layout_table *t)
+bool layout_build_in(const layout_regions *r, const layout_strip *s, ocr_rect rect, layout_table *t)
 {
     size_t from = layout_rows_above(s->rows, rect.top),
            to = layout_rows_above(s->rows, rect.bottom);

@@ -27,24 +27,24 @@ typedef struct {
     layout_text_rows rows;
 } layout_strip;
 
-static inline layout_rect layout_whole_height(layout_rect rect)
+static inline ocr_rect layout_whole_height(ocr_rect rect)
 {
-    return (layout_rect){rect.left, -INFINITY, rect.right, INFINITY};
+    return (ocr_rect){rect.left, -INFINITY, rect.right, INFINITY};
 }
 
 /* False without memory. The strip must be freed even then. */
-bool layout_take_strip(const layout_regions *r, layout_rect rect, layout_strip *s);
+bool layout_take_strip(const layout_regions *r, ocr_rect rect, layout_strip *s);
 void layout_strip_free(layout_strip *s);
 
 size_t layout_rows_above(layout_text_rows rows, float y);
-bool layout_sticks_out(const layout_text_row *row, layout_rect rect);
+bool layout_sticks_out(const layout_text_row *row, ocr_rect rect);
 /* It has four sides. Those of a drawn one are more than the edges of shades. */
-bool layout_is_frame(const layout_regions *r, layout_rect f);
-bool layout_is_drawn_frame(const layout_regions *r, layout_rect f);
+bool layout_is_frame(const layout_regions *r, ocr_rect f);
+bool layout_is_drawn_frame(const layout_regions *r, ocr_rect f);
 
 /* Builds the table of the rows in `rect` and, unless that is a closed lattice, of those around it
  * that keep its columns. It has no rows where there is no text. False without memory. */
-bool layout_build_in(const layout_regions *r, const layout_strip *s, layout_rect rect,
+bool layout_build_in(const layout_regions *r, const layout_strip *s, ocr_rect rect,
                      layout_table *t);
 /* Whether rows go on beside the rules, which then only underline some columns of a wider table. */
 bool layout_goes_on_beside(const layout_regions *r, const layout_table *t);

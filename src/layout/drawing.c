@@ -58,13 +58,13 @@ static void add_rule(layout_rules *rules, layout_rule rule)
         rules->items[rules->count++] = rule;
 }
 
-static void add_rect(layout_rects *rects, layout_rect rect)
+static void add_rect(layout_rects *rects, ocr_rect rect)
 {
     if (rects->count < MAX_GRAPHICS)
         rects->items[rects->count++] = rect;
 }
 
-static void add_graphic(layout_drawing *d, ocr_graphic_kind kind, layout_rect r)
+static void add_graphic(layout_drawing *d, ocr_graphic_kind kind, ocr_rect r)
 {
     if (kind == OCR_GRAPHIC_SHADE)
         add_rect(&d->shades, r);
@@ -83,10 +83,9 @@ static void add_graphic(layout_drawing *d, ocr_graphic_kind kind, layout_rect r)
 /* Word processors fill a cell, and then each line in it again. */
 static bool is_lining(const layout_rects *shades, size_t i, float height)
 {
-    layout_rect own = shades->items[i];
-    for (const layout_rect *other = shades->items; other < shades->items + shades->count; other++) {
-        if (layout_encloses(layout_grow(*other, 1), own) &&
-            layout_area(*other) > layout_area(own) &&
+    ocr_rect own = shades->items[i];
+    for (const ocr_rect *other = shades->items; other < shades->items + shades->count; other++) {
+        if (rect_contains(rect_grow(*other, 1), own) && rect_area(*other) > rect_area(own) &&
             (other->right - other->left) - (own.right - own.left) < MAX_LINING * height)
             return true;
     }
@@ -94,10 +93,10 @@ static bool is_lining(const layout_rects *shades, size_t i, float height)
 }
 
 /* Word processors also shade a paragraph line by line, which draws no edges between the lines. */
-static bool abuts_line(const layout_rects *shades, layout_rect own, float y, float height)
+static bool abuts_line(const layout_rects *shades, ocr_rect own, float y, float height)
 {
     float slack = MAX_RULE_OFFSET * height;
-    for (const layout_rect *r = shades->items; r < shades->items + shades->count; r++) {
+    for (const ocr_rect *r = shades->items; r < shades->items + shades->count; r++) {
         if (fmaxf(r->bottom - r->top, own.bottom - own.top) < MAX_SHADED_LINE * height &&
             fabsf(r->left - own.left) + fabsf(r->right - own.right) < slack &&
             fabsf((y == own.top ? r->bottom : r->top) - y) < slack / 2)
@@ -111,9 +110,9 @@ bool layout_take_drawing(const ocr_page *page, const layout_sheet *sheet, layout
     size_t room = OCR_MIN(2 * page->graphic_count + 1, MAX_GRAPHICS);
     *d = (layout_drawing){.rules = {{.items = calloc(room, sizeof(layout_rule))},
                                     {.items = calloc(room, sizeof(layout_rule))}},
-                          .shades.items = calloc(room, sizeof(layout_rect)),
-                          .pictures.items = calloc(room, sizeof(layout_rect)),
-                          .bullets.items = calloc(room, sizeof(layout_rect))};
+                          .shades.items = calloc(room, sizeof(ocr_rect)),
+                          .pictures.items = calloc(room, sizeof(ocr_rect)),
+                          .bullets.items = calloc(room, sizeof(ocr_rect))};
     layout_rules *level = &d->rules[LAYOUT_LEVEL], *upright = &d->rules[LAYOUT_UPRIGHT];
     if (!level->items || !upright->items || !d->shades.items || !d->pictures.items ||
         !d->bullets.items)
@@ -121,7 +120,7 @@ bool layout_take_drawing(const ocr_page *page, const layout_sheet *sheet, layout
     for (size_t i = 0; i < page->graphic_count; i++)
         add_graphic(d, page->graphics[i].kind, layout_rect_in(sheet, &page->graphics[i].quad));
     for (size_t i = 0; i < d->shades.count; i++) {
-        layout_rect r = d->shades.items[i];
+        ocr_rect r = d->shades.items[i];
         if (is_lining(&d->shades, i, sheet->height))
             continue;
         if (!abuts_line(&d->shades, r, r.top, sheet->height))

@@ -18,7 +18,7 @@ typedef struct {
 } layout_rules;
 
 typedef struct {
-    layout_rect *items;
+    ocr_rect *items;
     size_t count;
 } layout_rects;
 
@@ -40,10 +40,10 @@ float layout_rules_cover(layout_rules rules, float from, float to);
 /* Whether one of them is stroked somewhere along that length. */
 bool layout_rules_stroked(layout_rules rules, float from, float to);
 
-static inline layout_rect layout_rule_rect(layout_rule r, layout_axis axis)
+static inline ocr_rect layout_rule_rect(layout_rule r, layout_axis axis)
 {
-    return axis == LAYOUT_LEVEL ? (layout_rect){r.from, r.at, r.to, r.at}
-                                : (layout_rect){r.at, r.from, r.at, r.to};
+    return axis == LAYOUT_LEVEL ? (ocr_rect){r.from, r.at, r.to, r.at}
+                                : (ocr_rect){r.at, r.from, r.at, r.to};
 }
 
 #endif

@@ -104,22 +104,22 @@ static bool read_region(reader *r, int index, int zone)
 }
 
 /* Side by side, the left one is read first; otherwise the one that starts higher. */
-static bool comes_before(layout_rect a, layout_rect b)
+static bool comes_before(ocr_rect a, ocr_rect b)
 {
-    layout_rect shared = layout_intersect(a, b);
+    ocr_rect shared = rect_intersection(a, b);
     bool beside = shared.bottom > shared.top && shared.right <= shared.left;
     return beside ? a.left < b.left : a.top < b.top;
 }
 
-static layout_rect rect_of_pieces(const layout_piece *pieces, size_t count)
+static ocr_rect rect_of_pieces(const layout_piece *pieces, size_t count)
 {
-    layout_rect rect = LAYOUT_NO_RECT;
+    ocr_rect rect = OCR_NO_RECT;
     for (size_t i = 0; i < count; i++)
-        rect = layout_unite(rect, layout_rect_of(pieces[i].box));
+        rect = rect_union(rect, layout_rect_of(pieces[i].box));
     return rect;
 }
 
-static bool read_regions_before(reader *r, queue *q, layout_rect text)
+static bool read_regions_before(reader *r, queue *q, ocr_rect text)
 {
     bool done = true;
     while (done && q->next < q->count &&
@@ -148,7 +148,7 @@ static bool try_table(reader *r, queue *q, layout_text_rows rows, size_t from, s
     layout_table table = {.sheet = r->sheet,
                           .drawing = r->drawing,
                           .text = {rows.items + from, to - from},
-                          .rect = LAYOUT_NO_RECT};
+                          .rect = OCR_NO_RECT};
     bool done = layout_table_build(&table);
     if (done && layout_is_table(&table)) {
         layout_piece *before = rows.items[*unread].pieces;
@@ -183,7 +183,7 @@ static bool read_zone(reader *r, queue *q, layout_piece *pieces, size_t count)
         done = read_paragraphs(r, q, rows.items[unread].pieces,
                                (size_t)(pieces + count - rows.items[unread].pieces));
     layout_text_rows_free(&rows);
-    return done && read_regions_before(r, q, LAYOUT_NO_RECT);
+    return done && read_regions_before(r, q, OCR_NO_RECT);
 }
 
 /* The number that ends the first line of a panel, or -1. */
@@ -234,7 +234,7 @@ static int by_zone(const void *left, const void *right)
 static size_t add_stand_ins(const reader *r, int region, layout_piece *pieces)
 {
     float height = r->sheet->height;
-    layout_rect rect = r->regions->items[region].rect;
+    ocr_rect rect = r->regions->items[region].rect;
     float rows = OCR_CLAMP((rect.bottom - rect.top) / (STAND_IN_PITCH * height), 1, MAX_STAND_INS);
     size_t count = (size_t)rows;
     /* A little narrower, so that a frame does not close the gutter that it reaches into. */

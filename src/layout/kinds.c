@@ -10,12 +10,12 @@ enum { MIN_BODY_WORDS = 20, MAX_LIST_DEPTH = 6, MAX_LABEL_WORDS = 2, MAX_TITLE_R
 static bool describe(layout_part *part, ocr_block *block, layout_piece *pieces)
 {
     layout_piece *first = pieces + block->first_line, *last = first + block->line_count - 1;
-    *part = (layout_part){.block = block, .first = first, .last = last, .rect = LAYOUT_NO_RECT};
+    *part = (layout_part){.block = block, .first = first, .last = last, .rect = OCR_NO_RECT};
     for (const layout_piece *p = first; p <= last; p++) {
         layout_census n = layout_count(p->line->words, p->line->word_count), *all = &part->census;
         *all = (layout_census){all->characters + n.characters, all->letters + n.letters,
                                all->capitals + n.capitals, all->digits + n.digits};
-        part->rect = layout_unite(part->rect, layout_rect_of(p->box));
+        part->rect = rect_union(part->rect, layout_rect_of(p->box));
         part->words += (int)p->line->word_count;
         if (p > first && p->row == p[-1].row)
             part->has_cells |= p->box.left - p[-1].box.right > MIN_CELL_GAP * p->box.height;

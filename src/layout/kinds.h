@@ -8,7 +8,7 @@
 typedef struct {
     ocr_block *block;
     layout_piece *first, *last;
-    layout_rect rect;
+    ocr_rect rect;
     layout_census census;
     int rows, words;
     bool has_cells; /* a row has a gap wider than any between words */

@@ -70,7 +70,7 @@ static bool starts_note(const layout_part *part)
 /* The words of a logo: at the very top of an upright page, and off the text's margin and middle. */
 static bool is_letterhead(const layout_parts *page, const layout_part *part)
 {
-    layout_rect sheet = page->sheet->page, own = part->rect;
+    ocr_rect sheet = page->sheet->page, own = part->rect;
     float height = sheet.bottom - sheet.top, slack = 2 * page->sheet->height;
     if (!layout_is_paragraph(part) || part->words > MAX_LOGO_WORDS ||
         height < sheet.right - sheet.left || own.bottom - sheet.top > LETTERHEAD * height ||
@@ -86,7 +86,7 @@ static bool is_letterhead(const layout_parts *page, const layout_part *part)
 
 static bool is_running(const layout_parts *page, const layout_part *part, bool at_foot)
 {
-    layout_rect sheet = page->sheet->page;
+    ocr_rect sheet = page->sheet->page;
     float depth = at_foot ? sheet.bottom - part->rect.top : part->rect.bottom - sheet.top;
     ocr_font font = part->block->font;
     bool sure = part->rows == 1 &&
@@ -113,7 +113,7 @@ static bool is_running(const layout_parts *page, const layout_part *part, bool a
 void layout_find_margins(const layout_parts *page)
 {
     enum { MAX_TRIED = 12 }; /* parts at each end of the page */
-    layout_rect sheet = page->sheet->page;
+    ocr_rect sheet = page->sheet->page;
     if (page->count < 2 || sheet.bottom - sheet.top < MIN_PAGE_HEIGHT * page->sheet->height)
         return;
     for (size_t i = 0; i < page->count && i < MAX_TRIED; i++) {
@@ -144,7 +144,7 @@ static bool ends_column(const layout_parts *page, const layout_part *last)
 /* Footnotes are the small type that ends a column, from a rule or from the first mark. */
 void layout_find_footnotes(const layout_parts *page)
 {
-    layout_rect sheet = page->sheet->page;
+    ocr_rect sheet = page->sheet->page;
     float highest = sheet.top + FOOTNOTE_START * (sheet.bottom - sheet.top);
     for (size_t end = 1; end < page->count; end++) {
         layout_part *last = &page->parts[end], *first = NULL;

@@ -156,13 +156,13 @@ static bool join_stack(ocr_page *page, const layout_sheet *sheet, const layout_i
     const layout_piece *stack[MAX_STACK];
     char text[8 * MAX_STACK + 1] = "", *end = text;
     size_t count = 0, partners = 0, alphabetical = 0, capitals = 0;
-    layout_rect rect = LAYOUT_NO_RECT;
+    ocr_rect rect = OCR_NO_RECT;
     for (const layout_piece *p = top; p && count < MAX_STACK; p = letter_below(sheet, index, p)) {
         alphabetical += count == 0 || (unsigned)(*stacked_letter(p->line) - end[-1]) <= 1;
         end = stpcpy(end, stacked_letter(p->line));
         capitals += is_lone_capital(p->line);
         partners += has_partner(index, p->box);
-        rect = layout_unite(rect, layout_rect_of(p->box));
+        rect = rect_union(rect, layout_rect_of(p->box));
         stack[count++] = p;
     }
     if (count < MIN_STACK || 2 * partners > count || alphabetical == count || 2 * capitals <= count)

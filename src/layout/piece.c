@@ -132,18 +132,18 @@ static bool straighten(layout_sheet *sheet)
     return true;
 }
 
-static layout_rect bounds(const layout_frame *frame, const ocr_quad *quad)
+static ocr_rect bounds(const layout_frame *frame, const ocr_quad *quad)
 {
-    layout_rect rect = LAYOUT_NO_RECT;
+    ocr_rect rect = OCR_NO_RECT;
     for (int i = 0; i < 4; i++) {
         ocr_point p = place(frame, quad->p[i]);
-        rect = layout_unite(rect, (layout_rect){p.x, p.y, p.x, p.y});
+        rect = rect_union(rect, (ocr_rect){p.x, p.y, p.x, p.y});
     }
     return rect;
 }
 
 /* How far straightening has moved the text near a place upwards. */
-static float lift_at(const layout_sheet *sheet, layout_rect rect)
+static float lift_at(const layout_sheet *sheet, ocr_rect rect)
 {
     size_t from = 0;
     for (size_t to = sheet->count - 1; from < to;) {
@@ -156,14 +156,14 @@ static float lift_at(const layout_sheet *sheet, layout_rect rect)
     return sheet->pieces[from].slope * ((rect.left + rect.right) / 2 - sheet->centre);
 }
 
-layout_rect layout_rect_in(const layout_sheet *sheet, const ocr_quad *quad)
+ocr_rect layout_rect_in(const layout_sheet *sheet, const ocr_quad *quad)
 {
-    layout_rect rect = bounds(&sheet->frame, quad);
+    ocr_rect rect = bounds(&sheet->frame, quad);
     float lift = lift_at(sheet, rect);
-    return (layout_rect){rect.left, rect.top - lift, rect.right, rect.bottom - lift};
+    return (ocr_rect){rect.left, rect.top - lift, rect.right, rect.bottom - lift};
 }
 
-ocr_quad layout_quad_of(const layout_sheet *sheet, layout_rect r)
+ocr_quad layout_quad_of(const layout_sheet *sheet, ocr_rect r)
 {
     const layout_frame *frame = &sheet->frame;
     ocr_quad quad = {{{r.left, r.top}, {r.right, r.top}, {r.right, r.bottom}, {r.left, r.bottom}}};

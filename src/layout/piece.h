@@ -4,7 +4,7 @@
 #define OCR_LAYOUT_PIECE_H
 
 #include "base/quantile.h"
-#include "layout/rect.h"
+#include "base/rect.h"
 #include "page/page.h"
 
 #include <stdbool.h>
@@ -34,9 +34,9 @@ static inline float layout_bottom(layout_box b)
     return b.mid + b.height / 2;
 }
 
-static inline layout_rect layout_rect_of(layout_box b)
+static inline ocr_rect layout_rect_of(layout_box b)
 {
-    return (layout_rect){b.left, layout_top(b), b.right, layout_bottom(b)};
+    return (ocr_rect){b.left, layout_top(b), b.right, layout_bottom(b)};
 }
 
 /* The length that two boxes share from left to right; negative for a gap. */
@@ -85,7 +85,7 @@ typedef struct {
     layout_frame frame;
     layout_piece *pieces; /* top to bottom at first */
     size_t count;
-    layout_rect page;
+    ocr_rect page;
     float centre; /* of its text, from left to right */
     float height; /* of most of its lines */
     float space;  /* the usual white between words, in heights */
@@ -106,7 +106,7 @@ bool layout_turns_from(const layout_sheet *sheet, const ocr_line *line);
 bool layout_usual_font(const layout_piece *pieces, size_t count, ocr_font *font);
 
 /* From the page's image to the sheet, for what is no text, and back. */
-layout_rect layout_rect_in(const layout_sheet *sheet, const ocr_quad *quad);
-ocr_quad layout_quad_of(const layout_sheet *sheet, layout_rect rect);
+ocr_rect layout_rect_in(const layout_sheet *sheet, const ocr_quad *quad);
+ocr_quad layout_quad_of(const layout_sheet *sheet, ocr_rect rect);
 
 #endif

@@ -8,13 +8,13 @@ static const float MIN_PANEL_TEXT = 1.8f;
 /* In text heights: how far from a chart the title of its axis is. */
 static const float MAX_AXIS_GAP = 3;
 
-bool layout_is_free_in(const layout_piece *piece, layout_rect rect)
+bool layout_is_free_in(const layout_piece *piece, ocr_rect rect)
 {
     float x = layout_centre(piece->box), y = piece->box.mid;
-    return piece->region == 0 && layout_encloses(rect, (layout_rect){x, y, x, y});
+    return piece->region == 0 && rect_contains(rect, (ocr_rect){x, y, x, y});
 }
 
-int layout_add_region(layout_regions *r, layout_region_kind kind, layout_rect rect)
+int layout_add_region(layout_regions *r, layout_region_kind kind, ocr_rect rect)
 {
     size_t taken = 0;
     for (size_t i = 0; r->count < LAYOUT_MAX_REGIONS && i < r->sheet->count; i++) {
@@ -29,33 +29,33 @@ int layout_add_region(layout_regions *r, layout_region_kind kind, layout_rect re
     return r->count++;
 }
 
-static bool is_panel(const layout_regions *r, layout_rect rect)
+static bool is_panel(const layout_regions *r, ocr_rect rect)
 {
     const layout_sheet *sheet = r->sheet;
-    layout_rect text = LAYOUT_NO_RECT, loose = layout_grow(rect, PANEL_SLACK * sheet->height);
+    ocr_rect text = OCR_NO_RECT, loose = rect_grow(rect, PANEL_SLACK * sheet->height);
     size_t words = 0;
     for (const layout_piece *p = sheet->pieces; p < sheet->pieces + sheet->count; p++) {
-        layout_rect own = layout_rect_of(p->box);
+        ocr_rect own = layout_rect_of(p->box);
         if (layout_is_free_in(p, rect)) {
-            text = layout_unite(text, own);
+            text = rect_union(text, own);
             words = OCR_MAX(words, p->line->word_count);
         }
     }
     for (int i = 1; i < r->count; i++) {
-        if (layout_touches(layout_grow(rect, -sheet->height), r->items[i].rect) &&
-            !layout_encloses(loose, r->items[i].rect))
+        if (rect_touch(rect_grow(rect, -sheet->height), r->items[i].rect) &&
+            !rect_contains(loose, r->items[i].rect))
             return false;
     }
     /* A shaded column of figures, or an editor's margin, belongs to the rows beside it. */
     return words > 1 && text.bottom - text.top > MIN_PANEL_TEXT * sheet->height &&
-           layout_encloses(loose, text);
+           rect_contains(loose, text);
 }
 
 static int by_area(const void *left, const void *right)
 {
-    const layout_rect *a = left, *b = right;
-    if (layout_area(*a) != layout_area(*b))
-        return OCR_ORDER(layout_area(*a), layout_area(*b));
+    const ocr_rect *a = left, *b = right;
+    if (rect_area(*a) != rect_area(*b))
+        return OCR_ORDER(rect_area(*a), rect_area(*b));
     return a->top != b->top ? OCR_ORDER(a->top, b->top) : OCR_ORDER(a->left, b->left);
 }
 
@@ -69,11 +69,11 @@ static void find_panels(layout_regions *r, layout_rects *frames)
     }
     qsort(frames->items, frames->count, sizeof *frames->items, by_area);
     for (size_t i = 0; i < frames->count; i++) {
-        layout_rect rect = frames->items[i];
+        ocr_rect rect = frames->items[i];
         int panel = is_panel(r, rect) ? layout_add_region(r, LAYOUT_PANEL, rect) : 0;
         for (int inner = 1; inner < panel; inner++) {
             if (r->items[inner].parent == 0 &&
-                layout_encloses(layout_grow(rect, r->sheet->height), r->items[inner].rect))
+                rect_contains(rect_grow(rect, r->sheet->height), r->items[inner].rect))
                 r->items[inner].parent = panel;
         }
     }
@@ -81,7 +81,7 @@ static void find_panels(layout_regions *r, layout_rects *frames)
 
 bool layout_find_regions(layout_regions *r)
 {
-    layout_rect room[2][LAYOUT_MAX_REGIONS];
+    ocr_rect room[2][LAYOUT_MAX_REGIONS];
     layout_rects art = {room[0], 0}, frames = {room[1], 0};
     layout_find_art(r, &art);
     if (!layout_find_lattices(r, &art, &frames))
@@ -107,7 +107,7 @@ void layout_adopt_sideways(layout_regions *r, ocr_page *page)
     for (ocr_line *line = page->lines; line < page->lines + page->line_count; line++) {
         if (!layout_turns_from(sheet, line))
             continue;
-        layout_rect own = layout_rect_in(sheet, &line->quad);
+        ocr_rect own = layout_rect_in(sheet, &line->quad);
         layout_piece piece = {
             .box = {own.left, own.right + 1, own.bottom - sheet->height / 2, sheet->height},
             .line = line,
@@ -115,7 +115,7 @@ void layout_adopt_sideways(layout_regions *r, ocr_page *page)
         for (int i = 1; i < r->count && line->row != LAYOUT_ADOPTED; i++) {
             float reach = r->items[i].kind == LAYOUT_FIGURE ? MAX_AXIS_GAP * sheet->height : 0;
             if (r->items[i].kind == LAYOUT_PANEL ||
-                !layout_is_free_in(&piece, layout_grow(r->items[i].rect, reach)))
+                !layout_is_free_in(&piece, rect_grow(r->items[i].rect, reach)))
                 continue;
             piece.region = i;
             sheet->pieces[count++] = piece;

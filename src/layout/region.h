@@ -13,7 +13,7 @@ typedef enum {
 
 typedef struct {
     layout_region_kind kind;
-    layout_rect rect;
+    ocr_rect rect;
     int parent; /* the panel that it lies in */
 } layout_region;
 
@@ -35,9 +35,9 @@ bool layout_find_regions(layout_regions *regions);
 void layout_adopt_sideways(layout_regions *regions, ocr_page *page);
 
 /* Whether the piece is in no region yet, and has its middle in the rectangle. */
-bool layout_is_free_in(const layout_piece *piece, layout_rect rect);
+bool layout_is_free_in(const layout_piece *piece, ocr_rect rect);
 /* Adds a region that takes the free pieces in the rectangle, and returns it; 0 if there is none. */
-int layout_add_region(layout_regions *regions, layout_region_kind kind, layout_rect rect);
+int layout_add_region(layout_regions *regions, layout_region_kind kind, ocr_rect rect);
 
 /* The steps of layout_find_regions(), in order. `art` and `frames` have room for the most regions.
  */
@@ -48,6 +48,6 @@ bool layout_find_ruled_tables(layout_regions *regions);
 bool layout_find_headed_tables(layout_regions *regions);
 
 /* Adds to the art, unless the rectangle has too much text in it. */
-void layout_add_art(const layout_sheet *sheet, layout_rects *art, layout_rect rect);
+void layout_add_art(const layout_sheet *sheet, layout_rects *art, ocr_rect rect);
 
 #endif

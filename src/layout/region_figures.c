@@ -19,7 +19,7 @@ static const float MAX_ROW_OFFSET = 0.4f, MAX_STAIN = 14;
 enum { MAX_PIECES = 2500 };
 enum { MIN_BARS = 3, MIN_SENTENCE = 7, MAX_LABEL_WORDS = 3, MAX_ROUNDS = 6 };
 
-static bool holds_phrase(const layout_sheet *sheet, layout_rect shade)
+static bool holds_phrase(const layout_sheet *sheet, ocr_rect shade)
 {
     for (const layout_piece *p = sheet->pieces; p < sheet->pieces + sheet->count; p++) {
         if (layout_is_free_in(p, shade) && !layout_is_figure(p->line->words, p->line->word_count))
@@ -28,30 +28,30 @@ static bool holds_phrase(const layout_sheet *sheet, layout_rect shade)
     return false;
 }
 
-static layout_rect transposed(layout_rect r)
+static ocr_rect transposed(ocr_rect r)
 {
-    return (layout_rect){r.top, -r.right, r.bottom, -r.left};
+    return (ocr_rect){r.top, -r.right, r.bottom, -r.left};
 }
 
 /* The box around a shade and those that stand on the same line, if they differ as bars do. */
-static layout_rect find_bars(const layout_regions *r, size_t first, bool level)
+static ocr_rect find_bars(const layout_regions *r, size_t first, bool level)
 {
     const layout_rects *shades = &r->drawing->shades;
     float slack = BAR_SLACK * r->sheet->height;
-    layout_rect all = shades->items[first], own = level ? transposed(all) : all;
+    ocr_rect all = shades->items[first], own = level ? transposed(all) : all;
     int bars = 1, unlike = 0;
     for (size_t i = 0; i < shades->count; i++) {
-        layout_rect other = level ? transposed(shades->items[i]) : shades->items[i];
+        ocr_rect other = level ? transposed(shades->items[i]) : shades->items[i];
         if (i == first || fabsf(other.bottom - own.bottom) > slack ||
             fabsf((other.right - other.left) - (own.right - own.left)) > slack)
             continue;
         bars++;
         unlike += fabsf(other.top - own.top) > slack;
-        all = layout_unite(all, shades->items[i]);
+        all = rect_union(all, shades->items[i]);
     }
     bool chart = r->sheet->count <= MAX_PIECES && bars >= MIN_BARS && unlike >= 2 &&
                  !holds_phrase(r->sheet, shades->items[first]);
-    return chart ? all : LAYOUT_NO_RECT;
+    return chart ? all : OCR_NO_RECT;
 }
 
 static bool is_running_text(const layout_sheet *sheet, const layout_piece *piece)
@@ -62,28 +62,28 @@ static bool is_running_text(const layout_sheet *sheet, const layout_piece *piece
 }
 
 /* Whether the rectangle has no more text in it than a figure has. */
-static bool is_sparse(const layout_sheet *sheet, layout_rect rect)
+static bool is_sparse(const layout_sheet *sheet, ocr_rect rect)
 {
     float text = 0;
     int sentences = 0;
     for (const layout_piece *p = sheet->pieces; p < sheet->pieces + sheet->count; p++) {
-        layout_rect own = layout_rect_of(p->box);
-        float shared = layout_area(layout_intersect(own, rect));
+        ocr_rect own = layout_rect_of(p->box);
+        float shared = rect_area(rect_intersection(own, rect));
         text += shared;
-        sentences += 4 * shared > layout_area(own) && is_running_text(sheet, p);
+        sentences += 4 * shared > rect_area(own) && is_running_text(sheet, p);
     }
-    return sentences < 2 && text < MAX_TEXT_SHARE * layout_area(rect) &&
-           layout_area(rect) < MAX_PAGE_SHARE * layout_area(sheet->page);
+    return sentences < 2 && text < MAX_TEXT_SHARE * rect_area(rect) &&
+           rect_area(rect) < MAX_PAGE_SHARE * rect_area(sheet->page);
 }
 
-void layout_add_art(const layout_sheet *sheet, layout_rects *art, layout_rect rect)
+void layout_add_art(const layout_sheet *sheet, layout_rects *art, ocr_rect rect)
 {
-    if (sheet->count > MAX_PIECES || layout_area(rect) == 0 || !is_sparse(sheet, rect))
+    if (sheet->count > MAX_PIECES || rect_area(rect) == 0 || !is_sparse(sheet, rect))
         return;
-    for (layout_rect *other = art->items; other < art->items + art->count; other++) {
-        if (layout_touches(layout_grow(*other, MAX_ART_GAP * sheet->height), rect) &&
-            is_sparse(sheet, layout_unite(*other, rect))) {
-            *other = layout_unite(*other, rect);
+    for (ocr_rect *other = art->items; other < art->items + art->count; other++) {
+        if (rect_touch(rect_grow(*other, MAX_ART_GAP * sheet->height), rect) &&
+            is_sparse(sheet, rect_union(*other, rect))) {
+            *other = rect_union(*other, rect);
             return;
         }
     }
@@ -100,18 +100,18 @@ void layout_find_art(const layout_regions *r, layout_rects *art)
 }
 
 /* Axes, grid lines and the other parts of stacked bars. */
-static bool take_rules(const layout_regions *r, layout_rect *figure)
+static bool take_rules(const layout_regions *r, ocr_rect *figure)
 {
     bool grown = false;
     for (layout_axis axis = LAYOUT_LEVEL; axis <= LAYOUT_UPRIGHT; axis++) {
         layout_rules rules = r->drawing->rules[axis];
         for (size_t i = 0; i < rules.count; i++) {
-            layout_rect rule = layout_rule_rect(rules.items[i], axis);
-            if (layout_encloses(*figure, rule) ||
-                !layout_touches(layout_grow(*figure, MAX_RULE_GAP * r->sheet->height), rule) ||
-                !is_sparse(r->sheet, layout_unite(*figure, rule)))
+            ocr_rect rule = layout_rule_rect(rules.items[i], axis);
+            if (rect_contains(*figure, rule) ||
+                !rect_touch(rect_grow(*figure, MAX_RULE_GAP * r->sheet->height), rule) ||
+                !is_sparse(r->sheet, rect_union(*figure, rule)))
                 continue;
-            *figure = layout_unite(*figure, rule);
+            *figure = rect_union(*figure, rule);
             grown = true;
         }
     }
@@ -132,23 +132,23 @@ static bool is_label(const layout_sheet *sheet, const layout_piece *piece)
 }
 
 /* Whether the rectangle would take in text that is neither a label nor in the figure already. */
-static bool takes_other_text(const layout_sheet *sheet, layout_rect figure, layout_rect grown)
+static bool takes_other_text(const layout_sheet *sheet, ocr_rect figure, ocr_rect grown)
 {
     for (const layout_piece *p = sheet->pieces; p < sheet->pieces + sheet->count; p++) {
-        if (p->region == 0 && layout_touches(layout_grow(grown, -1), layout_rect_of(p->box)) &&
+        if (p->region == 0 && rect_touch(rect_grow(grown, -1), layout_rect_of(p->box)) &&
             !layout_is_free_in(p, figure) && !is_label(sheet, p))
             return true;
     }
     return false;
 }
 
-static bool take_labels(const layout_sheet *sheet, layout_rect *figure)
+static bool take_labels(const layout_sheet *sheet, ocr_rect *figure)
 {
     bool grown = false;
     for (const layout_piece *p = sheet->pieces; p < sheet->pieces + sheet->count; p++) {
-        layout_rect own = layout_rect_of(p->box), both = layout_unite(*figure, own);
-        if (p->region != 0 || layout_encloses(*figure, own) ||
-            !layout_touches(layout_grow(*figure, MAX_LABEL_GAP * sheet->height), own) ||
+        ocr_rect own = layout_rect_of(p->box), both = rect_union(*figure, own);
+        if (p->region != 0 || rect_contains(*figure, own) ||
+            !rect_touch(rect_grow(*figure, MAX_LABEL_GAP * sheet->height), own) ||
             !is_label(sheet, p) || takes_other_text(sheet, *figure, both) ||
             !is_sparse(sheet, both))
             continue;
@@ -168,7 +168,7 @@ static bool is_title(const layout_sheet *sheet, const layout_piece *piece)
 
 /* A signature, a stamp or a stain lies among the rows of a form, and the values under it belong to
  * the labels beside it. */
-static bool lies_in_rows(const layout_sheet *sheet, layout_rect figure)
+static bool lies_in_rows(const layout_sheet *sheet, ocr_rect figure)
 {
     const layout_piece *end = sheet->pieces + sheet->count;
     size_t inside = 0, labelled = 0;
@@ -198,11 +198,10 @@ static bool lies_in_rows(const layout_sheet *sheet, layout_rect figure)
 void layout_find_figures(layout_regions *r, const layout_rects *art)
 {
     for (size_t i = 0; i < art->count; i++) {
-        layout_rect figure = art->items[i];
+        ocr_rect figure = art->items[i];
         bool in_table = false;
         for (int other = 1; other < r->count; other++)
-            in_table |=
-                layout_encloses(layout_grow(r->items[other].rect, r->sheet->height), figure);
+            in_table |= rect_contains(rect_grow(r->items[other].rect, r->sheet->height), figure);
         if (in_table)
             continue;
         for (int round = 0; round < MAX_ROUNDS && take_rules(r, &figure);)

@@ -11,22 +11,22 @@ enum {
     MIN_BOXES = 3          /* rules between the rows of a table of one column */
 };
 
-static void add_frame(layout_rects *frames, layout_rect rect)
+static void add_frame(layout_rects *frames, ocr_rect rect)
 {
     if (frames->count < LAYOUT_MAX_REGIONS)
         frames->items[frames->count++] = rect;
 }
 
-static float art_in(const layout_rects *art, layout_rect rect)
+static float art_in(const layout_rects *art, ocr_rect rect)
 {
     float area = 0;
     for (size_t i = 0; i < art->count; i++)
-        area += layout_area(layout_intersect(art->items[i], rect));
-    return area / layout_area(rect);
+        area += rect_area(rect_intersection(art->items[i], rect));
+    return area / rect_area(rect);
 }
 
 /* A sheet with several pages on it has frames that share their sides. */
-static bool add_pages(layout_regions *r, layout_rect rect)
+static bool add_pages(layout_regions *r, ocr_rect rect)
 {
     float margin = MIN_PAGE_ROWS * r->sheet->height, edges[2][4] = {{rect.top}, {rect.left}};
     const float ends[2] = {rect.bottom, rect.right};
@@ -50,13 +50,13 @@ static bool add_pages(layout_regions *r, layout_rect rect)
         return false;
     for (int i = 0; i < parts[0] * parts[1]; i++) {
         const float *y = &edges[0][i / parts[1]], *x = &edges[1][i % parts[1]];
-        layout_add_region(r, LAYOUT_PANEL, (layout_rect){x[0], y[0], x[1], y[1]});
+        layout_add_region(r, LAYOUT_PANEL, (ocr_rect){x[0], y[0], x[1], y[1]});
     }
     return true;
 }
 
 /* Leaves out what a frame holds above and below the upright rules, but for a title or a total. */
-static layout_rect trim(const layout_regions *r, layout_text_rows rows, layout_rect rect)
+static ocr_rect trim(const layout_regions *r, layout_text_rows rows, ocr_rect rect)
 {
     float margin = r->sheet->height, top = INFINITY, bottom = -INFINITY;
     layout_rules rules =
@@ -70,7 +70,7 @@ static layout_rect trim(const layout_regions *r, layout_text_rows rows, layout_r
     if (top > bottom)
         return layout_is_drawn_frame(r, rect)
                    ? rect
-                   : (layout_rect){rect.left, rect.top, rect.right, rect.top};
+                   : (ocr_rect){rect.left, rect.top, rect.right, rect.top};
     size_t first = layout_rows_above(rows, rect.top), above = layout_rows_above(rows, top);
     size_t last = layout_rows_above(rows, bottom), below = layout_rows_above(rows, rect.bottom);
     if (above > first &&
@@ -82,19 +82,18 @@ static layout_rect trim(const layout_regions *r, layout_text_rows rows, layout_r
 }
 
 /* Of the kind that there are fewer of. */
-static size_t count_rules(const layout_regions *r, layout_rect rect)
+static size_t count_rules(const layout_regions *r, ocr_rect rect)
 {
     size_t counts[2] = {0};
     for (layout_axis axis = LAYOUT_LEVEL; axis <= LAYOUT_UPRIGHT; axis++) {
         for (size_t i = 0; i < r->drawing->rules[axis].count; i++)
             counts[axis] +=
-                layout_encloses(rect, layout_rule_rect(r->drawing->rules[axis].items[i], axis));
+                rect_contains(rect, layout_rule_rect(r->drawing->rules[axis].items[i], axis));
     }
     return OCR_MIN(counts[0], counts[1]);
 }
 
-static bool try_lattice(layout_regions *r, layout_rect rect, layout_rects *art,
-                        layout_rects *frames)
+static bool try_lattice(layout_regions *r, ocr_rect rect, layout_rects *art, layout_rects *frames)
 {
     if (add_pages(r, rect))
         return true;
@@ -130,7 +129,7 @@ bool layout_find_lattices(layout_regions *r, layout_rects *art, layout_rects *fr
     layout_rules level = r->drawing->rules[LAYOUT_LEVEL],
                  upright = r->drawing->rules[LAYOUT_UPRIGHT];
     size_t count = level.count + upright.count, *sets = calloc(count + 1, sizeof *sets);
-    layout_rect *rects = calloc(count + 1, sizeof *rects);
+    ocr_rect *rects = calloc(count + 1, sizeof *rects);
     float height = r->sheet->height;
     bool done = sets && rects;
     for (size_t i = 0; done && i < count; i++) {
@@ -139,13 +138,13 @@ bool layout_find_lattices(layout_regions *r, layout_rects *art, layout_rects *fr
                        ? layout_rule_rect(level.items[i], LAYOUT_LEVEL)
                        : layout_rule_rect(upright.items[i - level.count], LAYOUT_UPRIGHT);
         for (size_t j = 0; i >= level.count && j < level.count; j++) {
-            if (layout_touches(layout_grow(rects[i], LAYOUT_MAX_JOINT * height), rects[j]))
+            if (rect_touch(rect_grow(rects[i], LAYOUT_MAX_JOINT * height), rects[j]))
                 ocr_sets_join(sets, i, j);
         }
     }
     for (size_t i = 0; done && i < count; i++) {
-        layout_rect *root = &rects[ocr_sets_root(sets, i)];
-        *root = layout_unite(*root, rects[i]);
+        ocr_rect *root = &rects[ocr_sets_root(sets, i)];
+        *root = rect_union(*root, rects[i]);
     }
     for (size_t i = 0, tries = 0; done && i < level.count && tries < layout_max_tries(r); i++) {
         if (sets[i] == i && rects[i].bottom - rects[i].top > 2 * height &&

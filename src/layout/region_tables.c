@@ -10,7 +10,7 @@ static const float MIN_PROSE_WIDTH = 0.7f;
 typedef enum { BAND_OTHER, BAND_LABEL, BAND_CELLS } band_kind;
 
 /* What lies between two rules of a stack. */
-static band_kind judge_band(layout_text_rows rows, layout_rect band, float height)
+static band_kind judge_band(layout_text_rows rows, ocr_rect band, float height)
 {
     size_t from = layout_rows_above(rows, band.top), to = layout_rows_above(rows, band.bottom),
            cells = 0;
@@ -30,10 +30,10 @@ static band_kind judge_band(layout_text_rows rows, layout_rect band, float heigh
     return to - from <= 2 && white < (to > from ? 2 : 1.5f) * height ? BAND_LABEL : BAND_OTHER;
 }
 
-static bool try_bands(layout_regions *r, const layout_strip *s, layout_rect rect)
+static bool try_bands(layout_regions *r, const layout_strip *s, ocr_rect rect)
 {
     for (int i = 1; i < r->count; i++) {
-        if (layout_touches(layout_grow(rect, -r->sheet->height / 2), r->items[i].rect))
+        if (rect_touch(rect_grow(rect, -r->sheet->height / 2), r->items[i].rect))
             return true;
     }
     layout_table t;
@@ -49,7 +49,7 @@ static bool try_stack(layout_regions *r, size_t first, bool *used)
 {
     layout_rules rules = r->drawing->rules[LAYOUT_LEVEL];
     float height = r->sheet->height, slack = LAYOUT_MAX_END_OFFSET * height;
-    layout_rect band = layout_rule_rect(rules.items[first], LAYOUT_LEVEL), run = band;
+    ocr_rect band = layout_rule_rect(rules.items[first], LAYOUT_LEVEL), run = band;
     band_kind best = BAND_OTHER;
     layout_strip s = {0};
     bool done = true;
@@ -115,7 +115,7 @@ bool layout_find_headed_tables(layout_regions *r)
 {
     enum { MIN_ROWS = 4 };
     layout_strip s;
-    bool done = layout_take_strip(r, (layout_rect){-INFINITY, -INFINITY, INFINITY, INFINITY}, &s);
+    bool done = layout_take_strip(r, (ocr_rect){-INFINITY, -INFINITY, INFINITY, INFINITY}, &s);
     for (size_t i = 0, first = 0; done && i < s.rows.count; i++) {
         size_t from = i, to = i + 1;
         if (!is_header(r->sheet, &s.rows.items[i]))
@@ -124,7 +124,7 @@ bool layout_find_headed_tables(layout_regions *r)
         layout_table t = {.sheet = r->sheet,
                           .drawing = r->drawing,
                           .text = {s.rows.items + from, to - from},
-                          .rect = LAYOUT_NO_RECT};
+                          .rect = OCR_NO_RECT};
         done = layout_table_build(&t);
         if (done && from == i && t.rows >= MIN_ROWS && t.columns == (int)s.rows.items[i].gaps + 1 &&
             layout_is_table(&t))

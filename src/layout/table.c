@@ -24,7 +24,7 @@ static void measure(layout_table *t)
     layout_box all = t->chunks->box;
     for (size_t i = 0; i < t->chunk_count; i++) {
         all = layout_join(all, t->chunks[i].box);
-        t->rect = layout_unite(t->rect, layout_rect_of(t->chunks[i].box));
+        t->rect = rect_union(t->rect, layout_rect_of(t->chunks[i].box));
     }
     t->height = all.height;
     layout_rules rules = layout_rules_between(t->drawing, LAYOUT_LEVEL, first->box.mid,
@@ -108,9 +108,9 @@ static bool add_cell(const layout_table *t, const ocr_page *page, size_t slot, o
     while (cell->row + cell->row_span < t->rows &&
            t->owners[slot + (size_t)cell->row_span * t->columns] == slot)
         cell->row_span++;
-    ocr_quad quad = layout_quad_of(t->sheet, (layout_rect){t->xs[cell->column], t->ys[cell->row],
-                                                           t->xs[cell->column + cell->column_span],
-                                                           t->ys[cell->row + cell->row_span]});
+    ocr_quad quad = layout_quad_of(t->sheet, (ocr_rect){t->xs[cell->column], t->ys[cell->row],
+                                                        t->xs[cell->column + cell->column_span],
+                                                        t->ys[cell->row + cell->row_span]});
     cell->box = ocr_place_box(page, &quad);
     block->box = ocr_box_unite(block->box, cell->box);
     return cell->text != NULL;

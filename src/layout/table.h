@@ -46,7 +46,7 @@ typedef struct {
     const layout_sheet *sheet;
     const layout_drawing *drawing;
     layout_text_rows text;
-    layout_rect rect; /* of its rules, if it was found by them, or LAYOUT_NO_RECT */
+    ocr_rect rect; /* of its rules, if it was found by them, or OCR_NO_RECT */
     /* Found. */
     layout_chunk *chunks;
     size_t chunk_count;

@@ -89,9 +89,9 @@ bool layout_measure_type(layout_sheet *sheet)
 }
 
 /* A bullet alone is more likely a speck. */
-static bool has_fellow(const layout_rects *bullets, const layout_rect *own, float height)
+static bool has_fellow(const layout_rects *bullets, const ocr_rect *own, float height)
 {
-    for (const layout_rect *b = bullets->items; b < bullets->items + bullets->count; b++) {
+    for (const ocr_rect *b = bullets->items; b < bullets->items + bullets->count; b++) {
         float distance = fabsf(b->top - own->top);
         if (distance > height / 2 && distance < MAX_ITEM_HEIGHT * height &&
             fabsf(b->left - own->left) < height / 4)
@@ -103,7 +103,7 @@ static bool has_fellow(const layout_rects *bullets, const layout_rect *own, floa
 void layout_place_bullets(layout_sheet *sheet, const layout_drawing *drawing)
 {
     const layout_rects *bullets = &drawing->bullets;
-    for (const layout_rect *b = bullets->items; b < bullets->items + bullets->count; b++) {
+    for (const ocr_rect *b = bullets->items; b < bullets->items + bullets->count; b++) {
         layout_piece *best = NULL;
         for (layout_piece *p = sheet->pieces; p < sheet->pieces + sheet->count; p++) {
             float gap = p->box.left - b->left;

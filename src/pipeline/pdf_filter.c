@@ -45,7 +45,7 @@ bool pdf_filter_words(ocr_page *page, bool (*passes)(const pdf_job *job, const o
 }
 
 /* The ground is the median of the box's corners, and of the middles of its long sides. */
-static void paint_out(ocr_image *image, pdf_rect r)
+static void paint_out(ocr_image *image, ocr_rect r)
 {
     enum { SAMPLES = 6 };
     ocr_box b = {OCR_MAX((int)r.left, 0), OCR_MAX((int)r.top, 0),
@@ -73,16 +73,16 @@ static void paint_out(ocr_image *image, pdf_rect r)
 
 /* The reader need not see the words that are known. Large ones, such as watermarks, stay, since
  * there may be other text under them. */
-void pdf_hide_trusted_words(const pdf_job *job, ocr_image *image, pdf_rect place, float scale)
+void pdf_hide_trusted_words(const pdf_job *job, ocr_image *image, ocr_rect place, float scale)
 {
     const float max_size = 30 * PDF_POINT, margin = 0.08f; /* the second in ems */
     for (size_t i = 0; i < job->own.count; i++) {
         const pdf_own_word *word = &job->own.items[i];
         const pdf_span *span = pdf_span_of(job, word);
-        pdf_rect r = pdf_grow(word->box, margin * span->font.size);
+        ocr_rect r = rect_grow(word->box, margin * span->font.size);
         if (word->standing == PDF_TRUSTED && !pdf_is_diagonal(span) && span->font.size <= max_size)
             paint_out(image,
-                      (pdf_rect){scale * (r.left - place.left), scale * (r.top - place.top),
+                      (ocr_rect){scale * (r.left - place.left), scale * (r.top - place.top),
                                  scale * (r.right - place.left), scale * (r.bottom - place.top)});
     }
 }

@@ -10,46 +10,46 @@ static const float DRAWING_REACH = 10 * PDF_POINT, MIN_PICTURE = 36 * PDF_POINT;
 static const float WHITE = 0.99f, BACKGROUND_SHARE = 0.8f;
 enum { MAX_GRAPHICS = 20000, MAX_DRAWINGS = 512 };
 
-typedef PDF_LIST(pdf_rect) rect_list;
+typedef PDF_LIST(ocr_rect) rect_list;
 typedef PDF_LIST(ocr_graphic) graphic_list;
 
-static bool add(graphic_list *graphics, ocr_graphic_kind kind, pdf_rect box)
+static bool add(graphic_list *graphics, ocr_graphic_kind kind, ocr_rect box)
 {
     return graphics->count >= MAX_GRAPHICS ||
-           PDF_PUSH(graphics, ((ocr_graphic){kind, pdf_corners(box)}));
+           PDF_PUSH(graphics, ((ocr_graphic){kind, rect_corners(box)}));
 }
 
-static pdf_rect transposed(pdf_rect r)
+static ocr_rect transposed(ocr_rect r)
 {
-    return (pdf_rect){r.top, r.left, r.bottom, r.right};
+    return (ocr_rect){r.top, r.left, r.bottom, r.right};
 }
 
 static int by_middle(const void *a, const void *b)
 {
-    return OCR_ORDER(pdf_centre(*(const pdf_rect *)a).y, pdf_centre(*(const pdf_rect *)b).y);
+    return OCR_ORDER(rect_centre(*(const ocr_rect *)a).y, rect_centre(*(const ocr_rect *)b).y);
 }
 
 static int by_left(const void *a, const void *b)
 {
-    return OCR_ORDER(((const pdf_rect *)a)->left, ((const pdf_rect *)b)->left);
+    return OCR_ORDER(((const ocr_rect *)a)->left, ((const ocr_rect *)b)->left);
 }
 
 /* Joins level pieces that continue each other. Upright ones come transposed. */
 static bool add_joined(graphic_list *graphics, rect_list *pieces, bool upright)
 {
-    pdf_rect *r = pieces->items;
+    ocr_rect *r = pieces->items;
     if (pieces->count)
         qsort(r, pieces->count, sizeof *r, by_middle);
     for (size_t first = 0, end = 0; first < pieces->count; first = end) {
         while (end < pieces->count &&
-               pdf_centre(r[end]).y <= pdf_centre(r[first]).y + MAX_RULE_OFFSET)
+               rect_centre(r[end]).y <= rect_centre(r[first]).y + MAX_RULE_OFFSET)
             end++;
         qsort(r + first, end - first, sizeof *r, by_left);
         for (size_t i = first; i < end;) {
-            pdf_rect rule = r[i];
+            ocr_rect rule = r[i];
             while (++i < end && r[i].left <= rule.right + MAX_RULE_GAP)
-                rule = pdf_union(rule, r[i]);
-            if (pdf_width(rule) >= MIN_RULE &&
+                rule = rect_union(rule, r[i]);
+            if (rect_width(rule) >= MIN_RULE &&
                 !add(graphics, OCR_GRAPHIC_RULE, upright ? transposed(rule) : rule))
                 return false;
         }
@@ -57,25 +57,25 @@ static bool add_joined(graphic_list *graphics, rect_list *pieces, bool upright)
     return true;
 }
 
-static bool add_to_drawings(rect_list *drawings, pdf_rect box)
+static bool add_to_drawings(rect_list *drawings, ocr_rect box)
 {
     for (size_t i = 0; i < drawings->count;) {
-        if (pdf_contains(drawings->items[i], box))
+        if (rect_contains(drawings->items[i], box))
             return true;
-        if (!pdf_touch(pdf_grow(box, DRAWING_REACH), drawings->items[i])) {
+        if (!rect_touch(rect_grow(box, DRAWING_REACH), drawings->items[i])) {
             i++;
             continue;
         }
-        box = pdf_union(box, drawings->items[i]);
+        box = rect_union(box, drawings->items[i]);
         drawings->items[i] = drawings->items[--drawings->count];
         i = 0;
     }
     return drawings->count == MAX_DRAWINGS || PDF_PUSH(drawings, box);
 }
 
-static bool is_picture(pdf_rect box)
+static bool is_picture(ocr_rect box)
 {
-    return OCR_MIN(pdf_width(box), pdf_height(box)) >= MIN_PICTURE;
+    return OCR_MIN(rect_width(box), rect_height(box)) >= MIN_PICTURE;
 }
 
 bool pdf_add_graphics(pdf_job *job, bool scan)
@@ -87,21 +87,21 @@ bool pdf_add_graphics(pdf_job *job, bool scan)
     bool fine = true;
     for (size_t i = 0; fine && i < job->content.marks.count; i++) {
         const pdf_mark *mark = &job->content.marks.items[i];
-        pdf_rect box = pdf_intersection(mark->box, job->area);
-        if (pdf_area(box) == 0 || pdf_area(box) > background || mark->colour > WHITE)
+        ocr_rect box = rect_intersection(mark->box, job->area);
+        if (rect_area(box) == 0 || rect_area(box) > background || mark->colour > WHITE)
             continue;
-        if (mark->kind == PDF_MARK_RULE && pdf_width(box) >= pdf_height(box))
+        if (mark->kind == PDF_MARK_RULE && rect_width(box) >= rect_height(box))
             fine = PDF_PUSH(&level, box);
         else if (mark->kind == PDF_MARK_RULE)
             fine = PDF_PUSH(&upright, transposed(box));
         else if (mark->kind == PDF_MARK_BOX || mark->kind == PDF_MARK_UNKNOWN)
-            fine = OCR_MIN(pdf_width(box), pdf_height(box)) < MIN_SHADE ||
+            fine = OCR_MIN(rect_width(box), rect_height(box)) < MIN_SHADE ||
                    add(&graphics, OCR_GRAPHIC_SHADE, box);
         else if (!scan)
             fine = add_to_drawings(&drawings, box);
     }
     for (size_t i = 0; fine && i < drawings.count; i++)
-        if (is_picture(drawings.items[i]) && pdf_area(drawings.items[i]) <= background)
+        if (is_picture(drawings.items[i]) && rect_area(drawings.items[i]) <= background)
             fine = add(&graphics, OCR_GRAPHIC_PICTURE, drawings.items[i]);
     fine = fine && add_joined(&graphics, &level, false) && add_joined(&graphics, &upright, true);
     page->graphics = graphics.items;

@@ -13,7 +13,7 @@ typedef struct {
     const char *text; /* glyphs from left to right */
     size_t span;
     float from, to; /* along the span's baseline */
-    pdf_rect box;
+    ocr_rect box;
     pdf_visibility visibility;
     enum { PDF_TRUSTED, PDF_SUSPECT, PDF_DROPPED } standing;
     bool misreadable; /* the reader saw its glyphs, so whatever it read there is this word */
@@ -26,14 +26,14 @@ typedef struct {
     pdf_document *pdf;
     poppler_job poppler;
     ocr_page *page;
-    pdf_rect area; /* the page, or the region that was asked for */
+    ocr_rect area; /* the page, or the region that was asked for */
 
     pdf_content content;
     pdf_words words;
     PDF_LIST(pdf_own_word) own;
 
     /* Where only a rendering shows what the page says. Images are not listed here. */
-    PDF_LIST(pdf_rect) regions;
+    PDF_LIST(ocr_rect) regions;
     bool needs_fonts;     /* some of them hold text */
     bool content_unknown; /* it could not be followed, and the whole page is one region */
 } pdf_job;
@@ -64,7 +64,7 @@ ocr_status pdf_spell_line(const pdf_job *job, const pdf_own_word *words, size_t 
                           const pdf_span *base, ocr_line *line, ocr_error *err);
 
 /* Paints them over, in an image of `place` with `scale` pixels to one of the page. */
-void pdf_hide_trusted_words(const pdf_job *job, ocr_image *image, pdf_rect place, float scale);
+void pdf_hide_trusted_words(const pdf_job *job, ocr_image *image, ocr_rect place, float scale);
 
 /* Keeps only the words of the page's lines that pass. A line with a hole becomes two. */
 bool pdf_filter_words(ocr_page *page, bool (*passes)(const pdf_job *job, const ocr_word *word),

@@ -18,8 +18,8 @@ static const float MAX_SCRIPT_SIZE = 0.9f, MIN_SCRIPT_RISE = 0.1f;
 typedef struct {
     const pdf_job *job;
     PDF_LIST(ocr_line) lines;
-    PDF_LIST(pdf_rect) upright_rules;
-    PDF_LIST(pdf_rect) short_rules;
+    PDF_LIST(ocr_rect) upright_rules;
+    PDF_LIST(ocr_rect) short_rules;
 } builder;
 
 static float rise_over(const pdf_span *span, float at, const pdf_span *base)
@@ -31,9 +31,9 @@ static float rise_over(const pdf_span *span, float at, const pdf_span *base)
 static bool has_rule_between(const builder *b, const pdf_own_word *left, const pdf_own_word *right)
 {
     for (size_t i = 0; i < b->upright_rules.count; i++) {
-        pdf_rect rule = b->upright_rules.items[i];
-        ocr_point middle = {pdf_centre(rule).x, pdf_centre(right->box).y};
-        if (middle.x > left->box.right && middle.x < right->box.left && pdf_holds(rule, middle))
+        ocr_rect rule = b->upright_rules.items[i];
+        ocr_point middle = {rect_centre(rule).x, rect_centre(right->box).y};
+        if (middle.x > left->box.right && middle.x < right->box.left && rect_holds(rule, middle))
             return true;
     }
     return false;
@@ -45,9 +45,9 @@ static bool has_underscore(const builder *b, const pdf_own_word *left, const pdf
     const pdf_span *span = pdf_span_of(b->job, left);
     float em = span->font.size, gap = right->box.left - left->box.right;
     for (size_t i = 0; i < b->short_rules.count && span->along.x > MIN_COSINE; i++) {
-        pdf_rect rule = b->short_rules.items[i];
+        ocr_rect rule = b->short_rules.items[i];
         if (rule.left >= left->box.right - 1 && rule.right <= right->box.left + 1 &&
-            pdf_width(rule) > gap - 2 * MIN_SPACE * em && pdf_width(rule) > 2 * MIN_SPACE * em &&
+            rect_width(rule) > gap - 2 * MIN_SPACE * em && rect_width(rule) > 2 * MIN_SPACE * em &&
             fabsf(rule.top - span->origin.y) < 2 * MIN_SPACE * em)
             return true;
     }
@@ -140,13 +140,13 @@ static bool gather_rules(builder *b)
     bool fine = true;
     for (size_t i = 0; fine && i < b->job->content.marks.count; i++) {
         const pdf_mark *mark = &b->job->content.marks.items[i];
-        pdf_rect box = mark->box;
+        ocr_rect box = mark->box;
         if (mark->kind != PDF_MARK_RULE ||
             b->upright_rules.count + b->short_rules.count > MAX_RULES)
             continue;
-        if (pdf_height(box) > pdf_width(box))
+        if (rect_height(box) > rect_width(box))
             fine = PDF_PUSH(&b->upright_rules, box);
-        else if (pdf_width(box) < max_underscore)
+        else if (rect_width(box) < max_underscore)
             fine = PDF_PUSH(&b->short_rules, box);
     }
     return fine;

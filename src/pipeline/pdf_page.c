@@ -38,7 +38,7 @@ static ocr_status set_area(pdf_job *job)
     if (region.right > 0)
         box = (ocr_box){region.left, region.top, OCR_MIN(region.right, box.right),
                         OCR_MIN(region.bottom, box.bottom)};
-    job->area = (pdf_rect){(float)box.left, (float)box.top, (float)box.right, (float)box.bottom};
+    job->area = (ocr_rect){(float)box.left, (float)box.top, (float)box.right, (float)box.bottom};
     return OCR_OK;
 }
 
@@ -83,7 +83,7 @@ static ocr_status take_words(pdf_job *job, bool *any)
         return ocr_no_memory(&page->error);
     for (size_t i = 0; i < job->own.count; i++) {
         pdf_own_word *word = &job->own.items[i];
-        if (!pdf_holds(job->area, pdf_centre(word->box)))
+        if (!rect_holds(job->area, rect_centre(word->box)))
             word->visibility = PDF_CLIPPED;
         bool kept = always ? word->visibility != PDF_CLIPPED : word->visibility == PDF_VISIBLE;
         word->standing = kept ? PDF_TRUSTED : PDF_DROPPED;
@@ -103,9 +103,9 @@ static bool add_painted_regions(pdf_job *job)
         bool may_be_text = marks[i].kind == PDF_MARK_UNKNOWN ||
                            (marks[i].kind == PDF_MARK_GLYPHS && weight >= PDF_TEXT_WEIGHT);
         /* A word's I, l or 0 may be too plain to have been noted. */
-        pdf_rect box = marks[i].box;
-        float reach = OCR_MIN(OCR_MAX(pdf_width(box), pdf_height(box)), MAX_GLYPH_REACH);
-        if (may_be_text && !PDF_PUSH(&job->regions, pdf_grow(box, reach)))
+        ocr_rect box = marks[i].box;
+        float reach = OCR_MIN(OCR_MAX(rect_width(box), rect_height(box)), MAX_GLYPH_REACH);
+        if (may_be_text && !PDF_PUSH(&job->regions, rect_grow(box, reach)))
             return false;
     }
     return true;

@@ -14,7 +14,7 @@ static const float MIN_IMAGE_SHARE = 0.02f;
 
 static const pdf_image *image_of(const pdf_job *job, const pdf_mark *mark)
 {
-    if (mark->kind != PDF_MARK_IMAGE || pdf_area(pdf_intersection(mark->box, job->area)) == 0)
+    if (mark->kind != PDF_MARK_IMAGE || rect_area(rect_intersection(mark->box, job->area)) == 0)
         return NULL;
     return &job->content.images.items[mark->image];
 }
@@ -44,7 +44,7 @@ static bool lies_in_image(const pdf_job *job, ocr_point at, float margin)
 {
     for (size_t i = 0; i < job->content.marks.count; i++) {
         const pdf_mark *mark = &job->content.marks.items[i];
-        if (mark->kind == PDF_MARK_IMAGE && pdf_holds(pdf_grow(mark->box, margin), at))
+        if (mark->kind == PDF_MARK_IMAGE && rect_holds(rect_grow(mark->box, margin), at))
             return true;
     }
     return false;
@@ -52,12 +52,12 @@ static bool lies_in_image(const pdf_job *job, ocr_point at, float margin)
 
 static bool is_wanted(const pdf_job *job, const ocr_word *word)
 {
-    pdf_rect box = pdf_around(&word->quad);
-    float margin = OCR_MIN(pdf_width(box), pdf_height(box)) / 4;
+    ocr_rect box = rect_around(&word->quad);
+    float margin = OCR_MIN(rect_width(box), rect_height(box)) / 4;
     for (size_t i = 0; i < job->regions.count; i++)
-        if (pdf_touch(job->regions.items[i], pdf_grow(box, -margin)))
+        if (rect_touch(job->regions.items[i], rect_grow(box, -margin)))
             return true;
-    return lies_in_image(job, pdf_centre(box), margin);
+    return lies_in_image(job, rect_centre(box), margin);
 }
 
 /* Moves what was found on a piece to the page. The piece with most lines says how the page lies. */
@@ -72,7 +72,7 @@ static bool adopt(pdf_job *job, ocr_page *piece)
     /* Outside its images, the page's own paths are more exact. */
     size_t kept = 0;
     for (size_t i = 0; i < piece->graphic_count; i++)
-        if (lies_in_image(job, pdf_centre(pdf_around(&piece->graphics[i].quad)), 0) ||
+        if (lies_in_image(job, rect_centre(rect_around(&piece->graphics[i].quad)), 0) ||
             job->content_unknown)
             piece->graphics[kept++] = piece->graphics[i];
     piece->graphic_count = kept;
@@ -85,10 +85,10 @@ static bool adopt(pdf_job *job, ocr_page *piece)
 }
 
 /* Reads the part `shown` of an image that covers `place`, and frees the pixels. */
-static ocr_status read_piece(pdf_job *job, ocr_image image, pdf_rect place, pdf_rect shown)
+static ocr_status read_piece(pdf_job *job, ocr_image image, ocr_rect place, ocr_rect shown)
 {
-    ocr_point scale = {pdf_width(place) / (float)image.width,
-                       pdf_height(place) / (float)image.height};
+    ocr_point scale = {rect_width(place) / (float)image.width,
+                       rect_height(place) / (float)image.height};
     ocr_page piece = {.number = job->page->number, .image = image};
     piece.image.dpi_x = PDF_DPI / scale.x;
     piece.image.dpi_y = PDF_DPI / scale.y;
@@ -131,7 +131,7 @@ static bool images_stand_alone(const pdf_job *job)
             return false;
         for (const pdf_mark *later = mark + 1; later < end; later++) {
             float reach = later->kind == PDF_MARK_IMAGE ? PDF_POINT : -PDF_POINT;
-            if (later->kind != PDF_MARK_RULE && pdf_touch(pdf_grow(mark->box, reach), later->box))
+            if (later->kind != PDF_MARK_RULE && rect_touch(rect_grow(mark->box, reach), later->box))
                 return false;
         }
     }
@@ -156,7 +156,7 @@ static ocr_status read_images(pdf_job *job)
             free(image.pixels);
         else
             status = read_piece(job, image, pdf_apply_box(which->matrix, (double[]){0, 0, 1, 1}),
-                                pdf_intersection(mark->box, job->area));
+                                rect_intersection(mark->box, job->area));
     }
     return status;
 }
@@ -168,7 +168,7 @@ static double image_scale(const pdf_job *job)
     float total = 0;
     double finest = 0, any = 0;
     for (size_t i = 0; i < job->content.marks.count; i++)
-        total += image_of(job, &marks[i]) ? pdf_area(marks[i].box) : 0;
+        total += image_of(job, &marks[i]) ? rect_area(marks[i].box) : 0;
     for (size_t i = 0; i < job->content.marks.count; i++) {
         const pdf_image *image = image_of(job, &marks[i]);
         if (!image)
@@ -176,16 +176,16 @@ static double image_scale(const pdf_job *job)
         pdf_matrix m = image->matrix;
         double scale = fmax(image->width / hypot(m.a, m.b), image->height / hypot(m.c, m.d));
         any = fmax(any, scale);
-        finest = pdf_area(marks[i].box) >= MIN_IMAGE_SHARE * total ? fmax(finest, scale) : finest;
+        finest = rect_area(marks[i].box) >= MIN_IMAGE_SHARE * total ? fmax(finest, scale) : finest;
     }
     return finest > 0 ? finest : any;
 }
 
-static double choose_scale(const pdf_job *job, pdf_rect bounds)
+static double choose_scale(const pdf_job *job, ocr_rect bounds)
 {
     if (job->content_unknown)
         return 1;
-    double area = pdf_area(bounds), most = sqrt(MAX_RENDERED_PIXELS / area);
+    double area = rect_area(bounds), most = sqrt(MAX_RENDERED_PIXELS / area);
     double own = image_scale(job), usual = fmin(sqrt(USUAL_PIXELS / area), 1);
     /* Resampling blurs a coarse image, unless it is also enlarged. */
     double scale = own < usual ? fmin(2 * own, usual) : fmin(own, fmin(most, 2));
@@ -193,7 +193,7 @@ static double choose_scale(const pdf_job *job, pdf_rect bounds)
 }
 
 /* Widens `bounds` to the images, and looks for damage in them. */
-static ocr_status check_images(pdf_job *job, pdf_rect *bounds, bool *all_grey)
+static ocr_status check_images(pdf_job *job, ocr_rect *bounds, bool *all_grey)
 {
     int checked = 0;
     for (size_t i = 0; i < job->content.marks.count; i++) {
@@ -201,7 +201,7 @@ static ocr_status check_images(pdf_job *job, pdf_rect *bounds, bool *all_grey)
         const pdf_image *image = image_of(job, mark);
         if (!image)
             continue;
-        *bounds = pdf_union(*bounds, mark->box);
+        *bounds = rect_union(*bounds, mark->box);
         if (image->id.number && image->id.number == checked)
             continue;
         checked = image->id.number;
@@ -219,17 +219,17 @@ static ocr_status check_images(pdf_job *job, pdf_rect *bounds, bool *all_grey)
 static ocr_status read_rendering(pdf_job *job)
 {
     double start = ocr_now();
-    pdf_rect bounds = PDF_NO_RECT;
+    ocr_rect bounds = OCR_NO_RECT;
     for (size_t i = 0; i < job->regions.count; i++)
-        if (pdf_touch(job->regions.items[i], job->area))
-            bounds = pdf_union(bounds, job->regions.items[i]);
+        if (rect_touch(job->regions.items[i], job->area))
+            bounds = rect_union(bounds, job->regions.items[i]);
     poppler_view view = {.page = job->page->number,
                          .frame = &job->content.frame,
                          .grey = job->regions.count == 0,
                          .needs_fonts = job->needs_fonts};
     ocr_status status = check_images(job, &bounds, &view.grey);
-    bounds = pdf_intersection(pdf_grow(bounds, MARGIN), job->area);
-    if (status || pdf_area(bounds) == 0)
+    bounds = rect_intersection(rect_grow(bounds, MARGIN), job->area);
+    if (status || rect_area(bounds) == 0)
         return status;
     double s = view.scale = choose_scale(job, bounds);
     view.box = (ocr_box){(int)(s * bounds.left), (int)(s * bounds.top), (int)ceil(s * bounds.right),
@@ -241,7 +241,7 @@ static ocr_status read_rendering(pdf_job *job)
     job->page->seconds[OCR_STAGE_DECODE] += ocr_now() - start;
     if (status)
         return status;
-    pdf_rect place = {(float)(view.box.left / s), (float)(view.box.top / s),
+    ocr_rect place = {(float)(view.box.left / s), (float)(view.box.top / s),
                       (float)((view.box.left + image.width) / s),
                       (float)((view.box.top + image.height) / s)};
     pdf_hide_trusted_words(job, &image, place, (float)s);

@@ -46,7 +46,7 @@ static entry entry_of(const pdf_span *span, size_t index)
 }
 
 /* The box follows an axis even where the text does not, so its sides cut the baseline. */
-static void measure(const pdf_span *span, pdf_rect box, float *from, float *to)
+static void measure(const pdf_span *span, ocr_rect box, float *from, float *to)
 {
     bool sideways = runs_sideways(span);
     float start = sideways ? span->origin.x : span->origin.y;
@@ -59,11 +59,11 @@ static void measure(const pdf_span *span, pdf_rect box, float *from, float *to)
 
 /* Infinite where the span cannot have drawn the word. One word may also reach over several spans,
  * which all note that. */
-static float mismatch(pdf_span *span, pdf_rect box)
+static float mismatch(pdf_span *span, ocr_rect box)
 {
     float from, to, em = span->font.size;
-    float height = runs_sideways(span) ? pdf_height(box) : pdf_width(box);
-    float below = ocr_dot(ocr_minus(pdf_centre(box), span->origin), ocr_across(span->along));
+    float height = runs_sideways(span) ? rect_height(box) : rect_width(box);
+    float below = ocr_dot(ocr_minus(rect_centre(box), span->origin), ocr_across(span->along));
     if (fabsf(below) > (height + em) / 2)
         return INFINITY;
     measure(span, box, &from, &to);
@@ -79,7 +79,7 @@ static float mismatch(pdf_span *span, pdf_rect box)
 }
 
 /* The count of the entries, if no span fits. Sets *may_show if a visible one is close. */
-static size_t find_span(pdf_content *content, const entry *entries, size_t count, pdf_rect box,
+static size_t find_span(pdf_content *content, const entry *entries, size_t count, ocr_rect box,
                         bool *may_show)
 {
     size_t best = count;
@@ -112,12 +112,12 @@ static size_t find_span(pdf_content *content, const entry *entries, size_t count
 }
 
 /* For text that the viewer draws itself, as in a form field with no appearance. */
-static pdf_span span_around(const pdf_content *content, pdf_rect box, bool invisible)
+static pdf_span span_around(const pdf_content *content, ocr_rect box, bool invisible)
 {
-    float em = OCR_MAX(pdf_height(box), 1);
-    return (pdf_span){.origin = {box.left, pdf_centre(box).y + BOX_MIDDLE * em},
+    float em = OCR_MAX(rect_height(box), 1);
+    return (pdf_span){.origin = {box.left, rect_centre(box).y + BOX_MIDDLE * em},
                       .along = {1, 0},
-                      .to = pdf_width(box),
+                      .to = rect_width(box),
                       .font.size = em,
                       .face = content->faces,
                       .invisible = invisible,
@@ -141,7 +141,7 @@ bool pdf_place_words(pdf_job *job)
     float scale = (float)content->frame.user_unit * PDF_POINT;
     for (size_t i = 0; fine && i < job->words.words.count; i++) {
         const pdf_word *word = &job->words.words.items[i];
-        pdf_rect box = pdf_apply_box(
+        ocr_rect box = pdf_apply_box(
             (pdf_matrix){scale, 0, 0, scale, 0, 0},
             (double[]){word->box.left, word->box.top, word->box.right, word->box.bottom});
         bool may_show = false;
@@ -157,7 +157,7 @@ bool pdf_place_words(pdf_job *job)
         const pdf_span *span = pdf_span_of(job, &own);
         measure(span, box, &own.from, &own.to);
         ocr_quad quad = pdf_span_quad(span, own.from, own.to);
-        own.box = pdf_around(&quad);
+        own.box = rect_around(&quad);
         own.visibility = pdf_span_visibility(content, span, own.box);
         if (span->invisible && may_show)
             own.visibility = PDF_OBSCURED;

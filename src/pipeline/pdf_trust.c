@@ -85,10 +85,10 @@ static bool is_suspect(const face_tally *t)
             ((float)t->vowels < vowels * latin || (float)t->accented > MAX_ACCENTED * latin));
 }
 
-static bool is_shown(const pdf_job *job, const pdf_span *span, pdf_rect *box)
+static bool is_shown(const pdf_job *job, const pdf_span *span, ocr_rect *box)
 {
     *box = pdf_span_box(span);
-    return span->codes && pdf_touch(*box, job->area) &&
+    return span->codes && rect_touch(*box, job->area) &&
            pdf_span_visibility(&job->content, span, *box) == PDF_VISIBLE;
 }
 
@@ -101,7 +101,7 @@ static face_tally *tally_faces(const pdf_job *job)
     for (size_t i = 0; i < job->content.spans.count; i++) {
         const pdf_span *span = &job->content.spans.items[i];
         face_tally *t = &faces[span->face];
-        pdf_rect box;
+        ocr_rect box;
         t->lost_codes |= !span->has_words && is_shown(job, span, &box) ? span->codes : 0;
         t->unmapped = span->unmapped;
         t->technical = span->font.monospace || span->font.italic;
@@ -114,7 +114,7 @@ static face_tally *tally_faces(const pdf_job *job)
     return faces;
 }
 
-static bool add_region(pdf_job *job, pdf_rect box)
+static bool add_region(pdf_job *job, ocr_rect box)
 {
     job->needs_fonts = true;
     return PDF_PUSH(&job->regions, box);
@@ -126,7 +126,7 @@ bool pdf_find_suspects(pdf_job *job)
     bool fine = faces;
     for (size_t i = 0; fine && i < job->content.spans.count; i++) {
         const pdf_span *span = &job->content.spans.items[i];
-        pdf_rect box;
+        ocr_rect box;
         const face_tally *t = &faces[span->face];
         bool lost = !span->has_words && __builtin_popcount(t->lost_codes) >= MIN_LOST_CODES;
         if ((t->suspect || lost) && is_shown(job, span, &box))
@@ -173,20 +173,20 @@ static bool is_found_in(const char *text, const spelling *other)
     return (float)row[other->count] >= MIN_LIKENESS * (float)own.count;
 }
 
-static bool share_place(pdf_rect a, pdf_rect b)
+static bool share_place(ocr_rect a, ocr_rect b)
 {
-    return pdf_area(pdf_intersection(a, b)) > 0.4f * OCR_MIN(pdf_area(a), pdf_area(b));
+    return rect_area(rect_intersection(a, b)) > 0.4f * OCR_MIN(rect_area(a), rect_area(b));
 }
 
 /* What we read in a word's place. Returns the best confidence there, or 0. */
-static float read_at(const ocr_page *page, pdf_rect box, spelling *read)
+static float read_at(const ocr_page *page, ocr_rect box, spelling *read)
 {
     float confidence = 0;
     for (const ocr_line *line = page->lines; line < page->lines + page->line_count; line++) {
-        if (!pdf_touch(pdf_around(&line->quad), box))
+        if (!rect_touch(rect_around(&line->quad), box))
             continue;
         for (size_t i = 0; i < line->word_count; i++) {
-            if (share_place(pdf_around(&line->words[i].quad), box)) {
+            if (share_place(rect_around(&line->words[i].quad), box)) {
                 spell(read, line->words[i].text);
                 confidence = OCR_MAX(confidence, line->words[i].confidence);
             }
@@ -225,7 +225,7 @@ static void judge_suspects(pdf_job *job, face_tally *faces)
 /* Other words in the same place are a scan's own, under a typed stamp or watermark. */
 static bool is_new(const pdf_job *job, const ocr_word *word)
 {
-    pdf_rect box = pdf_around(&word->quad);
+    ocr_rect box = rect_around(&word->quad);
     spelling own = {.count = 0};
     for (size_t i = 0; i < job->own.count; i++) {
         const pdf_own_word *other = &job->own.items[i];
@@ -238,13 +238,13 @@ static bool is_new(const pdf_job *job, const ocr_word *word)
     return !is_found_in(word->text, &own);
 }
 
-static bool has_trusted_text(const pdf_job *job, pdf_rect box)
+static bool has_trusted_text(const pdf_job *job, ocr_rect box)
 {
     float covered = 0;
     for (size_t i = 0; i < job->own.count; i++)
         if (job->own.items[i].standing == PDF_TRUSTED)
-            covered += pdf_area(pdf_intersection(job->own.items[i].box, box));
-    return covered > pdf_area(box) / 2;
+            covered += rect_area(rect_intersection(job->own.items[i].box, box));
+    return covered > rect_area(box) / 2;
 }
 
 bool pdf_settle_words(pdf_job *job)
@@ -261,7 +261,7 @@ bool pdf_settle_words(pdf_job *job)
     }
     size_t kept = 0;
     for (size_t i = 0; i < page->unread_count; i++)
-        if (!has_trusted_text(job, pdf_around(&page->unread[i].quad)))
+        if (!has_trusted_text(job, rect_around(&page->unread[i].quad)))
             page->unread[kept++] = page->unread[i];
     page->unread_count = kept;
     return pdf_filter_words(page, is_new, job);

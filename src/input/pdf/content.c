@@ -29,7 +29,7 @@ static void run_form(pdf_machine *m, qpdf_oh form)
         state->fill.alpha < 1 || state->blended || state->masked || pdf_key(o, form, "/OC");
     double box[4];
     if (pdf_numbers(o, pdf_key(o, form, "/BBox"), box, 4)) {
-        state->clip = pdf_intersection(state->clip, pdf_apply_box(state->ctm, box));
+        state->clip = rect_intersection(state->clip, pdf_apply_box(state->ctm, box));
         state->shaped_clip |= !pdf_is_upright(state->ctm);
     }
     qpdf_oh resources = pdf_key(o, form, "/Resources");
@@ -127,11 +127,11 @@ static void run_annotation(pdf_machine *m, qpdf_oh annotation)
     if (pdf_type(o, form) != ot_stream || !pdf_numbers(o, pdf_key(o, form, "/BBox"), box, 4) ||
         !pdf_numbers(o, pdf_key(o, annotation, "/Rect"), place, 4))
         return;
-    pdf_rect from = pdf_apply_box(pdf_matrix_of(o, pdf_key(o, form, "/Matrix")), box);
-    pdf_rect to = pdf_apply_box(PDF_IDENTITY, place);
-    if (pdf_area(from) == 0)
+    ocr_rect from = pdf_apply_box(pdf_matrix_of(o, pdf_key(o, form, "/Matrix")), box);
+    ocr_rect to = pdf_apply_box(PDF_IDENTITY, place);
+    if (rect_area(from) == 0)
         return;
-    double x = pdf_width(to) / pdf_width(from), y = pdf_height(to) / pdf_height(from);
+    double x = rect_width(to) / rect_width(from), y = rect_height(to) / rect_height(from);
     m->state.ctm =
         pdf_concat((pdf_matrix){x, 0, 0, y, to.left - x * from.left, to.top - y * from.top},
                    m->out->frame.to_page);

@@ -19,7 +19,7 @@ typedef struct {
     bool unmapped, vertical;
     bool invisible; /* neither filled nor stroked, or wholly transparent */
     float colour;
-    pdf_rect clip;
+    ocr_rect clip;
     size_t marks_before;
 
     /* How to take it out of the file. */
@@ -39,7 +39,7 @@ typedef enum {
 
 typedef struct {
     pdf_mark_kind kind;
-    pdf_rect box; /* as clipped */
+    ocr_rect box; /* as clipped */
     float colour;
     bool opaque; /* it hides all that lies under its box */
     int weight;  /* of glyphs: how much they look like text; see PDF_TEXT_WEIGHT */
@@ -75,10 +75,10 @@ void pdf_content_clear(pdf_content *content);
 /* The place of the text between two points of a span's baseline, from ascenders to descenders. */
 ocr_quad pdf_span_quad(const pdf_span *span, float from, float to);
 
-static inline pdf_rect pdf_span_box(const pdf_span *span)
+static inline ocr_rect pdf_span_box(const pdf_span *span)
 {
     ocr_quad quad = pdf_span_quad(span, span->from, span->to);
-    return pdf_around(&quad);
+    return rect_around(&quad);
 }
 
 typedef enum {
@@ -89,6 +89,6 @@ typedef enum {
 } pdf_visibility;
 
 /* Whether a viewer shows the part of a span that lies in `box`. */
-pdf_visibility pdf_span_visibility(const pdf_content *content, const pdf_span *span, pdf_rect box);
+pdf_visibility pdf_span_visibility(const pdf_content *content, const pdf_span *span, ocr_rect box);
 
 #endif

@@ -1,91 +1,12 @@
-/* Rectangles and matrices. Unless a name says otherwise, places are in the page's own frame: pixels
+/* Matrices. Unless a name says otherwise, places are in the page's own frame: pixels
  * at 300 dpi from the top left of the crop box, as a viewer turns it. */
 #ifndef OCR_INPUT_PDF_GEOMETRY_H
 #define OCR_INPUT_PDF_GEOMETRY_H
 
-#include "base/geometry.h"
-#include "base/util.h"
+#include "base/rect.h"
 
 #define PDF_DPI 300
 #define PDF_POINT (PDF_DPI / 72.0f) /* in pixels */
-
-typedef struct {
-    float left, top, right, bottom;
-} pdf_rect;
-
-/* The rectangle that any point extends. */
-#define PDF_NO_RECT ((pdf_rect){INFINITY, INFINITY, -INFINITY, -INFINITY})
-
-static inline float pdf_width(pdf_rect r)
-{
-    return r.right - r.left;
-}
-
-static inline float pdf_height(pdf_rect r)
-{
-    return r.bottom - r.top;
-}
-
-static inline float pdf_area(pdf_rect r)
-{
-    return r.right > r.left && r.bottom > r.top ? pdf_width(r) * pdf_height(r) : 0;
-}
-
-static inline ocr_point pdf_centre(pdf_rect r)
-{
-    return (ocr_point){(r.left + r.right) / 2, (r.top + r.bottom) / 2};
-}
-
-static inline pdf_rect pdf_union(pdf_rect a, pdf_rect b)
-{
-    return (pdf_rect){OCR_MIN(a.left, b.left), OCR_MIN(a.top, b.top), OCR_MAX(a.right, b.right),
-                      OCR_MAX(a.bottom, b.bottom)};
-}
-
-static inline pdf_rect pdf_intersection(pdf_rect a, pdf_rect b)
-{
-    return (pdf_rect){OCR_MAX(a.left, b.left), OCR_MAX(a.top, b.top), OCR_MIN(a.right, b.right),
-                      OCR_MIN(a.bottom, b.bottom)};
-}
-
-static inline pdf_rect pdf_extend(pdf_rect r, ocr_point p)
-{
-    return pdf_union(r, (pdf_rect){p.x, p.y, p.x, p.y});
-}
-
-static inline pdf_rect pdf_grow(pdf_rect r, float margin)
-{
-    return (pdf_rect){r.left - margin, r.top - margin, r.right + margin, r.bottom + margin};
-}
-
-static inline bool pdf_touch(pdf_rect a, pdf_rect b)
-{
-    return a.left <= b.right && b.left <= a.right && a.top <= b.bottom && b.top <= a.bottom;
-}
-
-static inline bool pdf_holds(pdf_rect r, ocr_point p)
-{
-    return p.x >= r.left && p.x <= r.right && p.y >= r.top && p.y <= r.bottom;
-}
-
-static inline bool pdf_contains(pdf_rect outer, pdf_rect r)
-{
-    return r.left >= outer.left && r.right <= outer.right && r.top >= outer.top &&
-           r.bottom <= outer.bottom;
-}
-
-static inline pdf_rect pdf_around(const ocr_quad *quad)
-{
-    pdf_rect r = PDF_NO_RECT;
-    for (int i = 0; i < 4; i++)
-        r = pdf_extend(r, quad->p[i]);
-    return r;
-}
-
-static inline ocr_quad pdf_corners(pdf_rect r)
-{
-    return (ocr_quad){{{r.left, r.top}, {r.right, r.top}, {r.right, r.bottom}, {r.left, r.bottom}}};
-}
 
 /* As in PDF: (x, y) goes to (a x + c y + e, b x + d y + f). */
 typedef struct {
@@ -122,11 +43,11 @@ static inline ocr_point pdf_apply(pdf_matrix m, double x, double y)
 }
 
 /* The rectangle around a transformed one, given as two opposite corners. */
-static inline pdf_rect pdf_apply_box(pdf_matrix m, const double box[4])
+static inline ocr_rect pdf_apply_box(pdf_matrix m, const double box[4])
 {
-    pdf_rect r = PDF_NO_RECT;
+    ocr_rect r = OCR_NO_RECT;
     for (int i = 0; i < 4; i++)
-        r = pdf_extend(r, pdf_apply(m, box[i & 2], box[1 + 2 * (i & 1)]));
+        r = rect_extend(r, pdf_apply(m, box[i & 2], box[1 + 2 * (i & 1)]));
     return r;
 }
 

@@ -20,7 +20,7 @@ typedef struct {
 /* The graphics state, which q saves. */
 typedef struct {
     pdf_matrix ctm;
-    pdf_rect clip;
+    ocr_rect clip;
     bool shaped_clip; /* `clip` is only the rectangle around it */
     bool blended, masked, in_translucent_group;
     pdf_paint fill, stroke;

@@ -17,10 +17,10 @@ static const float MIN_STRAIGHT_SHARE = 0.6f;
 
 void pdf_add_mark(pdf_machine *m, pdf_mark mark)
 {
-    mark.box = pdf_intersection(mark.box, m->state.clip);
+    mark.box = rect_intersection(mark.box, m->state.clip);
     if (m->out->marks.count == MAX_MARKS)
         pdf_machine_fail(m, OCR_ERR_LIMIT, "the page's content is too intricate");
-    else if (pdf_area(mark.box) > 0)
+    else if (rect_area(mark.box) > 0)
         pdf_machine_need(m, PDF_PUSH(&m->out->marks, mark));
 }
 
@@ -30,8 +30,8 @@ void pdf_add_image(pdf_machine *m, qpdf_oh image, int width, int height)
     const pdf_state *s = &m->state;
     pdf_mark mark = {.box = pdf_apply_box(s->ctm, (double[]){0, 0, 1, 1}),
                      .colour = PDF_UNKNOWN_COLOUR};
-    float least = OCR_MIN(pdf_width(mark.box), pdf_height(mark.box));
-    float most = OCR_MAX(pdf_width(mark.box), pdf_height(mark.box));
+    float least = OCR_MIN(rect_width(mark.box), rect_height(mark.box));
+    float most = OCR_MAX(rect_width(mark.box), rect_height(mark.box));
     /* Old TeX drivers draw a rule as an image of one pixel. */
     if (width <= 1 && height <= 1 && width >= 0 && height >= 0) {
         mark.kind = least <= MAX_RULE_WIDTH ? PDF_MARK_RULE : PDF_MARK_BOX;
@@ -64,7 +64,7 @@ void pdf_add_image(pdf_machine *m, qpdf_oh image, int width, int height)
 typedef struct {
     const pdf_segment *points;
     size_t count;
-    pdf_rect box;
+    ocr_rect box;
     int segments, bent; /* those with a length, and those of them that follow no axis */
     float straight;     /* the length of the others */
 } subpath;
@@ -78,11 +78,11 @@ static bool follows_axis(ocr_point from, const pdf_segment *segment)
 static subpath take_subpath(const pdf_machine *m, size_t *next)
 {
     const pdf_segment *points = m->path.items + *next;
-    subpath s = {.points = points, .count = 1, .box = pdf_extend(PDF_NO_RECT, points->to)};
+    subpath s = {.points = points, .count = 1, .box = rect_extend(OCR_NO_RECT, points->to)};
     for (; *next + s.count < m->path.count && points[s.count].kind != PDF_MOVE; s.count++) {
         ocr_point from = points[s.count - 1].to, to = points[s.count].to;
         float length = fabsf(to.x - from.x) + fabsf(to.y - from.y);
-        s.box = pdf_extend(s.box, to);
+        s.box = rect_extend(s.box, to);
         s.segments += length > 0;
         if (follows_axis(from, &points[s.count]))
             s.straight += length;
@@ -102,7 +102,7 @@ static bool is_rectangle(const subpath *s)
 static bool is_rounded_box(const subpath *s)
 {
     return s->bent == 4 && s->segments <= 9 &&
-           s->straight >= MIN_STRAIGHT_SHARE * 2 * (pdf_width(s->box) + pdf_height(s->box));
+           s->straight >= MIN_STRAIGHT_SHARE * 2 * (rect_width(s->box) + rect_height(s->box));
 }
 
 /* Whether it always turns the same way. */
@@ -129,9 +129,9 @@ static bool is_convex(const subpath *s)
  * an O is made of two. */
 static int glyph_weight(const pdf_machine *m, const subpath *s)
 {
-    float size = OCR_MIN(pdf_width(s->box), pdf_height(s->box));
+    float size = OCR_MIN(rect_width(s->box), rect_height(s->box));
     if (s->segments < MIN_GLYPH_SEGMENTS || is_rounded_box(s) || size > MAX_GLYPH ||
-        OCR_MAX(pdf_width(s->box), pdf_height(s->box)) < MIN_GLYPH)
+        OCR_MAX(rect_width(s->box), rect_height(s->box)) < MIN_GLYPH)
         return 0;
     if (is_convex(s))
         return s->count == m->path.count ? 0 : PDF_TEXT_WEIGHT / 4;
@@ -142,7 +142,7 @@ static void fill_subpath(pdf_machine *m, const subpath *s)
 {
     const pdf_state *state = &m->state;
     pdf_mark mark = {.box = s->box, .colour = state->fill.colour, .weight = glyph_weight(m, s)};
-    bool thin = OCR_MIN(pdf_width(s->box), pdf_height(s->box)) <= MAX_RULE_WIDTH;
+    bool thin = OCR_MIN(rect_width(s->box), rect_height(s->box)) <= MAX_RULE_WIDTH;
     if (mark.weight) {
         mark.kind = PDF_MARK_GLYPHS;
     } else if (thin && s->bent <= 2 && s->straight > 0) { /* browsers mitre their borders */
@@ -166,8 +166,8 @@ static void stroke_subpath(pdf_machine *m, const subpath *s)
     pdf_matrix ctm = state->ctm;
     double width = state->line_width * sqrt(fabs(ctm.a * ctm.d - ctm.b * ctm.c));
     float half = (float)OCR_CLAMP(width, 1, 1e6) / 2;
-    pdf_mark mark = {.box = pdf_grow(s->box, half), .colour = state->stroke.colour};
-    float size = OCR_MAX(pdf_width(s->box), pdf_height(s->box));
+    pdf_mark mark = {.box = rect_grow(s->box, half), .colour = state->stroke.colour};
+    float size = OCR_MAX(rect_width(s->box), rect_height(s->box));
     if (s->bent > 0 && !is_rounded_box(s)) {
         bool letter = size >= MIN_GLYPH && size <= MAX_STROKED_GLYPH && s->segments > 1;
         mark.weight = s->segments >= SURE_GLYPH_SEGMENTS && size <= MAX_GLYPH ? 2 : letter;
@@ -179,9 +179,9 @@ static void stroke_subpath(pdf_machine *m, const subpath *s)
     }
     mark.kind = 2 * half <= MAX_RULE_WIDTH ? PDF_MARK_RULE : PDF_MARK_BOX;
     for (size_t i = 1; i < s->count; i++) {
-        pdf_rect r = pdf_extend(pdf_extend(PDF_NO_RECT, s->points[i - 1].to), s->points[i].to);
-        float x = pdf_width(r) > pdf_height(r) ? 0 : half, y = half - x;
-        mark.box = (pdf_rect){r.left - x, r.top - y, r.right + x, r.bottom + y};
+        ocr_rect r = rect_extend(rect_extend(OCR_NO_RECT, s->points[i - 1].to), s->points[i].to);
+        float x = rect_width(r) > rect_height(r) ? 0 : half, y = half - x;
+        mark.box = (ocr_rect){r.left - x, r.top - y, r.right + x, r.bottom + y};
         if (follows_axis(s->points[i - 1].to, &s->points[i]))
             pdf_add_mark(m, mark);
     }
@@ -189,11 +189,11 @@ static void stroke_subpath(pdf_machine *m, const subpath *s)
 
 static void paint(pdf_machine *m, bool fill, bool stroke)
 {
-    pdf_rect all = PDF_NO_RECT;
+    ocr_rect all = OCR_NO_RECT;
     bool rectangle = false;
     for (size_t next = 0; next < m->path.count;) {
         subpath s = take_subpath(m, &next);
-        all = pdf_union(all, s.box);
+        all = rect_union(all, s.box);
         rectangle = s.count == m->path.count && is_rectangle(&s);
         /* Letters with a gradient or a picture in them are clips. */
         if ((fill && m->state.fill.alpha > 0) || (m->clip_pending && glyph_weight(m, &s)))
@@ -202,7 +202,7 @@ static void paint(pdf_machine *m, bool fill, bool stroke)
             stroke_subpath(m, &s);
     }
     if (m->clip_pending && m->path.count) {
-        m->state.clip = pdf_intersection(m->state.clip, all);
+        m->state.clip = rect_intersection(m->state.clip, all);
         m->state.shaped_clip |= !rectangle;
     }
     m->clip_pending = false;

@@ -242,33 +242,33 @@ ocr_quad pdf_span_quad(const pdf_span *span, float from, float to)
 }
 
 /* Whether the last paint under a point, or else the paper, has the text's own colour. */
-static bool matches_ground(const pdf_content *content, const pdf_span *span, pdf_rect box)
+static bool matches_ground(const pdf_content *content, const pdf_span *span, ocr_rect box)
 {
     if (span->colour == PDF_UNKNOWN_COLOUR)
         return false;
     for (size_t i = span->marks_before; i-- > 0;) {
         const pdf_mark *mark = &content->marks.items[i];
-        if (pdf_touch(mark->box, box))
-            return mark->kind == PDF_MARK_BOX && mark->opaque && pdf_contains(mark->box, box) &&
+        if (rect_touch(mark->box, box))
+            return mark->kind == PDF_MARK_BOX && mark->opaque && rect_contains(mark->box, box) &&
                    fabsf(mark->colour - span->colour) < MIN_CONTRAST;
     }
     return span->colour > 1 - MIN_CONTRAST;
 }
 
-pdf_visibility pdf_span_visibility(const pdf_content *content, const pdf_span *span, pdf_rect box)
+pdf_visibility pdf_span_visibility(const pdf_content *content, const pdf_span *span, ocr_rect box)
 {
     if (span->invisible)
         return PDF_HIDDEN;
-    if (pdf_area(span->clip) == 0 || !pdf_touch(span->clip, box))
+    if (rect_area(span->clip) == 0 || !rect_touch(span->clip, box))
         return PDF_CLIPPED;
     if ((double)content->marks.count * (double)content->spans.count > MAX_COMPARISONS)
         return PDF_VISIBLE;
-    pdf_rect core = pdf_grow(box, -OCR_MIN(pdf_width(box), pdf_height(box)) / 4);
+    ocr_rect core = rect_grow(box, -OCR_MIN(rect_width(box), rect_height(box)) / 4);
     for (size_t i = span->marks_before; i < content->marks.count; i++) {
         const pdf_mark *mark = &content->marks.items[i];
-        if (mark->opaque && mark->kind == PDF_MARK_IMAGE && pdf_holds(mark->box, pdf_centre(box)))
+        if (mark->opaque && mark->kind == PDF_MARK_IMAGE && rect_holds(mark->box, rect_centre(box)))
             return PDF_HIDDEN;
-        if (mark->opaque && pdf_contains(mark->box, core))
+        if (mark->opaque && rect_contains(mark->box, core))
             return PDF_OBSCURED;
     }
     return matches_ground(content, span, core) ? PDF_OBSCURED : PDF_VISIBLE;

@@ -5,7 +5,7 @@
 #include "input/pdf/poppler.h"
 
 typedef struct {
-    pdf_rect box; /* in units of the page's user space, from the top left as a viewer turns it */
+    ocr_rect box; /* in units of the page's user space, from the top left as a viewer turns it */
     size_t text;  /* where it starts in the page's text: valid UTF-8, glyphs from left to right */
 } pdf_word;
 

@@ -9,8 +9,8 @@ static bool has_span_at(const pdf_editing *e, ocr_point at, pdf_visibility wante
 {
     for (size_t i = 0; i < e->content.spans.count; i++) {
         const pdf_span *span = &e->content.spans.items[i];
-        pdf_rect box = pdf_span_box(span);
-        if (pdf_holds(box, at) && pdf_span_visibility(&e->content, span, box) == wanted)
+        ocr_rect box = pdf_span_box(span);
+        if (rect_holds(box, at) && pdf_span_visibility(&e->content, span, box) == wanted)
             return true;
     }
     return false;
@@ -22,10 +22,10 @@ static bool is_typed(const pdf_editing *e, const pdf_words *words, const ocr_lin
     float scale = (float)e->content.frame.user_unit * PDF_POINT;
     size_t found = 0;
     for (size_t i = 0; i < line->word_count; i++) {
-        ocr_point at = pdf_centre(pdf_around(&line->words[i].quad));
+        ocr_point at = rect_centre(rect_around(&line->words[i].quad));
         for (size_t j = 0; j < words->words.count; j++) {
             const pdf_word *word = &words->words.items[j];
-            found += pdf_holds(word->box, (ocr_point){at.x / scale, at.y / scale}) &&
+            found += rect_holds(word->box, (ocr_point){at.x / scale, at.y / scale}) &&
                      strcmp((const char *)words->text.items + word->text, line->words[i].text) == 0;
         }
     }
@@ -44,7 +44,7 @@ static ocr_status choose_lines(pdf_editing *e, const ocr_page *page, ocr_error *
     for (const ocr_line *line = page->lines; line < page->lines + page->line_count; line++) {
         if (line->source != OCR_SOURCE_OCR)
             continue;
-        ocr_point at = pdf_centre(pdf_around(&line->words[line->word_count / 2].quad));
+        ocr_point at = rect_centre(rect_around(&line->words[line->word_count / 2].quad));
         bool on_text = has_span_at(e, at, PDF_VISIBLE) && !has_span_at(e, at, PDF_HIDDEN);
         if (on_text && !fetched) {
             fetched = true; /* without the words, the line is added */

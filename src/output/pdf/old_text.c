@@ -2,10 +2,10 @@
 #include "input/pdf/streams.h"
 #include "output/pdf/layer.h"
 
-static bool touches_our_text(const pdf_editing *e, pdf_rect box)
+static bool touches_our_text(const pdf_editing *e, ocr_rect box)
 {
     for (size_t i = 0; i < e->page.line_count; i++)
-        if (pdf_touch(pdf_around(&e->page.lines[i].quad), box))
+        if (rect_touch(rect_around(&e->page.lines[i].quad), box))
             return true;
     return false;
 }
@@ -14,22 +14,22 @@ static bool touches_our_text(const pdf_editing *e, pdf_rect box)
  * read, and on a typed page, where it is not from OCR. */
 static bool is_replaced(const pdf_editing *e, const pdf_span *span, bool scan)
 {
-    pdf_rect box = pdf_span_box(span);
+    ocr_rect box = pdf_span_box(span);
     ocr_box region = e->source->region;
-    pdf_rect area = {(float)region.left, (float)region.top, (float)region.right,
+    ocr_rect area = {(float)region.left, (float)region.top, (float)region.right,
                      (float)region.bottom};
     if (pdf_span_visibility(&e->content, span, box) != PDF_HIDDEN ||
-        (region.right > 0 && !pdf_holds(area, pdf_centre(box))))
+        (region.right > 0 && !rect_holds(area, rect_centre(box))))
         return false;
     if (!span->invisible) { /* under an image, at both ends too */
         ocr_quad quad = pdf_span_quad(span, span->from, span->to);
         for (int i = 0; i < 4; i++)
-            if (pdf_span_visibility(&e->content, span, pdf_extend(PDF_NO_RECT, quad.p[i])) ==
+            if (pdf_span_visibility(&e->content, span, rect_extend(OCR_NO_RECT, quad.p[i])) ==
                 PDF_VISIBLE)
                 return false;
     }
     for (size_t i = 0; i < e->page.unread_count; i++)
-        if (pdf_holds(pdf_around(&e->page.unread[i].quad), pdf_centre(box)))
+        if (rect_holds(rect_around(&e->page.unread[i].quad), rect_centre(box)))
             return false;
     return scan || touches_our_text(e, box);
 }
