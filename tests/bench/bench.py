@@ -40,10 +40,7 @@ def machine(ocr: Path, with_tesseract: bool) -> str:
     found = re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
     ours = run([ocr, "--version"]).stdout.splitlines()[-1]
     peer = f"; {run(['tesseract', '--version']).stdout.splitlines()[0]}" if with_tesseract else ""
-    cores = len(os.sched_getaffinity(0))
-    return (
-        f"Measured on {found[1] if found else os.uname().machine}, {cores} cores; {ours}{peer}.\n"
-    )
+    return f"Measured on {found[1] if found else os.uname().machine}; {ours}{peer}.\n"
 
 
 def write_section(page: Path, name: str, text: str) -> None:

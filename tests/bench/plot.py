@@ -5,7 +5,7 @@ from html import escape
 
 from context import Table
 
-WIDTH, HEIGHT = 680, 360
+WIDTH, HEIGHT, LABEL_WIDTH = 680, 360, 80
 LEFT, RIGHT, TOP, BOTTOM = 60, 650, 40, 310
 OURS, THEIRS, GRID = "#0b62d6", "#555", "#e4e4e4"
 
@@ -37,10 +37,12 @@ def scatter(table: Table) -> str:
         if LEFT <= across(tick) <= RIGHT:
             parts.append(f'<path d="M{across(tick):.0f} {TOP}V{BOTTOM}" stroke="{GRID}"/>')
             parts.append(label(across(tick), BOTTOM + 16, f"{tick:,}"))
-    for name, score, ms in points:
+    last = -math.inf
+    for name, score, ms in sorted(points, key=lambda point: point[2]):
         x, y, colour = across(ms), down(score), OURS if name.startswith("ocr") else THEIRS
         parts.append(f'<circle cx="{x:.0f}" cy="{y:.0f}" r="5" fill="{colour}"/>')
-        anchor, above = "end" if x > WIDTH * 0.8 else "middle", colour == OURS
+        anchor, above = "end" if x > WIDTH * 0.8 else "middle", x - last > LABEL_WIDTH
+        last = x
         parts.append(label(x, y + (-11 if above else 21), name, anchor, colour))
     frame = (
         f'viewBox="0 0 {WIDTH} {HEIGHT}" width="{WIDTH}" font-family="sans-serif" font-size="13"'
