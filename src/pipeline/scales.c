@@ -43,8 +43,9 @@ static const float MIN_SEEN_ON_DENSE = 1.1f; /* the finest pass has seen anythin
 /* What a strip's rank loses, against its score, for each e-fold that it was seen off BEST_SEEN. */
 static const float SIZE_PENALTY = 0.2f;
 static const float NMS_IOU = 0.75f; /* strips that differ more are both read */
-/* A strip with a lower score may be the blur of smaller print, and explains no detail. */
-static const float MIN_KNOWN_SCORE = 0.7f;
+/* A strip with a lower score may be the blur of smaller print, and explains no detail. So may a
+ * shorter one, unless it was seen at its best: a small word's first half passes for one letter. */
+static const float MIN_KNOWN_SCORE = 0.7f, MIN_KNOWN_ASPECT = 2;
 /* Pixels that the search for small print may probe in vain: a twentieth of a dense page's time, and
  * half of the least that a sparse image gets. */
 static const float DENSE_BUDGET = 0.05e6f, SPARSE_BUDGET = 0.5e6f;
@@ -121,8 +122,9 @@ static ocr_status run_small_print_pass(page_job *job, const policy *p, scale_pas
     for (const scale_pass *pass = passes; pass < passes + count; pass++)
         for (size_t i = pass->first; done && i < pass->end; i++) {
             const ocr_strip *strip = &job->strips.items[i];
+            float min_seen = ocr_strip_aspect(strip) < MIN_KNOWN_ASPECT ? BEST_SEEN : MIN_SEEN;
             if (strip->score >= MIN_KNOWN_SCORE &&
-                ocr_strip_height(strip) * pass->scale >= MIN_SEEN * p->height)
+                ocr_strip_height(strip) * pass->scale >= min_seen * p->height)
                 done = ocr_strips_add(&known, strip);
         }
     small_print_policy limits = {p->height / finest->scale,

@@ -202,6 +202,16 @@ static void small_print_is_found_where_it_is(int prose_rows)
     ocr_page_clear(&page);
 }
 
+static void a_blob_of_a_coarse_pass_hides_no_word(void)
+{
+    new_world(3840, 2160);
+    draw("Windows", 1670, 900, 15);
+    draw("  ", 1670, 900, 30)->text = NULL;
+    ocr_page page = read_world(-1);
+    CHECK(count_of(&page, "Windows") == 1, "%zu lines", page.line_count);
+    ocr_page_clear(&page);
+}
+
 static void texture_uses_up_a_budget(void)
 {
     new_world(3000, 2000);
@@ -310,6 +320,7 @@ int main(void)
     a_dense_page_gets_the_scale_that_its_type_needs();
     small_print_is_found_where_it_is(0);
     small_print_is_found_where_it_is(20);
+    a_blob_of_a_coarse_pass_hides_no_word();
     texture_uses_up_a_budget();
     a_read_can_be_cancelled_after_any_pass();
     the_page_turns(PROSE, "aas", 0.95f, 0);
