@@ -80,7 +80,8 @@ uint32_t listing_correct(const listing *shape, uint32_t c, listing_cell cell, ui
         return 'O';
     if (raised && c == 'A')
         return '^';
-    if (raised && (listing_is_letter(c) || c == LEFT_GUILLEMET || c == RIGHT_GUILLEMET))
+    if (raised &&
+        (listing_is_letter(c) || is_among(c, ".,1") || c == LEFT_GUILLEMET || c == RIGHT_GUILLEMET))
         return listing_is_double_quote(cell) ? '"' : '\'';
     if (c == '-' && cell.pieces == 2 && cell.width > MIN_EQUALS_WIDTH && height > MAX_FLAT &&
         height < MAX_EQUALS)

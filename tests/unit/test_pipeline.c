@@ -5,6 +5,7 @@
 #include "base/util.h"
 #include "detect/detect.h"
 #include "pipeline/job.h"
+#include "pipeline/listing.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -315,8 +316,17 @@ static void one_sure_marker_vouches_for_the_others(void)
     ocr_page_clear(&page);
 }
 
+static void a_listings_cell_tells_a_quote_from_a_full_stop(void)
+{
+    listing shape = {.x_height = 0.5f};
+    listing_cell high = {-0.43f, -0.15f, 0.55f, 2, false}, low = {0.15f, 0.28f, 0.2f, 1, false};
+    CHECK(listing_correct(&shape, '.', high, '"', 0) == '"', "ink above the middle");
+    CHECK(listing_correct(&shape, '.', low, '"', 0) == '.', "ink on the baseline");
+}
+
 int main(void)
 {
+    a_listings_cell_tells_a_quote_from_a_full_stop();
     a_dense_page_gets_the_scale_that_its_type_needs();
     small_print_is_found_where_it_is(0);
     small_print_is_found_where_it_is(20);
