@@ -4,6 +4,7 @@
 #include "base/util.h"
 #include "detect/overlap.h"
 #include "pipeline/filter_weights.h"
+#include "pipeline/lineup.h"
 
 #include <stdlib.h>
 
@@ -15,6 +16,8 @@ static const float PLACED_SCORE = 0.9f;
 /* A line in another script is sure with this text probability and length in heights, which a logo
  * seldom has. It vouches for strips with this score. */
 static const float MIN_SURELY_MARKED = 0.85f, MIN_MARKED_ASPECT = 3, MIN_MARKED_SCORE = 0.6f;
+/* A character is flanked by others within so many heights on both sides, as in a comb field. */
+static const float MAX_FLANK_GAP = 1, MAX_FLANKED_ASPECT = 1.2f, MIN_FLANKED_PROBABILITY = 0.9f;
 
 float filter_probability(const evidence *e)
 {
@@ -45,6 +48,27 @@ static void keep_marked(const page_job *job, bool *kept)
             job->strips.items[i].score >= MIN_MARKED_SCORE && evidence_has_marker(&job->lines[i]);
 }
 
+/* Leaving out a character from between two others would give a wrong number, not a missing one. */
+static bool keep_flanked(const page_job *job, bool *kept)
+{
+    lineup l;
+    bool done = lineup_build(&l, &job->strips, job->lines, job->direction);
+    for (const lineup_box *box = l.boxes; done && box < l.boxes + l.count; box++) {
+        if (kept[box->strip] || job->lines[box->strip].text_probability < MIN_FLANKED_PROBABILITY ||
+            box->right - box->left > MAX_FLANKED_ASPECT * box->height)
+            continue;
+        bool sides[2] = {false};
+        for (lineup_range r = lineup_row_range(&l, box); r.first < r.end; r.first++)
+            sides[r.first->left > box->left] |=
+                kept[r.first->strip] && lineup_share_row(box, r.first) &&
+                r.first->right - r.first->left <= MAX_FLANKED_ASPECT * r.first->height &&
+                lineup_overlap(box, r.first) > -MAX_FLANK_GAP * box->height;
+        kept[box->strip] = sides[0] && sides[1];
+    }
+    free(l.boxes);
+    return done;
+}
+
 /* Adds to `illegible` the dropped strips that are lines of text all the same. */
 static bool drop_clutter(page_job *job, bool *kept, ocr_strips *illegible)
 {
@@ -66,7 +90,7 @@ static bool drop_clutter(page_job *job, bool *kept, ocr_strips *illegible)
     free(all);
     if (weigh)
         keep_marked(job, kept);
-    bool done = true;
+    bool done = !weigh || keep_flanked(job, kept);
     for (size_t i = 0; done && weigh && !options->allow && i < job->strips.count; i++)
         if (!kept[i] && filter_is_plainly_a_line(job, i))
             done = ocr_strips_add(illegible, &job->strips.items[i]);

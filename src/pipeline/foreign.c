@@ -30,11 +30,11 @@ typedef struct {
     size_t other_words;
 } tally;
 
-/* The index of the first marker in a word. */
-static int marker_of(const model_recognizer *model, const ocr_word *word)
+/* The index of the next marker in a text, past which *at moves. */
+static int next_marker(const model_recognizer *model, const char **at)
 {
-    for (const char *at = word->text; *at;) {
-        uint32_t c = ocr_utf8_next(&at);
+    while (**at) {
+        uint32_t c = ocr_utf8_next(at);
         for (size_t i = 0; c >= 0x80 && i < model->marker_count; i++)
             if (model->markers[i].character == c)
                 return (int)i;
@@ -42,17 +42,27 @@ static int marker_of(const model_recognizer *model, const ocr_word *word)
     return UNMARKED;
 }
 
+static size_t markers_in(const model_recognizer *model, const ocr_word *word)
+{
+    size_t count = 0;
+    for (const char *at = word->text; next_marker(model, &at) != UNMARKED;)
+        count++;
+    return count;
+}
+
 static void count_markers(const model_recognizer *model, const ocr_line *line, tally *t)
 {
     for (size_t i = 0; i < line->word_count; i++) {
         const ocr_point *p = line->words[i].quad.p;
-        int marker = marker_of(model, &line->words[i]);
-        t->other_words += marker == UNMARKED;
-        if (marker == UNMARKED)
+        size_t count = markers_in(model, &line->words[i]);
+        t->other_words += count == 0;
+        if (count == 0)
             continue;
         float amount = fmaxf(ocr_distance(p[0], p[1]) / ocr_distance(p[0], p[3]), 1) *
                        powf(fmaxf(line->text_probability, 0.01f), 4);
-        t->amounts[marker] += amount;
+        const char *at = line->words[i].text;
+        for (int marker; (marker = next_marker(model, &at)) != UNMARKED;)
+            t->amounts[marker] += amount / (float)count;
         t->total += amount;
     }
 }
@@ -130,7 +140,7 @@ static bool report_unread(const model_recognizer *model, const char *script, con
     bool done = true;
     for (size_t first = 0, end; first < line->word_count; first = end) {
         for (end = first; end < line->word_count; end++) {
-            if (marker_of(model, &words[end]) == UNMARKED &&
+            if (markers_in(model, &words[end]) == 0 &&
                 words[end].confidence >= MIN_NEIGHBOUR_CONFIDENCE)
                 break;
             free(words[end].text);

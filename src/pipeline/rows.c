@@ -127,7 +127,9 @@ static bool needs_reading(const search *s, const lineup *cells, const lineup_box
         const lineup_box *old = r.first;
         if (lineup_overlap(old, cell) <= 0)
             continue;
-        bool longer = old->right - old->left > cell->right - cell->left + height;
+        /* One that also takes in the cell's wall may read as nothing. */
+        float excess = s->job->lines[old->strip].word_count ? height : 2 * height;
+        bool longer = old->right - old->left > cell->right - cell->left + excess;
         if (lineup_are_alike(old, cell) || old->sure || (longer && old->height < 2 * height))
             return false;
         *score = fmaxf(*score, s->job->strips.items[old->strip].score);
