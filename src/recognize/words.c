@@ -2,6 +2,7 @@
 
 #include "base/utf8.h"
 #include "base/util.h"
+#include "recognize/hex.h"
 #include "recognize/lookalikes.h"
 #include "recognize/mrz.h"
 
@@ -80,6 +81,7 @@ static char *spell_out(const model_recognizer *recognizer, const recognize_glyph
         next = glyphs[i].spelling ? next + ocr_utf8_put(glyphs[i].spelling, next)
                                   : stpcpy(next, recognizer->alphabet[glyphs[i].class]);
     if ((size_t)(next - text) == count) { /* ASCII */
+        recognize_mend_hex(text);
         recognize_mend_mrz(text);
         return text;
     }

@@ -3,6 +3,7 @@
 #include "base/util.h"
 #include "check.h"
 #include "recognize/allow.h"
+#include "recognize/hex.h"
 #include "recognize/mrz.h"
 #include "recognize/spelling.h"
 
@@ -144,6 +145,25 @@ static void a_passport_has_letters_and_digits_in_their_places(void)
     }
 }
 
+static void hexadecimal_numbers_have_no_other_letters(void)
+{
+    static const char *const cases[][2] = {
+        {"\"89ba57fa078762303028laf544\",", "\"89ba57fa0787623030281af544\","},
+        {"sha256:7O3e79e30281af5445c2", "sha256:703e79e30281af5445c2"},
+        {"f(0xlA,0xFO)", "f(0x1A,0xF0)"},
+        {"0xFFl", "0xFFl"},
+        {"0xlarge", "0xlarge"},
+        {"fable20240131093000", "fable20240131093000"},
+        {"3l28af", "3l28af"},
+        {"z89ba57fa078762303028laf544", "z89ba57fa078762303028laf544"}};
+    for (size_t i = 0; i < OCR_COUNT(cases); i++) {
+        char word[48];
+        snprintf(word, sizeof word, "%s", cases[i][0]);
+        recognize_mend_hex(word);
+        CHECK(strcmp(word, cases[i][1]) == 0, "%s", word);
+    }
+}
+
 int main(void)
 {
     describe_model();
@@ -151,5 +171,6 @@ int main(void)
     stray_letters_are_respelt();
     other_words_are_left_out();
     a_passport_has_letters_and_digits_in_their_places();
+    hexadecimal_numbers_have_no_other_letters();
     return check_report("spelling");
 }

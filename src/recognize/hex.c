@@ -1,0 +1,47 @@
+#include "recognize/hex.h"
+
+#include <stdbool.h>
+#include <string.h>
+
+#define STRAYS "lO"
+/* A key of other letters too has this many hexadecimal ones in a row once in 100,000 times. */
+enum { MIN_LENGTH = 16, LENGTH_FOR_EACH_STRAY = 8 };
+
+static bool is_digit(char c)
+{
+    return c >= '0' && c <= '9';
+}
+
+static bool is_alphanumeric(char c)
+{
+    return is_digit(c) || ((c | 0x20) >= 'a' && (c | 0x20) <= 'z');
+}
+
+/* A stray with no digit beside it belongs to a word, as in "fable20240131093000". */
+static bool is_hash(const char *run, size_t length)
+{
+    size_t strays = 0;
+    for (size_t i = 0; i < length; i++) {
+        if (!strchr(STRAYS, run[i]))
+            continue;
+        if (!is_digit(run[i + 1]) && (i == 0 || !is_digit(run[i - 1])))
+            return false;
+        strays++;
+    }
+    return length >= MIN_LENGTH && strays * LENGTH_FOR_EACH_STRAY <= length;
+}
+
+void recognize_mend_hex(char *word)
+{
+    for (char *run = word; *run; run += *run != 0) {
+        bool prefixed = strncmp(run, "0x", 2) == 0;
+        run += prefixed ? 2 : 0;
+        size_t length = strspn(run, "0123456789abcdefABCDEF" STRAYS);
+        /* In C, a final "l" makes a number long. */
+        bool hex = !is_alphanumeric(run[length]) &&
+                   (prefixed ? length > 1 && run[length - 1] != 'l' : is_hash(run, length));
+        for (; is_alphanumeric(*run); run++)
+            if (hex && strchr(STRAYS, *run))
+                *run = *run == 'l' ? '1' : '0';
+    }
+}
