@@ -9,7 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const float SURE = 0.98f; /* such a reading stands whatever its neighbours are */
+static const float SURE = 0.98f; /* such a letter stands whatever its neighbours are */
 /* In heights. Hyphens are 0.3 long and en dashes 0.5, with a pixel of blur; em dashes 1. */
 static const float MIN_EN_DASH = 0.43f, MIN_EM_DASH = 0.78f;
 static const float MAX_FLAT = 0.2f, MAX_OFF_MIDDLE = 0.2f, MARGIN = 0.3f;
@@ -17,7 +17,7 @@ static const float MAX_FLAT = 0.2f, MAX_OFF_MIDDLE = 0.2f, MARGIN = 0.3f;
 typedef struct {
     const char *doubted, *meant;
     const char *witnesses; /* what a cell of the same column must begin with */
-    bool in_rows;          /* or one of the same row */
+    bool is_mark;          /* then one of the same row will do, and even a sure reading yields */
 } look_alikes;
 
 static const look_alikes LOOK_ALIKES[] = {
@@ -56,7 +56,7 @@ static bool is_outvoted(const page_job *job, const lineup *l, const lineup_box *
     for (lineup_range r = lineup_column_range(l, box); r.first < r.end; r.first++) {
         const char *text = job->lines[r.first->strip].text;
         bool column = lineup_share_column(box, r.first);
-        if (!text || !(column || (group->in_rows && lineup_share_row(box, r.first))))
+        if (!text || !(column || (group->is_mark && lineup_share_row(box, r.first))))
             continue;
         if (begins_with(text, group->witnesses))
             votes++;
@@ -95,8 +95,9 @@ static bool settle(page_job *job, const lineup *l, const lineup_box *box)
     size_t length = ocr_utf8_length(line->text);
     if (source == OCR_STRIP_ROW && length <= 2 && begins_with(line->text, "-–—"))
         return measure_dash(job, box, line);
-    for (size_t i = 0; length == 1 && line->confidence < SURE && i < OCR_COUNT(LOOK_ALIKES); i++)
+    for (size_t i = 0; length == 1 && i < OCR_COUNT(LOOK_ALIKES); i++)
         if (begins_with(line->text, LOOK_ALIKES[i].doubted) &&
+            (LOOK_ALIKES[i].is_mark || line->confidence < SURE) &&
             is_outvoted(job, l, box, &LOOK_ALIKES[i]))
             return set_text(line, LOOK_ALIKES[i].meant);
     return true;
