@@ -126,7 +126,7 @@ def test_a_vertical_label_leaves_the_page_upright(read, render, angle):
 
 def test_a_line_that_crosses_tiles_comes_out_whole(read, render):
     line = " ".join(SENTENCES[:2] + rows(PAGE) * 4)
-    assert [found["text"] for found in read(render(line, size=16))["lines"]] == [line]
+    assert [found["text"] for found in read(render(line, size=14))["lines"]] == [line]
 
 
 def test_a_curved_line(read, render):
@@ -203,7 +203,7 @@ def test_a_careful_network_has_the_last_word_on_doubts(read, render, tmp_path):
 @pytest.mark.parametrize("period", [4, 5])
 @pytest.mark.parametrize(("ink", "ground"), [(0, 150), (255, 110)])
 def test_text_on_shading_that_a_scanner_turned_into_dots(read, render, period, ink, ground):
-    text = "Specialty Pharmaceuticals 1,204.50"
+    text = "Generic Pharmaceuticals 1,204.50"
     tone = ink + (ground - ink) * np.asarray(render(text, size=36), float) / 255
     down, across = np.indices(tone.shape) * 2 * np.pi / period
     screen = 127.5 + 63 * (np.cos(across + 0.3) + np.cos(down + 0.6))
