@@ -18,8 +18,6 @@ READ = {
     "Greek": ("Grek", "Το πλοίο φεύγει από το λιμάνι στις 7 το πρωί."),
     "Vietnamese": ("Latn", "Tôi học tiếng Việt ở trường đại học."),
 }
-# Words with the letters that training has shown least. The model card names them as weak.
-RARE_LETTERS = {"Її", "Києві.", "Њена", "људе.", "ở"}
 NAMED = {
     "Hani": (CJK, "今天天气很好，我们去公园散步。\n学而时习之，不亦说乎", "ppocr-v6-small"),
     "Hang": (CJK, "회의는 서울에서 열렸습니다\n모두 와 주셔서 감사합니다", "ppocr-v5-korean"),
@@ -45,8 +43,7 @@ def test_languages_are_read_in_their_own_script(read, render, language):
     script, text = READ[language]
     page, said = read(render(text, font=SERIF))
     assert not said and "unread" not in page
-    wrong = set(text.split()) - set(page["text"].split())
-    assert wrong <= RARE_LETTERS and len(page["text"].split()) == len(text.split())
+    assert page["text"].split() == text.split()
     assert {line["script"] for line in page["lines"]} == {script}
 
 
