@@ -27,6 +27,12 @@ static inline float ocr_distance(ocr_point a, ocr_point b)
     return hypotf(a.x - b.x, a.y - b.y);
 }
 
+/* From the left side of one quad to the right side of another. */
+static inline ocr_quad ocr_quad_between(const ocr_quad *left, const ocr_quad *right)
+{
+    return (ocr_quad){{left->p[0], right->p[1], right->p[2], left->p[3]}};
+}
+
 /* A quarter turn clockwise on the screen: from a line's reading direction to its "down". */
 static inline ocr_point ocr_across(ocr_point direction)
 {

@@ -1,5 +1,6 @@
 #include "detect/detail.h"
 
+#include "base/rect.h"
 #include "base/util.h"
 #include "detect/components.h"
 #include "image/colour.h"
@@ -48,13 +49,10 @@ static void explain(detect_detail *d, const ocr_strip *strip)
     for (int i = 0; i < pieces; i++) {
         float from = (float)i * step - KNOWN_END_MARGIN * height;
         ocr_quad quad = ocr_strip_quad(strip, from, from + step);
-        ocr_point low = quad.p[0], high = low;
-        for (int k = 1; k < 4; k++) {
-            low = (ocr_point){fminf(low.x, quad.p[k].x), fminf(low.y, quad.p[k].y)};
-            high = (ocr_point){fmaxf(high.x, quad.p[k].x), fmaxf(high.y, quad.p[k].y)};
-        }
-        int left = cell_at(low.x, d->columns), right = cell_at(high.x, d->columns) + 1;
-        for (int y = cell_at(low.y - margin, d->rows); y <= cell_at(high.y + margin, d->rows); y++)
+        ocr_rect r = rect_around(&quad);
+        int left = cell_at(r.left, d->columns), right = cell_at(r.right, d->columns) + 1;
+        for (int y = cell_at(r.top - margin, d->rows); y <= cell_at(r.bottom + margin, d->rows);
+             y++)
             memset(d->explained + index_of(d, left, y), 1, (size_t)(right - left));
     }
 }

@@ -2,6 +2,8 @@
 #ifndef OCR_INPUT_BYTES_H
 #define OCR_INPUT_BYTES_H
 
+#include "base/ascii.h"
+
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -43,11 +45,6 @@ static inline uint32_t ocr_bytes_le(ocr_bytes bytes, size_t at, size_t count)
 }
 
 /* As in ASCII, whatever the locale. */
-static inline bool ocr_is_digit(uint32_t byte)
-{
-    return byte >= '0' && byte <= '9';
-}
-
 static inline bool ocr_is_space(uint32_t byte)
 {
     return byte == ' ' || (byte >= '\t' && byte <= '\r');

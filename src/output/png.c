@@ -80,13 +80,14 @@ static void draw_box(canvas *c, ocr_box b, int margin, int pen, colour ink)
 
 /* White on a tab beside the box, or above it where there is no room. stb gives the letters as
  * rectangles. */
-static void draw_label(canvas *c, char *text, ocr_box box, int scale, colour ink)
+static void draw_label(canvas *c, char *text, ocr_box box, colour ink)
 {
     enum { HEIGHT = 11, MAX_STROKES = 128 };
     struct {
         float x, y, z;
         uint8_t colour[4];
     } corners[MAX_STROKES][4];
+    int scale = OCR_MAX(1, c->width / 800);
     int width = (stb_easy_font_width(text) + 2) * scale;
     bool beside = box.right + width <= c->width;
     int left = beside ? box.right : OCR_MAX(box.right - width, 0),
@@ -113,7 +114,7 @@ static void draw_block(canvas *c, const ocr_block *block, int pen)
     if (block->kind != OCR_BLOCK_PARAGRAPH)
         draw_label(c, label,
                    (ocr_box){.top = block->box.top - margin, .right = block->box.right + margin},
-                   OCR_MAX(1, c->width / 800), ink);
+                   ink);
 }
 
 static void draw_line(canvas *c, const ocr_line *line)
@@ -130,8 +131,7 @@ static void draw_unread(canvas *c, const ocr_unread *unread)
     const ocr_point *p = unread->quad.p;
     snprintf(label, sizeof label, "unread %s", unread->script.code);
     draw_quad(c, &unread->quad, 0, pen_for(&unread->quad), unread_colour);
-    draw_label(c, label, (ocr_box){.top = (int)p[1].y, .right = (int)p[1].x},
-               OCR_MAX(1, c->width / 800), unread_colour);
+    draw_label(c, label, (ocr_box){.top = (int)p[1].y, .right = (int)p[1].x}, unread_colour);
 }
 
 static void put_bytes(void *stream, void *bytes, int size)

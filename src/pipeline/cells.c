@@ -2,6 +2,7 @@
  * cells nearby do, and for a dash, its length. */
 #include "pipeline/lineup.h"
 
+#include "base/ascii.h"
 #include "base/utf8.h"
 #include "base/util.h"
 #include "detect/marks.h"
@@ -60,7 +61,7 @@ static bool is_outvoted(const page_job *job, const lineup *l, const lineup_box *
             continue;
         if (begins_with(text, group->witnesses))
             votes++;
-        else if (column && !text[1] && (*text | 0x20) >= 'a' && (*text | 0x20) <= 'z')
+        else if (column && !text[1] && ocr_is_ascii_letter(*text))
             votes -= !begins_with(text, group->doubted);
     }
     return votes > 0;

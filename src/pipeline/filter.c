@@ -48,6 +48,11 @@ static void keep_marked(const page_job *job, bool *kept)
             job->strips.items[i].score >= MIN_MARKED_SCORE && evidence_has_marker(&job->lines[i]);
 }
 
+static bool is_one_character(const lineup_box *box)
+{
+    return box->right - box->left <= MAX_FLANKED_ASPECT * box->height;
+}
+
 /* Leaving out a character from between two others would give a wrong number, not a missing one. */
 static bool keep_flanked(const page_job *job, bool *kept)
 {
@@ -55,13 +60,13 @@ static bool keep_flanked(const page_job *job, bool *kept)
     bool done = lineup_build(&l, &job->strips, job->lines, job->direction);
     for (const lineup_box *box = l.boxes; done && box < l.boxes + l.count; box++) {
         if (kept[box->strip] || job->lines[box->strip].text_probability < MIN_FLANKED_PROBABILITY ||
-            box->right - box->left > MAX_FLANKED_ASPECT * box->height)
+            !is_one_character(box))
             continue;
         bool sides[2] = {false};
         for (lineup_range r = lineup_row_range(&l, box); r.first < r.end; r.first++)
             sides[r.first->left > box->left] |=
                 kept[r.first->strip] && lineup_share_row(box, r.first) &&
-                r.first->right - r.first->left <= MAX_FLANKED_ASPECT * r.first->height &&
+                is_one_character(r.first) &&
                 lineup_overlap(box, r.first) > -MAX_FLANK_GAP * box->height;
         kept[box->strip] = sides[0] && sides[1];
     }

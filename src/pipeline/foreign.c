@@ -124,11 +124,6 @@ static bool add_unread(ocr_page *page, const char *script, ocr_quad quad)
     return true;
 }
 
-static ocr_quad quad_of(const ocr_quad *first, const ocr_quad *last)
-{
-    return (ocr_quad){{first->p[0], last->p[1], last->p[2], first->p[3]}};
-}
-
 /* Takes each run of marked words out of a line, and reports it. A marker may stand anywhere in its
  * word, so a run at an end of the line reaches to the end of the strip. */
 static bool report_unread(const model_recognizer *model, const char *script, const ocr_strip *strip,
@@ -148,13 +143,14 @@ static bool report_unread(const model_recognizer *model, const char *script, con
         if (end == first)
             words[kept++] = words[end++];
         else
-            done &= add_unread(page, script,
-                               quad_of(first > 0 ? &words[first].quad : &whole,
-                                       end < line->word_count ? &words[end - 1].quad : &whole));
+            done &= add_unread(
+                page, script,
+                ocr_quad_between(first > 0 ? &words[first].quad : &whole,
+                                 end < line->word_count ? &words[end - 1].quad : &whole));
     }
     line->word_count = kept;
     if (kept > 0)
-        line->quad = quad_of(&words[0].quad, &words[kept - 1].quad);
+        line->quad = ocr_quad_between(&words[0].quad, &words[kept - 1].quad);
     return done && ocr_line_join_words(line);
 }
 
@@ -285,14 +281,15 @@ ocr_status pipeline_read_foreign(script_readers *readers, page_job *job, ocr_err
         return ocr_no_memory(err);
     for (size_t i = 0; i < page->line_count; i++)
         scripts[i] = script_of(model, &page->lines[i], &all);
-    follow_neighbours(page, scripts);
     ocr_status status = OCR_OK;
-    if (!believed)
+    if (!believed) {
         status = read_unmarked(job, scripts, err);
-    else
+    } else {
+        follow_neighbours(page, scripts);
         for (size_t i = 0; i < page->line_count && status == OCR_OK; i++)
             if (scripts[i] != UNMARKED)
                 status = read_script(readers, job, scripts, scripts[i], err);
+    }
     free(scripts);
     size_t kept = 0;
     for (size_t i = 0; i < page->line_count; i++) {

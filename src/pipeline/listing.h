@@ -43,11 +43,6 @@ typedef struct {
 bool listing_respell(const listing *shape, ocr_line *line, const ocr_strip *strip,
                      const listing_cell *cells, int count);
 
-static inline bool listing_is_letter(uint32_t c)
-{
-    return (c | 0x20) >= 'a' && (c | 0x20) <= 'z';
-}
-
 static inline bool listing_is_curly_quote(uint32_t c)
 {
     return c == 0x201C || c == 0x201D;

@@ -2,6 +2,8 @@
  * them by what words usually hold, which is no guide to code; their cells leave no doubt. */
 #include "pipeline/listing.h"
 
+#include "base/ascii.h"
+
 #include <string.h>
 
 /* In heights; places are below the middle, where the baseline lies at 0.28. */
@@ -80,8 +82,8 @@ uint32_t listing_correct(const listing *shape, uint32_t c, listing_cell cell, ui
         return 'O';
     if (raised && c == 'A')
         return '^';
-    if (raised &&
-        (listing_is_letter(c) || is_among(c, ".,1") || c == LEFT_GUILLEMET || c == RIGHT_GUILLEMET))
+    if (raised && (ocr_is_ascii_letter(c) || is_among(c, ".,1") || c == LEFT_GUILLEMET ||
+                   c == RIGHT_GUILLEMET))
         return listing_is_double_quote(cell) ? '"' : '\'';
     if (c == '-' && cell.pieces == 2 && cell.width > MIN_EQUALS_WIDTH && height > MAX_FLAT &&
         height < MAX_EQUALS)

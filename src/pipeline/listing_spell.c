@@ -2,6 +2,7 @@
  * gives one underscore for two. A listing's cells say how many characters there are, and where. */
 #include "pipeline/listing.h"
 
+#include "base/ascii.h"
 #include "base/utf8.h"
 #include "base/util.h"
 
@@ -95,7 +96,7 @@ static bool spell_by_doubles(speller *s)
 {
     size_t count = 0;
     for (size_t i = 0; s->read_count == s->inked_count + 1 && i < s->read_count; i++)
-        if (i == 0 || s->read[i] != s->read[i - 1] || !listing_is_letter(s->read[i]))
+        if (i == 0 || s->read[i] != s->read[i - 1] || !ocr_is_ascii_letter(s->read[i]))
             s->spelt[count++] = s->read[i];
     return count == s->inked_count;
 }
@@ -121,8 +122,8 @@ static bool spell(speller *s)
 static bool parts_a_word(const speller *s)
 {
     for (size_t i = 1; i < s->inked_count; i++)
-        if (s->inked[i] > s->inked[i - 1] + 1 && listing_is_letter(s->spelt[i - 1]) &&
-            listing_is_letter(s->spelt[i]))
+        if (s->inked[i] > s->inked[i - 1] + 1 && ocr_is_ascii_letter(s->spelt[i - 1]) &&
+            ocr_is_ascii_letter(s->spelt[i]))
             return true;
     return false;
 }
@@ -222,6 +223,6 @@ bool listing_respell(const listing *shape, ocr_line *line, const ocr_strip *stri
     if (!done || line->word_count == 0)
         return done;
     const ocr_quad *left = &line->words[0].quad, *right = &line->words[line->word_count - 1].quad;
-    line->quad = (ocr_quad){{left->p[0], right->p[1], right->p[2], left->p[3]}};
+    line->quad = ocr_quad_between(left, right);
     return ocr_line_join_words(line);
 }

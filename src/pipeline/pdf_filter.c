@@ -17,7 +17,7 @@ static bool move_run(line_list *lines, ocr_line *old, size_t first, size_t end)
     if (line.word_count < old->word_count) {
         const ocr_quad *left = &line.words[line.right_to_left ? line.word_count - 1 : 0].quad;
         const ocr_quad *right = &line.words[line.right_to_left ? 0 : line.word_count - 1].quad;
-        line.quad = (ocr_quad){{left->p[0], right->p[1], right->p[2], left->p[3]}};
+        line.quad = ocr_quad_between(left, right);
     }
     lines->items[lines->count] = line;
     return ocr_line_join_words(&lines->items[lines->count++]);

@@ -1,20 +1,16 @@
 #include "recognize/hex.h"
 
-#include <stdbool.h>
+#include "base/ascii.h"
+
 #include <string.h>
 
 #define STRAYS "lO"
-/* A key of other letters too has this many hexadecimal ones in a row once in 100,000 times. */
+/* Of random keys in base 36, one in 160,000 has only 0 to 9, a to f and l at this length. */
 enum { MIN_LENGTH = 16, LENGTH_FOR_EACH_STRAY = 8 };
-
-static bool is_digit(char c)
-{
-    return c >= '0' && c <= '9';
-}
 
 static bool is_alphanumeric(char c)
 {
-    return is_digit(c) || ((c | 0x20) >= 'a' && (c | 0x20) <= 'z');
+    return ocr_is_digit(c) || ocr_is_ascii_letter(c);
 }
 
 /* A stray with no digit beside it belongs to a word, as in "fable20240131093000". */
@@ -24,7 +20,7 @@ static bool is_hash(const char *run, size_t length)
     for (size_t i = 0; i < length; i++) {
         if (!strchr(STRAYS, run[i]))
             continue;
-        if (!is_digit(run[i + 1]) && (i == 0 || !is_digit(run[i - 1])))
+        if (!ocr_is_digit(run[i + 1]) && (i == 0 || !ocr_is_digit(run[i - 1])))
             return false;
         strays++;
     }

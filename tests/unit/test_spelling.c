@@ -128,6 +128,14 @@ static void other_words_are_left_out(void)
     CHECK(recognize_reads_any(&model, "Р") && !recognize_reads_any(&model, "中 "), "any");
 }
 
+static void expect_mended(void (*mend)(char *), const char *read, const char *expected)
+{
+    char word[48];
+    snprintf(word, sizeof word, "%s", read);
+    mend(word);
+    CHECK(strcmp(word, expected) == 0, "%s", word);
+}
+
 static void a_passport_has_letters_and_digits_in_their_places(void)
 {
     static const char *const cases[][2] = {
@@ -137,12 +145,8 @@ static void a_passport_has_letters_and_digits_in_their_places(void)
          "P<UTOMARLOW<<EDITH<<<<<<<<<<<<<<<<<<<<<<<<<<"},
         {"I<UTOD1<<<<<<<0<<<<<<<<<<<<<<<", "I<UTOD1<<<<<<<0<<<<<<<<<<<<<<<"},
         {"A1<B0", "A1<B0"}};
-    for (size_t i = 0; i < OCR_COUNT(cases); i++) {
-        char word[48];
-        snprintf(word, sizeof word, "%s", cases[i][0]);
-        recognize_mend_mrz(word);
-        CHECK(strcmp(word, cases[i][1]) == 0, "%s", word);
-    }
+    for (size_t i = 0; i < OCR_COUNT(cases); i++)
+        expect_mended(recognize_mend_mrz, cases[i][0], cases[i][1]);
 }
 
 static void hexadecimal_numbers_have_no_other_letters(void)
@@ -156,12 +160,8 @@ static void hexadecimal_numbers_have_no_other_letters(void)
         {"fable20240131093000", "fable20240131093000"},
         {"3l28af", "3l28af"},
         {"z89ba57fa078762303028laf544", "z89ba57fa078762303028laf544"}};
-    for (size_t i = 0; i < OCR_COUNT(cases); i++) {
-        char word[48];
-        snprintf(word, sizeof word, "%s", cases[i][0]);
-        recognize_mend_hex(word);
-        CHECK(strcmp(word, cases[i][1]) == 0, "%s", word);
-    }
+    for (size_t i = 0; i < OCR_COUNT(cases); i++)
+        expect_mended(recognize_mend_hex, cases[i][0], cases[i][1]);
 }
 
 int main(void)
