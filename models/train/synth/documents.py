@@ -76,7 +76,7 @@ def printed(length: int, harm: float) -> Line:
 
 def fine_print(length: int, harm: float) -> Line:
     """The labels of a photocopied form: blotted in black and white, then shrunk to a few pixels."""
-    text = texts.sample(length, texts.FORM, 0.35)
+    text = texts.sample(length, texts.FORM, 0.35, english=0.5)
     line = surround(typeset(text, set_text(text, {"label": 3, "common": 2, "book": 0.5})), 2)
     line = line.shrunk_to(spread(13, 24))
     ink = damage.to_float(line.ink)
@@ -160,7 +160,7 @@ def screen(length: int, harm: float) -> Line:
 
 
 def receipt(length: int, harm: float) -> Line:
-    text = texts.sample(length, texts.RECEIPT, 0.5)
+    text = texts.sample(length, texts.RECEIPT, 0.5, english=0.3)
     dotted = chance(0.14)
     kinds = {"terminal": 3, "receipt": 3.5} | ({} if dotted else {"common": 3, "any": 0.4})
     style = set_text(text, kinds, 13 if dotted else 24, bilevel=True)

@@ -113,10 +113,15 @@ def slanted(line: Line, slant: float) -> Line:
 
 
 def photographed(length: int, harm: float) -> Line:
-    text = texts.sample(min(length, random.randint(4, 40)), texts.SIGN, 0.45)
+    text = texts.sample(min(length, random.randint(4, 40)), texts.SIGN, 0.45, english=0.6)
     style = set_text(text, {"heavy": 4, "any": 2.5, "display": 3, "common": 2, "hand": 0.8})
     if chance(0.1):  # logos and hand lettering
         style.tracking, style.jitter = random.uniform(-0.08, 0.03), spread(0.005, 0.04)
+    elif chance(0.1):  # carved and painted capitals stand wide
+        style.tracking = random.uniform(0.08, 0.35)
+    elif chance(0.2):  # headlines stand close
+        style.tracking, style.word_space = random.uniform(-0.04, 0), 0.6
+        style.min_space, style.emphasis = 0.15, 0.4 * chance(0.4)
     if chance(0.08):  # a meter or a clock
         clock = f"{random.randrange(24):02}:{tokens.digits(2)}"
         text = pick({tokens.amount().replace(",", ""): 4, tokens.digits(6): 1, clock: 1.5})
@@ -126,8 +131,12 @@ def photographed(length: int, harm: float) -> Line:
     line = surround(typeset(text, style), 0.5)
     if chance(0.12):
         line.ink = cv2.dilate(line.ink, np.ones((2, 3), np.uint8))
-    if chance(0.25):
-        line = line.scaled(spread(0.5, 1.4), 1)
+    if chance(0.12):  # a word in another colour
+        left, right = random.choice(line.words)
+        word = line.ink[:, int(left) : int(right) + 1]
+        word[:] = word * random.uniform(0.4, 0.8)
+    if chance(0.3):
+        line = line.scaled(spread(0.5, 1.7), 1)
     if chance(0.3):
         line = slanted(line, np.clip(random.gauss(0, 0.3), -0.7, 0.7))
     if chance(0.2):

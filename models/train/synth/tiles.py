@@ -265,7 +265,7 @@ def street() -> tuple[np.ndarray, Lines]:
     for _ in range(pick({0: 1, 1: 1.5, 3: 3, 8: 3.5})):
         height = pick({spread(9, 30): 5, spread(24, 90): 3.5, spread(80, 210): 0.8})
         width = int(min(height * spread(1.5, 12), 1.1 * SIDE))
-        rows = int(min(height * pick({1.3: 2, spread(2, 6): 3}), SIDE))
+        rows = int(min(height * pick({1.3: 2, spread(2, 6): 4}), SIDE))
         block, pad = Block(np.zeros((rows, width), np.uint8)), int(height * spread(0.1, 0.8)) + 1
         blocks.headings(block, height)
         ink = np.pad(block.ink, pad)
@@ -360,7 +360,7 @@ def capture(image: np.ndarray, harm: float) -> np.ndarray:
 
 def samples() -> Iterator[tuple[np.ndarray, np.ndarray]]:
     while True:
-        kind = pick({"scan": 4.2, "screen": 2, "street": 4.4})
+        kind = pick({"scan": 4.2, "screen": 2, "street": 5.4})
         image, lines = street() if kind == "street" else document(kind == "screen")
         image = capture(image, {"scan": 0.7, "screen": 0.4, "street": 1.2}[kind])
         if chance(0.004):
