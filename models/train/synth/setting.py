@@ -12,6 +12,18 @@ from synth.typeset import Line, Style, random_style
 MASTER = 44  # pixels to the em before damage
 
 
+def strike(line: Line, tone: int = 255) -> None:
+    """Draws through the line or one of its words, unless that would hide a character."""
+    if len(line.text) <= 5 or set(line.text) & set("-–—=_+"):
+        return
+    a, (start, end) = line.ascent, random.choice(line.words)
+    if chance(0.5) or end - start < 2 * a:
+        start, end = line.words[0][0], line.words[-1][1]
+    y = round(line.baseline - a * random.uniform(0.26, 0.48))
+    beyond, thickness = a * random.uniform(0, 0.15), max(1, round(a * spread(0.04, 0.13)))
+    cv2.line(line.ink, (int(start - beyond), y), (int(end + beyond), y), (tone,), thickness)
+
+
 def surround(line: Line, rules: float = 1) -> Line:
     """Adds what else a crop holds: neighbouring lines, rules, cell borders, leaders, pen marks."""
     ink, a, base = line.ink, line.ascent, line.baseline
@@ -43,11 +55,8 @@ def surround(line: Line, rules: float = 1) -> Line:
         step, gap = a * spread(0.3, 0.9), a * random.uniform(0.35, 0.7)
         for dot in np.arange(right + gap, columns, step):
             cv2.circle(ink, (round(dot), round(base - 0.07 * a)), round(0.07 * a), (255,), -1)
-    if chance(0.045) and len(line.text) > 5 and not set(line.text) & set("-–—=_+"):  # struck out
-        y, (start, end) = round(base - a * random.uniform(0.26, 0.48)), random.choice(line.words)
-        start, end = (left, right) if chance(0.5) or end - start < 2 * a else (start, end)
-        beyond, thickness = a * random.uniform(0, 0.15), max(1, round(a * spread(0.04, 0.13)))
-        cv2.line(ink, (int(start - beyond), y), (int(end + beyond), y), tone, thickness)
+    if chance(0.045):
+        strike(line, tone[0])
     if chance(0.02 * rules):
         place = random.uniform(0, columns), base + a * random.choice([-1.5, 0.6, 0.6, -0.4])
         damage.scribble(ink, *place, (a * spread(1, 8), a * spread(0.1, 0.7)), max(1, width // 2))
