@@ -42,9 +42,11 @@ def widen(large: Recognizer, small: Recognizer) -> None:
         assert isinstance(block, Block)
         if block.residual and not old[0].residual:  # a new layer, which passes its input on
             block.norm.weight.zero_()
-            continue
-        source = old.pop(0)
-        _embed_block(block, source, torch.arange(source.conv.out_channels) if old else features)
+        else:
+            source = old.pop(0)
+            _embed_block(block, source, torch.arange(source.conv.out_channels) if old else features)
+        block.tap.limit.copy_(source.tap.limit)
+    large.taps.load_state_dict(small.taps.state_dict())
     for new_gru, old_gru in zip(large.grus, small.grus, strict=True):
         assert isinstance(new_gru, nn.GRU) and isinstance(old_gru, nn.GRU)
         _embed_gru(new_gru, old_gru)

@@ -24,6 +24,7 @@ import validate
 import weights
 from alphabet import ALPHABET, CLASS_OF, LATIN, readable
 from feed import Inline, Workers
+from learner import Learner
 from PIL import Image, ImageDraw, ImageFont
 from prepare.fonts import truthful
 from replay import Replay
@@ -48,7 +49,7 @@ def trainer(data):
     def run(module, *args):
         env = os.environ | {"PYTHONPATH": str(ROOT / "models/train"), "OCR_TRAIN_DATA": str(data)}
         if module == "train":
-            args += ("--minutes", 5, "--batch", 0.1)
+            args += ("--minutes", 5, "--batch", 0.1, "--seed", 1)
         command = [sys.executable, "-m", module, *map(str, args)]
         return subprocess.check_output(command, env=env, text=True)
 
@@ -75,7 +76,7 @@ def test_a_band_marks_the_middle_height_and_direction_of_its_line():
 
 def test_a_few_steps_resume_from_the_committed_weights_and_still_read(trainer, tmp_path):
     nets = ["--nets", "detector", "recognizer"]
-    trainer("train", "--steps", 3, "--seed", 1, "--out", tmp_path, *nets)
+    trainer("train", "--steps", 3, "--out", tmp_path, *nets)
     for name in nets[1:]:
         before, after = (
             weights.load(name, at, ALPHABET).head.weight for at in (weights.COMMITTED, tmp_path)
@@ -211,6 +212,21 @@ def test_a_first_large_recogniser_computes_what_the_small_one_does(tmp_path, mon
     large, x = weights.resume("careful", tmp_path), torch.randn(2, 1, 64, 96)
     assert large.hidden > small.hidden and len(large.blocks) > len(small.blocks)
     torch.testing.assert_close(large.eval()(x), small.eval()(x), atol=1e-3, rtol=1e-4)
+
+
+@pytest.mark.parametrize("name", ["recognizer", "careful"])
+def test_one_odd_batch_does_not_upset_the_statistics_of_a_short_run(name):
+    torch.manual_seed(9)
+    learner = Learner(weights.resume(name, weights.COMMITTED), torch.device("cpu"))
+    learner.steps = 1
+    net = learner.finish([torch.randn(2, 1, 64, 40) / 10])
+    text = "Snow closed the upper pass on Monday"
+    crop = lines.exact_crop(own_lines.measured_line(np.asarray(line_image(text)), ""))
+    assert validate.read(net, crop) == text
+    small = weights.load("recognizer", weights.COMMITTED)
+    torch.testing.assert_close(
+        net.blocks[0].tap.limit, small.blocks[0].tap.limit, rtol=0.05, atol=0
+    )
 
 
 def test_the_large_recogniser_teaches_and_is_exported(trainer, tmp_path):
