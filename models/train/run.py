@@ -17,7 +17,7 @@ from description import CROP_HEIGHT
 from learner import Learner
 from replay import Replay
 from synth.lines import WIDTHS
-from synth.tiles import SIDE
+from synth.views import SIDE
 from torch import Tensor, nn
 
 # Each learns also from the first that is in the run, whose frames it copies.

@@ -8,14 +8,14 @@ import numpy as np
 import torch
 from alphabet import classes_of
 from description import CROP_HEIGHT
-from synth import lines, tiles
+from synth import lines, tiles, views
 from synth.typeset import Line
 from torch import Tensor
 
 Rows = Iterator[tuple[int, bytes]]
 
 TILES = 0
-TILE_BYTES = tiles.SIDE**2 * 3
+TILE_BYTES = views.SIDE**2 * 3
 OWN_SHARE = 0.4  # of the lines; the rest keep the network from forgetting all else
 
 
@@ -56,7 +56,7 @@ def unpack_lines(rows: Tensor, width: int) -> tuple[Tensor, Tensor, Tensor]:
 
 def unpack_tiles(rows: Tensor) -> tuple[Tensor, Tensor]:
     """Images and the detector's targets, both with their channels last."""
-    side, half = tiles.SIDE, tiles.SIDE // 2
+    side, half = views.SIDE, views.SIDE // 2
     return rows[:, :TILE_BYTES].view(-1, side, side, 3), rows[:, TILE_BYTES:].view(
         -1, half, half, 3
     )

@@ -53,10 +53,10 @@ def spoilt(line: Line, harm: float, min_ascent: float = 9) -> Line:
     return replace(line, ink=damage.jpeg(line.ink, 35)) if chance(0.3) else line
 
 
-def captured(length: int, harm: float) -> Line:
+def captured(length: int, harm: float, groups: dict[str, float] = GROUPS) -> Line:
     """Only the print has word edges exact enough to cut at."""
     while True:
-        entries = pack.read(PACK)[group := pick(GROUPS)]
+        entries = pack.read(PACK)[group := pick(groups)]
         entry = entries[index := random.randrange(len(entries))]
         first = random.randrange(len(entry[3])) if group == "print" else 0
         line = excerpt(entry, first, length if group == "print" else WHOLE)

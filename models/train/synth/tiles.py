@@ -1,6 +1,5 @@
 """Detector samples: a piece of a document, a screen or a photograph, and the maps to predict."""
 
-import math
 import random
 from collections.abc import Iterator
 
@@ -11,13 +10,13 @@ from synth import blocks, damage, scenery
 from synth.blocks import Block
 from synth.chance import chance, noise, pick, spread
 from synth.scenery import Colour
+from synth.streets import street
+from synth.views import SIDE, Lines, bend, moved, view, warp
 
-SIDE = 320
 BAND = 0.46  # of a line's height, so that the bands of neighbouring lines never touch
 # The target's bytes: 40 steps for each doubling of the height from 3 px, 256 for a full turn.
 LEAST_HEIGHT, HEIGHT_STEPS = 3.0, 40
 
-Lines = list[np.ndarray]
 CONTENTS = {
     blocks.paragraphs: 6,
     blocks.listing: 1.6,
@@ -29,10 +28,6 @@ CONTENTS = {
 }
 
 
-def moved(lines: Lines, matrix: np.ndarray) -> Lines:
-    return [cv2.perspectiveTransform(line, matrix) for line in lines]
-
-
 def turned(block: Block) -> Block:
     """A quarter turn to either side."""
     rows, columns = block.ink.shape
@@ -41,20 +36,6 @@ def turned(block: Block) -> Block:
         return Block(np.ascontiguousarray(np.rot90(block.ink)), moved(block.lines, matrix))
     matrix = np.array([[0, -1, rows], [1, 0, 0], [0, 0, 1.0]])
     return Block(np.ascontiguousarray(np.rot90(block.ink, -1)), moved(block.lines, matrix))
-
-
-def bend(image: np.ndarray, lines: Lines, depth: float) -> np.ndarray:
-    """Curves the picture like a page near its spine or a label on a bottle. Moves the lines too."""
-    rows, columns = image.shape[:2]
-    peak = random.uniform(0.2, 0.8) * columns
-
-    def drop(x: np.ndarray) -> np.ndarray:
-        return (depth * (((x - peak) / columns) ** 2 * 4 - 0.5)).astype(np.float32)
-
-    x, y = np.meshgrid(np.arange(columns, dtype=np.float32), np.arange(rows, dtype=np.float32))
-    for line in lines:
-        line[..., 1] += drop(line[..., 0])
-    return cv2.remap(image, x, y - drop(x[0]), cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE)
 
 
 def regions(box: tuple[int, int, int, int], depth: int) -> Iterator[tuple[int, int, int, int]]:
@@ -190,27 +171,6 @@ def page(side: int, coloured: bool) -> tuple[np.ndarray, Lines]:
     return image, lines
 
 
-def view(
-    centre: tuple[float, float], to: tuple[float, float], angle: float, tilt: float
-) -> np.ndarray:
-    """A homography that turns about `centre`, tilts in depth and moves it to `to`."""
-    cos, sin = math.cos(angle), math.sin(angle)
-    lean = np.array([[1, random.gauss(0, 0.3 * tilt), 0], [0, 1, 0], [0, 0, 1.0]])
-    lean[2, :2] = [np.clip(random.gauss(0, tilt), -0.45, 0.45) / (2 * c + 20) for c in centre]
-    if tilt and chance(0.35):  # a wall seen from aside: lines slope, but strokes stay upright
-        lean[0, 1] = np.clip(math.tan(angle), -0.8, 0.8)
-    turn = np.array([[cos, -sin, to[0]], [sin, cos, to[1]], [0, 0, 1]])
-    return turn @ lean @ np.array([[1, 0, -centre[0]], [0, 1, -centre[1]], [0, 0, 1]])
-
-
-def warp(image: np.ndarray, matrix: np.ndarray, border: int = cv2.BORDER_CONSTANT) -> np.ndarray:
-    """`matrix` works on pixel edges, as lines do; OpenCV counts from pixel centres."""
-    half = np.array([[1, 0, 0.5], [0, 1, 0.5], [0, 0, 1]])
-    return cv2.warpPerspective(
-        image, np.linalg.inv(half) @ matrix @ half, (SIDE, SIDE), borderMode=border
-    )
-
-
 def document(coloured: bool) -> tuple[np.ndarray, Lines]:
     angle = pick(
         {0.0: 8 if coloured else 3, random.gauss(0, 0.025): 3, random.uniform(-0.8, 0.8): 1}
@@ -225,98 +185,6 @@ def document(coloured: bool) -> tuple[np.ndarray, Lines]:
     cover = warp(np.full((side, side), 255, np.uint8), matrix)
     scenery.paint(ground, cover, warp(image, matrix, cv2.BORDER_REPLICATE), 0, 0)
     return ground, moved(lines, matrix)
-
-
-def letter(image: np.ndarray, ink: np.ndarray, height: float, ground: Colour) -> None:
-    """Paints display type: plain, outlined, hollow, carved or with a shadow."""
-    reach, fill = max(1, round(height * spread(0.02, 0.06))), scenery.ink_on(ground)
-    effect = pick({"plain": 7, "outline": 1.2, "shadow": 1.5, "hollow": 0.4, "carved": 0.7})
-    if effect == "carved" and height > 20:  # only light and shade show the letters
-        shifted, depth = (
-            np.roll(ink, (reach, random.randint(-reach, reach)), (0, 1)),
-            spread(0.2, 0.8),
-        )
-        scenery.paint(
-            image, cv2.convertScaleAbs(cv2.subtract(ink, shifted), alpha=depth), (0, 0, 0), 0, 0
-        )
-        scenery.paint(
-            image,
-            cv2.convertScaleAbs(cv2.subtract(shifted, ink), alpha=depth),
-            (255, 255, 255),
-            0,
-            0,
-        )
-        ink = cv2.convertScaleAbs(ink, alpha=spread(0.03, 0.3))
-    elif effect == "shadow":
-        scenery.paint(image, ink, scenery.colour(), reach, reach)
-    elif effect != "plain" and height > 14:
-        rim = cv2.dilate(ink, np.ones((2 * reach + 1,) * 2, np.uint8))
-        if effect == "hollow":
-            ink = rim - ink
-        else:
-            scenery.paint(image, rim, scenery.ink_on(fill), 0, 0)
-    scenery.paint(image, ink, scenery.gradient(SIDE, SIDE, fill) if chance(0.3) else fill, 0, 0)
-
-
-def street() -> tuple[np.ndarray, Lines]:
-    """Signs, and lettering straight on a picture."""
-    image, lines = scenery.scene(SIDE, SIDE), []
-    taken = np.zeros((SIDE, SIDE), np.uint8)
-    for _ in range(pick({0: 1, 1: 1.5, 3: 3, 8: 3.5})):
-        height = pick({spread(9, 30): 5, spread(24, 90): 3.5, spread(80, 210): 0.8})
-        width = int(min(height * spread(1.5, 12), 1.1 * SIDE))
-        rows = int(min(height * pick({1.3: 2, spread(2, 6): 4}), SIDE))
-        block, pad = Block(np.zeros((rows, width), np.uint8)), int(height * spread(0.1, 0.8)) + 1
-        blocks.headings(block, height)
-        ink = np.pad(block.ink, pad)
-        own = [line + np.float32(pad) for line in block.lines]
-        if chance(0.1):
-            ink = bend(ink, own, random.choice([-1, 1]) * min(1.6 * pad, width / 6))
-        place = [
-            SIDE / 2 + random.uniform(-0.5, 0.5) * max(40, SIDE - 0.8 * n) for n in (width, rows)
-        ]
-        angle = pick(
-            {
-                0.0: 2,
-                random.gauss(0, 0.07): 5,
-                random.gauss(0, 0.45): 2.5,
-                random.choice([-1.57, 1.57]): 0.3,
-            }
-        )
-        matrix = view(
-            (width / 2 + pad, rows / 2 + pad),
-            (place[0], place[1]),
-            angle,
-            0.3 * chance(0.5) * bool(angle),
-        )
-        cover = warp(np.full_like(ink, 255), matrix)
-        if cv2.countNonZero(cover & taken) or not cv2.countNonZero(cover):
-            continue
-        taken |= cover
-        ground = scenery.colour()
-        if chance(0.72):
-            scenery.paint(
-                image,
-                cv2.convertScaleAbs(cover, alpha=min(1, spread(0.7, 2))),
-                scenery.gradient(SIDE, SIDE, ground),
-                0,
-                0,
-            )
-            if chance(0.3):
-                cv2.rectangle(
-                    ink, (1, 1), (ink.shape[1] - 2, len(ink) - 2), (255,), max(1, pad // 3)
-                )
-        else:
-            red, green, blue = map(int, cv2.mean(image, cover)[:3])
-            ground = red, green, blue
-        letter(image, warp(ink, matrix), height, ground)
-        lines += moved(own, matrix)
-    if chance(0.25):  # behind glass, or glossy
-        shine = scenery.photo(SIDE, SIDE) if chance(0.5) else (255, 255, 255)
-        scenery.paint(image, damage.to_bytes(damage.glare((SIDE, SIDE), 40)), shine, 0, 0)
-    if chance(0.2):
-        image = damage.to_bytes(damage.bloom(damage.to_float(image), spread(0.5, 1.4)))
-    return image, lines
 
 
 def target(lines: Lines) -> np.ndarray:

@@ -6,10 +6,10 @@ from dataclasses import dataclass, field
 
 import cv2
 import numpy as np
-from synth import blocks, damage, fonts, scenery, texts, tiles
+from synth import blocks, damage, fonts, scenery, streets, texts, tiles, views
 from synth.blocks import Block, Piece, Ribbon
 from synth.chance import chance, noise, pick, spread
-from synth.tiles import SIDE
+from synth.views import SIDE
 
 CELLS = ["0 0 0 1 7 8 12 40", "0 - - – 1 3 25", "✓ ✓ ✗ -", "✓ ✓ – —", "x X - 0", "O A + I 1 ∞ %"]
 Phrase = tuple[Piece, str]
@@ -18,7 +18,7 @@ Phrase = tuple[Piece, str]
 @dataclass
 class Page:
     image: np.ndarray
-    lines: tiles.Lines = field(default_factory=list)
+    lines: views.Lines = field(default_factory=list)
     texts: list[str] | None = None  # for each line; the detector's own tiles do not keep them
 
 
@@ -140,16 +140,16 @@ def lettering() -> Page:
         centre = block.ink.shape[1] / 2, len(block.ink) / 2
         x, y = (SIDE / 2 + random.uniform(-1, 1) * max(0, SIDE / 2 - 0.8 * c) for c in centre)
         angle = pick({0.0: 3, random.gauss(0, 0.07): 5, random.gauss(0, 0.4): 2})
-        matrix = tiles.view(centre, (x, y), angle, 0.3 * chance(0.4))
-        cover = tiles.warp(np.full_like(block.ink, 255), matrix)
+        matrix = views.view(centre, (x, y), angle, 0.3 * chance(0.4))
+        cover = views.warp(np.full_like(block.ink, 255), matrix)
         if cv2.countNonZero(cover & taken) or not cv2.countNonZero(cover):
             continue
         taken |= cover
         red, green, blue = map(int, cv2.mean(page.image, cover)[:3])
         ground = scenery.colour() if chance(0.6) else (red, green, blue)
         scenery.paint(page.image, cover // random.choice([1, 1, 3]), ground, 0, 0)
-        tiles.letter(page.image, tiles.warp(block.ink, matrix), height, ground)
-        page.lines += tiles.moved(block.lines, matrix)
+        streets.letter(page.image, views.warp(block.ink, matrix), height, ground)
+        page.lines += views.moved(block.lines, matrix)
         page.texts.append(text)
     scenery.shapes(page.image, pick({0: 2, 3: 1}))
     page.image = tiles.capture(page.image, 1.6)
