@@ -25,6 +25,9 @@ ocr_status pipeline_find(page_job *job, ocr_error *err);
  * page's rotation and skew. */
 ocr_status pipeline_read_upright(page_job *job, ocr_error *err);
 
+/* Reads the one strip that the ink's profile gave, or a better one, into job->lines. */
+ocr_status pipeline_read_only_line(page_job *job, ocr_error *err);
+
 /* Corrects the heights of strips that point along job->direction by their neighbours'. False
  * without memory. */
 bool pipeline_agree_heights(page_job *job);

@@ -124,15 +124,6 @@ static ocr_status open_view(const ocr_reader *reader, ocr_box region, const ocr_
                                                                         : ocr_no_memory(err);
 }
 
-static ocr_status read_only_line(page_job *job, ocr_error *err)
-{
-    job->lines = calloc(1, sizeof *job->lines);
-    if (!job->lines)
-        return ocr_no_memory(err);
-    return recognize_lines(job->recognizer, job->image, job->strips.items, job->strips.count,
-                           job->pool, job->lines, err);
-}
-
 static void end_stage(ocr_page *page, ocr_stage stage, double *clock)
 {
     double now = ocr_now();
@@ -149,7 +140,7 @@ static ocr_status run_stages(script_readers *others, page_job *job, ocr_error *e
     end_stage(job->page, OCR_STAGE_DETECT, &clock);
     if (status || job->strips.count == 0)
         return status;
-    status = (options->single_line ? read_only_line : pipeline_read_upright)(job, err);
+    status = (options->single_line ? pipeline_read_only_line : pipeline_read_upright)(job, err);
     if (status == OCR_OK)
         status = pipeline_filter(job, err);
     if (status == OCR_OK)
