@@ -2,9 +2,9 @@
 
 #include <stdlib.h>
 
-model_network model_network_of(model_file file, const nn_kernels *kernels)
+model_network model_network_of(model_file file, model_runtime *runtime)
 {
-    return (model_network){.file = file, .kernels = kernels, .lock = PTHREAD_MUTEX_INITIALIZER};
+    return (model_network){.file = file, .runtime = runtime, .lock = PTHREAD_MUTEX_INITIALIZER};
 }
 
 ocr_status model_network_open(model_network *network, ocr_error *err)
@@ -13,7 +13,7 @@ ocr_status model_network_open(model_network *network, ocr_error *err)
     pthread_mutex_lock(&network->lock);
     if (!network->model)
         status = nn_model_open(&network->model, network->file.bytes, network->file.size,
-                               network->kernels, err);
+                               network->runtime->kernels, err);
     pthread_mutex_unlock(&network->lock);
     return status;
 }
@@ -25,12 +25,16 @@ static void free_lease(model_lease *lease)
     free(lease);
 }
 
+void model_runtime_clear(model_runtime *runtime)
+{
+    for (model_lease *next; runtime->idle; runtime->idle = next) {
+        next = runtime->idle->next;
+        free_lease(runtime->idle);
+    }
+}
+
 void model_network_close(model_network *network)
 {
-    for (model_lease *next; network->idle; network->idle = next) {
-        next = network->idle->next;
-        free_lease(network->idle);
-    }
     nn_model_close(network->model);
     network->model = NULL;
 }
@@ -42,12 +46,15 @@ ocr_status model_network_take(model_network *network, size_t floats, model_lease
     ocr_status status = model_network_open(network, err);
     if (status)
         return status;
-    pthread_mutex_lock(&network->lock);
-    model_lease *lease = network->idle;
+    model_runtime *runtime = network->runtime;
+    pthread_mutex_lock(&runtime->lock);
+    model_lease *lease = runtime->idle;
     if (lease)
-        network->idle = lease->next;
-    pthread_mutex_unlock(&network->lock);
-    if (!lease) {
+        runtime->idle = lease->next;
+    pthread_mutex_unlock(&runtime->lock);
+    if (lease) {
+        nn_session_switch(lease->session, network->model);
+    } else {
         lease = calloc(1, sizeof *lease);
         if (!lease)
             return ocr_no_memory(err);
@@ -70,10 +77,11 @@ void model_network_give(model_network *network, model_lease *lease)
 {
     if (!lease)
         return;
-    pthread_mutex_lock(&network->lock);
-    lease->next = network->idle;
-    network->idle = lease;
-    pthread_mutex_unlock(&network->lock);
+    model_runtime *runtime = network->runtime;
+    pthread_mutex_lock(&runtime->lock);
+    lease->next = runtime->idle;
+    runtime->idle = lease;
+    pthread_mutex_unlock(&runtime->lock);
 }
 
 ocr_status model_network_run(const model_network *network, model_lease *lease, ocr_pool *pool,
@@ -94,11 +102,11 @@ ocr_status model_network_run(const model_network *network, model_lease *lease, o
 }
 
 ocr_status model_recognizer_open(model_recognizer_networks *networks, model_recognizer *described,
-                                 const nn_kernels *kernels, ocr_error *err)
+                                 model_runtime *runtime, ocr_error *err)
 {
-    *networks = (model_recognizer_networks){model_network_of(described->file, kernels),
-                                            model_network_of(described->careful, kernels),
-                                            model_network_of(described->latin, kernels)};
+    *networks = (model_recognizer_networks){model_network_of(described->file, runtime),
+                                            model_network_of(described->careful, runtime),
+                                            model_network_of(described->latin, runtime)};
     ocr_status status = model_network_open(&networks->quick, err);
     return status ? status : model_validate_recognizer(described, networks->quick.model, err);
 }

@@ -14,15 +14,24 @@ typedef struct model_lease {
     struct model_lease *next;
 } model_lease;
 
+/* What all networks of a reader share. A thread runs one at a time, so they take turns in the same
+ * memory, which is then as large as the largest needs and is faulted in once. */
 typedef struct {
-    model_file file;
     const nn_kernels *kernels;
     pthread_mutex_t lock; /* guards the rest */
-    nn_model *model;
     model_lease *idle;
+} model_runtime;
+
+void model_runtime_clear(model_runtime *runtime);
+
+typedef struct {
+    model_file file;
+    model_runtime *runtime;
+    pthread_mutex_t lock; /* guards the rest */
+    nn_model *model;
 } model_network;
 
-model_network model_network_of(model_file file, const nn_kernels *kernels);
+model_network model_network_of(model_file file, model_runtime *runtime);
 ocr_status model_network_open(model_network *network, ocr_error *err);
 void model_network_close(model_network *network);
 
@@ -44,7 +53,7 @@ typedef struct {
 
 /* Opens the first, and checks it against the description. Close them also after a failure. */
 ocr_status model_recognizer_open(model_recognizer_networks *networks, model_recognizer *described,
-                                 const nn_kernels *kernels, ocr_error *err);
+                                 model_runtime *runtime, ocr_error *err);
 void model_recognizer_close(model_recognizer_networks *networks);
 
 #endif

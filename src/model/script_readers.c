@@ -11,7 +11,7 @@ static void close_reader(script_reader *reader)
     free(reader);
 }
 
-static ocr_status open_reader(script_reader *reader, const nn_kernels *kernels, ocr_error *err)
+static ocr_status open_reader(script_reader *reader, model_runtime *runtime, ocr_error *err)
 {
     char folder[PATH_MAX];
     ocr_status status = model_cache_folder(reader->entry, folder, err);
@@ -19,18 +19,18 @@ static ocr_status open_reader(script_reader *reader, const nn_kernels *kernels, 
         status = model_open(&reader->model, folder, err);
     return status
                ? status
-               : model_recognizer_open(&reader->networks, &reader->model->recognizer, kernels, err);
+               : model_recognizer_open(&reader->networks, &reader->model->recognizer, runtime, err);
 }
 
 static ocr_status add_reader(script_readers *readers, const catalog_model *entry,
-                             const nn_kernels *kernels, script_reader **out, ocr_error *err)
+                             model_runtime *runtime, script_reader **out, ocr_error *err)
 {
     script_reader *reader = calloc(1, sizeof *reader);
     if (!reader)
         return ocr_no_memory(err);
     *reader = (script_reader){.entry = entry, .next = readers->opened};
     ocr_error cause;
-    if (open_reader(reader, kernels, &cause)) {
+    if (open_reader(reader, runtime, &cause)) {
         close_reader(reader);
         return ocr_fail(err, cause.code, "the model %s: %.200s", entry->name, cause.message);
     }
@@ -38,8 +38,8 @@ static ocr_status add_reader(script_readers *readers, const catalog_model *entry
     return OCR_OK;
 }
 
-ocr_status script_readers_find(script_readers *readers, const char *script,
-                               const nn_kernels *kernels, script_reader **out, ocr_error *err)
+ocr_status script_readers_find(script_readers *readers, const char *script, model_runtime *runtime,
+                               script_reader **out, ocr_error *err)
 {
     *out = NULL;
     const catalog_model *entry = model_for_script(script);
@@ -48,7 +48,7 @@ ocr_status script_readers_find(script_readers *readers, const char *script,
     pthread_mutex_lock(&readers->lock);
     for (*out = readers->opened; *out && (*out)->entry != entry;)
         *out = (*out)->next;
-    ocr_status status = *out ? OCR_OK : add_reader(readers, entry, kernels, out, err);
+    ocr_status status = *out ? OCR_OK : add_reader(readers, entry, runtime, out, err);
     pthread_mutex_unlock(&readers->lock);
     return status;
 }

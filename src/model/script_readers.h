@@ -19,8 +19,8 @@ typedef struct {
 } script_readers;
 
 /* *out is NULL where no model for the script (ISO 15924) has been downloaded. */
-ocr_status script_readers_find(script_readers *readers, const char *script,
-                               const nn_kernels *kernels, script_reader **out, ocr_error *err);
+ocr_status script_readers_find(script_readers *readers, const char *script, model_runtime *runtime,
+                               script_reader **out, ocr_error *err);
 void script_readers_close(script_readers *readers);
 
 #endif

@@ -65,6 +65,8 @@ const char *nn_model_metadata(const nn_model *model, const char *key, size_t *le
 
 nn_session *nn_session_new(const nn_model *model); /* NULL without memory */
 void nn_session_free(nn_session *session);         /* accepts NULL */
+/* Later runs are of this model, in the memory that the session already has. */
+void nn_session_switch(nn_session *session, const nn_model *model);
 
 /* Shapes may differ from run to run. The outputs live in the session until its next run. Large
  * operators are split over `pool`, which may be NULL; the result does not depend on it. */

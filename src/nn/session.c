@@ -44,6 +44,11 @@ void nn_session_free(nn_session *session)
     free(session);
 }
 
+void nn_session_switch(nn_session *session, const nn_model *model)
+{
+    session->model = model;
+}
+
 void nn_session_observe(nn_session *session, nn_observer observer, void *context)
 {
     session->observer = observer;

@@ -215,7 +215,7 @@ static ocr_status read_script(script_readers *readers, page_job *job, int *scrip
     const char *name = own->model->markers[script].script;
     script_reader *reader;
     ocr_status status =
-        script_readers_find(readers, name, own->networks->quick.kernels, &reader, err);
+        script_readers_find(readers, name, own->networks->quick.runtime, &reader, err);
     if (status == OCR_OK && reader) {
         recognizer r = *own;
         r.model = &reader->model->recognizer;

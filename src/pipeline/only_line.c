@@ -69,8 +69,8 @@ static ocr_status ask_detector(page_job *job, ocr_error *err)
         ocr_strip row = whole_row(*main, &search.strips);
         ocr_line line = {0};
         status = pipeline_read_strips(job, &row, 1, &line, err);
-        bool astray = off_middle(job->image, job->strips.items) > 0.5f &&
-                      off_middle(job->image, &row) < 0.5f;
+        bool astray =
+            off_middle(job->image, job->strips.items) > 0.5f && off_middle(job->image, &row) < 0.5f;
         float bar = astray ? 0 : pipeline_text_score(job->lines, 1) + MIN_GAIN;
         if (status == OCR_OK && pipeline_text_score(&line, 1) > bar) {
             ocr_line first = *job->lines;

@@ -13,6 +13,7 @@
 
 struct ocr_reader {
     ocr_model *model;
+    model_runtime runtime;
     model_network detector;
     model_recognizer_networks networks;
     script_readers others;
@@ -37,20 +38,20 @@ static void open_network(void *context, size_t index)
     ocr_reader *r = o->reader;
     ocr_error *err = &o->errors[index];
     if (index == 0)
-        model_recognizer_open(&r->networks, &r->model->recognizer, r->detector.kernels, err);
+        model_recognizer_open(&r->networks, &r->model->recognizer, &r->runtime, err);
     if (index == 1 && model_network_open(&r->detector, err) == OCR_OK)
         model_validate_detector(&r->model->detector, r->detector.model, err);
 }
 
 static ocr_status open_models(ocr_reader *r, const ocr_reader_options *options, ocr_error *err)
 {
-    const nn_kernels *kernels = nn_kernels_select(options->isa);
-    if (!kernels)
+    r->runtime.kernels = nn_kernels_select(options->isa);
+    if (!r->runtime.kernels)
         return ocr_fail(err, OCR_ERR_UNSUPPORTED, "unknown instruction set %s", options->isa);
     ocr_status status = model_open(&r->model, options->model, err);
     if (status)
         return status;
-    r->detector = model_network_of(r->model->detector.file, kernels);
+    r->detector = model_network_of(r->model->detector.file, &r->runtime);
     opening o = {.reader = r};
     ocr_pool_for(r->pool, 2, open_network, &o);
     const ocr_error *failure = &o.errors[o.errors[0].code == OCR_OK];
@@ -66,7 +67,9 @@ ocr_status ocr_reader_open(ocr_reader **out, const ocr_reader_options *options, 
     ocr_reader *reader = malloc(sizeof *reader);
     if (!reader)
         return ocr_no_memory(err);
-    *reader = (ocr_reader){.others.lock = PTHREAD_MUTEX_INITIALIZER, .pool = pool};
+    *reader = (ocr_reader){.runtime.lock = PTHREAD_MUTEX_INITIALIZER,
+                           .others.lock = PTHREAD_MUTEX_INITIALIZER,
+                           .pool = pool};
     ocr_status status = open_models(reader, options, err);
     if (status)
         ocr_reader_close(reader);
@@ -82,6 +85,7 @@ void ocr_reader_close(ocr_reader *reader)
     model_network_close(&reader->detector);
     model_recognizer_close(&reader->networks);
     script_readers_close(&reader->others);
+    model_runtime_clear(&reader->runtime);
     model_close(reader->model);
     free(reader);
 }
@@ -93,7 +97,7 @@ const char *ocr_reader_model_name(const ocr_reader *reader)
 
 const char *ocr_reader_isa(const ocr_reader *reader)
 {
-    return nn_kernels_name(reader->detector.kernels);
+    return nn_kernels_name(reader->runtime.kernels);
 }
 
 /* The part of a page that is read, with square pixels. */

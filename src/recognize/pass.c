@@ -46,7 +46,7 @@ ocr_status recognize_pass_read(const recognize_pass *p, recognize_reading *readi
         const crop_geometry *geometry = &readings[i].crop;
         inputs[i] = (nn_tensor){
             NN_F32, 4, {1, model->pixels.channels, model->height, geometry->stride}, crop};
-        if (!recognize_crop(model, p->network->kernels, p->image, geometry, crop) ||
+        if (!recognize_crop(model, p->network->runtime->kernels, p->image, geometry, crop) ||
             (find_ink && !recognize_find_ink(model, &readings[i], crop)))
             status = ocr_no_memory(err);
         crop += crop_floats(model, geometry);
