@@ -17,7 +17,7 @@ NN_FLAGS_neon := -DUSE_NEON
 NN_FLAGS_neondot := $(NN_FLAGS_neon) -march=armv8.2-a+dotprod -DUSE_DOT -DBASE_ISA=neon
 
 NN_KERNELS := $(basename $(notdir $(wildcard src/nn/kernels/isa/*.c)))
-NN_DOT_KERNELS := multiply_bytes winograd_bytes table
+NN_DOT_KERNELS := multiply_bytes multiply_words winograd_bytes table
 NN_KERNEL_OBJECTS := $(foreach isa,$(NN_ISAS),$(NN_KERNELS:%=$(BUILD)/src/nn/kernels/$(isa)/%.o)) \
 	$(foreach isa,$(NN_DOT_ISAS),$(NN_DOT_KERNELS:%=$(BUILD)/src/nn/kernels/$(isa)/%.o))
 NN_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard src/nn/*/*.c)) $(NN_KERNEL_OBJECTS)

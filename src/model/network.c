@@ -13,7 +13,7 @@ ocr_status model_network_open(model_network *network, ocr_error *err)
     pthread_mutex_lock(&network->lock);
     if (!network->model)
         status = nn_model_open(&network->model, network->file.bytes, network->file.size,
-                               network->runtime->kernels, err);
+                               network->runtime->kernels, NN_ROUNDED, err);
     pthread_mutex_unlock(&network->lock);
     return status;
 }

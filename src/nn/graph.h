@@ -79,6 +79,7 @@ typedef struct {
 
 struct nn_model {
     const nn_kernels *kernels;
+    nn_precision precision;
     nn_arena memory;
     atomic_bool growing; /* held by the one run that may add to `memory` */
     nn_node *first, *last;

@@ -45,13 +45,14 @@ static ocr_status compile(nn_model *model, ocr_error *err)
 }
 
 ocr_status nn_model_open(nn_model **out, const void *bytes, size_t size, const nn_kernels *kernels,
-                         ocr_error *err)
+                         nn_precision precision, ocr_error *err)
 {
     *out = NULL;
     nn_model *model = calloc(1, sizeof *model);
     if (!model)
         return ocr_no_memory(err);
     model->kernels = kernels ? kernels : nn_kernels_select(NULL);
+    model->precision = precision;
     ocr_status status = nn_read_model(model, bytes, size, err);
     if (status == OCR_OK)
         status = compile(model, err);

@@ -46,9 +46,16 @@ typedef struct {
 typedef struct nn_model nn_model;     /* threads may share it */
 typedef struct nn_session nn_session; /* the memory of a run; one thread at a time */
 
+typedef enum {
+    NN_EXACT,
+    /* Where it is faster, large float matrices multiply in 16-bit integers. Each result is then off
+     * by a few ten-thousandths of the usual size of its layer's. */
+    NN_ROUNDED,
+} nn_precision;
+
 /* `bytes` must outlive the model. */
 ocr_status nn_model_open(nn_model **out, const void *bytes, size_t size, const nn_kernels *kernels,
-                         ocr_error *err);
+                         nn_precision precision, ocr_error *err);
 void nn_model_close(nn_model *model); /* accepts NULL */
 
 size_t nn_model_input_count(const nn_model *model);

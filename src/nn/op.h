@@ -20,6 +20,7 @@ typedef struct {
     const void *packed;
     nn_arena *arena;
     nn_model *loading; /* while weights are packed for good */
+    bool may_round;    /* likewise, with NN_ROUNDED */
     void **temporaries;
     ocr_pool *pool;
     ocr_error *err;

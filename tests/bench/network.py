@@ -1,4 +1,4 @@
-"""The engine against ONNX Runtime, on one thread and in float32."""
+"""The engine against ONNX Runtime, on one thread: exactly, and with its 16-bit products."""
 
 import sys
 import time
@@ -40,9 +40,13 @@ def compare(context: Context, folder: Path, model: bytes, shape: tuple[int, ...]
         start = time.perf_counter()
         session.run(None, feed)
         times.append(1000 * (time.perf_counter() - start))
-    report = run([context.build / "onnx-check", "--bench", str(RUNS), folder]).stdout
-    peer, ours = median(times), float(report.removeprefix(str(folder)).split()[0])
-    return [" x ".join(map(str, shape)), f"{peer:.1f}", f"{ours:.1f}", f"{peer / ours:.2f}"]
+    peer = median(times)
+    cells = [" x ".join(map(str, shape)), f"{peer:.1f}"]
+    for options in [], ["--rounded", "--spread", "1e-2"]:
+        report = run([context.build / "onnx-check", "--bench", str(RUNS), *options, folder]).stdout
+        ours = float(report.removeprefix(str(folder)).split()[0])
+        cells += [f"{ours:.1f}", f"{peer / ours:.2f}"]
+    return cells
 
 
 def engine_row(context: Context) -> Table:
@@ -53,8 +57,16 @@ def engine_row(context: Context) -> Table:
         ("PP-OCRv6 small recogniser", recognizer.read_bytes(), (1, 3, 48, 320)),
     )
     return Table(
-        f"Milliseconds for a network in float32, beside ONNX Runtime {onnxruntime.__version__}",
-        ["Network", "Input", "ONNX Runtime", "ocr", "Times as fast"],
+        f"Milliseconds for a float32 network, beside ONNX Runtime {onnxruntime.__version__}",
+        [
+            "Network",
+            "Input",
+            "ONNX Runtime",
+            "Exact",
+            "Times as fast",
+            "As ocr runs it",
+            "Times as fast",
+        ],
         [
             [name, *compare(context, context.scratch / str(i), model, shape)]
             for i, (name, model, shape) in enumerate(cases)

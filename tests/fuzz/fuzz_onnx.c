@@ -45,7 +45,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     const nn_kernels *tables[] = {nn_kernels_select("portable"), nn_kernels_select(NULL)};
     nn_model *model;
     ocr_error err;
-    if (nn_model_open(&model, data, size, tables[size % 2], &err) == OCR_OK)
+    if (nn_model_open(&model, data, size, tables[size % 2], NN_ROUNDED, &err) == OCR_OK)
         run(model);
     nn_model_close(model);
     return 0;

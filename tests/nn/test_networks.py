@@ -72,3 +72,4 @@ def test_int8_recognizer(native, int8_recognizer):
 
 def test_ppocr(native, ppocr):
     assert native.failures(ppocr, "--threads", 2) == {}
+    assert native.failures(ppocr, "--threads", 2, "--rounded", "--spread", 1e-2) == {}

@@ -19,11 +19,13 @@ static const char usage[] =
     "  --lines N      with --bench, time N copies of the input as one batch of runs\n"
     "  --threads N    check that N threads and a batch of runs give the same bits\n"
     "  --spread X     allow X of a tensor's largest magnitude, instead of 1e-4\n"
+    "  --rounded      multiply large float matrices in 16 bits, as ocr does\n"
     "  --peak         print the arithmetic peaks of one core, and nothing else\n"
     "OCR_ISA=portable|avx2|avx512|vnni|neon caps the instruction set.\n";
 
 typedef struct {
     const nn_kernels *kernels;
+    nn_precision precision;
     size_t runs, lines;
     bool profile;
     double spread;
@@ -122,7 +124,7 @@ static ocr_status check_data_sets(const test *t, ocr_error *err)
 static ocr_status check_model(test *t, const void *bytes, size_t size, ocr_error *err)
 {
     double start = cpu_milliseconds();
-    NN_TRY(nn_model_open(&t->model, bytes, size, t->options->kernels, err));
+    NN_TRY(nn_model_open(&t->model, bytes, size, t->options->kernels, t->options->precision, err));
     if (t->options->profile)
         printf("%9.3f ms  to load, for %s\n", cpu_milliseconds() - start,
                nn_kernels_name(t->options->kernels));
@@ -166,11 +168,15 @@ static size_t parse_count(const char *text)
 /* Returns an exit status, or -1 to go on. */
 static int parse_options(int argc, char **argv, options *o, size_t *threads)
 {
-    static const struct option known[] = {
-        {"bench", required_argument, NULL, 'b'},  {"profile", no_argument, NULL, 'p'},
-        {"lines", required_argument, NULL, 'l'},  {"threads", required_argument, NULL, 't'},
-        {"spread", required_argument, NULL, 's'}, {"peak", no_argument, NULL, 'k'},
-        {"help", no_argument, NULL, 'h'},         {NULL, 0, NULL, 0}};
+    static const struct option known[] = {{"bench", required_argument, NULL, 'b'},
+                                          {"profile", no_argument, NULL, 'p'},
+                                          {"lines", required_argument, NULL, 'l'},
+                                          {"threads", required_argument, NULL, 't'},
+                                          {"spread", required_argument, NULL, 's'},
+                                          {"peak", no_argument, NULL, 'k'},
+                                          {"rounded", no_argument, NULL, 'r'},
+                                          {"help", no_argument, NULL, 'h'},
+                                          {NULL, 0, NULL, 0}};
     bool valid = true;
     for (int c; (c = getopt_long(argc, argv, "h", known, NULL)) != -1;) {
         if (c == 'h')
@@ -185,6 +191,8 @@ static int parse_options(int argc, char **argv, options *o, size_t *threads)
                                    : threads) = parse_count(optarg)) > 0;
         else if (c == 's')
             valid &= (o->spread = strtod(optarg, NULL)) > 0;
+        else if (c == 'r')
+            o->precision = NN_ROUNDED;
         else if (c == 'p')
             o->profile = true;
         else

@@ -140,6 +140,39 @@ static void multiply_floats(void)
     }
 }
 
+/* Half of the rounds have every product of one sign and size, where the sums are largest. */
+static void multiply_words(void)
+{
+    if (!k->multiply_words)
+        return;
+    size_t length = 2 * (pick(0, 9) ? pick(24, 70) : NN_MAX_WORD_DEPTH / 2), stride = pick(1, 9);
+    size_t rows = pick(1, 30), columns = pick(48, 70), out_stride = columns + pick(0, 2);
+    size_t values = (rows - 1) * stride + length, count = (rows - 1) * out_stride + columns;
+    float size = powf(10, (float)pick(0, 12) - 6), *a = floats(values, size * (pick(0, 9) > 0));
+    float *w = floats(columns * length, 1 / size), *bias = floats(columns, 1);
+    for (size_t i = pick(0, 1) ? 0 : SIZE_MAX; i < columns * length; i++)
+        w[i] = 1 / size / (float)length, a[i % values] = size;
+    float *residual = pick(0, 1) ? floats(count, 1) : NULL, *out = floats(count, 0);
+    nn_activation activation = any_activation();
+    nn_matrix b = packed((nn_weights){w, columns, .taps = 1, .channels = length, .segments = 1,
+                                      .bias = bias, .may_round = true});
+    expect(b.kind, NN_WORDS, 0);
+    k->multiply_words(&(nn_product){&b, a, rows, 4 * stride, NULL, out, out_stride, residual,
+                                    .activation = &activation});
+    for (size_t at = 0; at < count; at++) {
+        size_t row = at / out_stride, column = at % out_stride;
+        if (column >= columns) {
+            expect(out[at], 0, 0);
+            continue;
+        }
+        double sum = bias[column] + (residual ? residual[at] : 0);
+        for (size_t i = 0; i < length; i++)
+            sum += (double)a[row * stride + i] * w[column * length + i];
+        /* The norms multiply to length / 3, and each step is a 32,700th of a norm. */
+        expect(out[at], activated(&activation, sum), 2e-5 * (double)length);
+    }
+}
+
 /* Often of one sign, and as large as they may be or as a run in 16 bits allows, to provoke an
  * overflow. */
 static nn_weights int8_weights(size_t columns, size_t taps, size_t channels, size_t segments)
@@ -427,10 +460,10 @@ int main(void)
         const char *name;
         void (*run)(void);
         int rounds;
-    } tests[] = {TEST(multiply_floats, 300), TEST(multiply_bytes, 400), TEST(winograd_bytes, 60),
-                 TEST(depthwise, 100),       TEST(winograd_floats, 40), TEST(gru_gates, 100),
-                 TEST(elementwise, 200),     TEST(conversions, 100),    TEST(transpose, 60),
-                 TEST(sample, 150)};
+    } tests[] = {TEST(multiply_floats, 300), TEST(multiply_words, 40), TEST(multiply_bytes, 400),
+                 TEST(winograd_bytes, 60),   TEST(depthwise, 100),     TEST(winograd_floats, 40),
+                 TEST(gru_gates, 100),       TEST(elementwise, 200),   TEST(conversions, 100),
+                 TEST(transpose, 60),        TEST(sample, 150)};
     const nn_kernels *tables[NN_MAX_TABLES];
     for (size_t table = 0, count = nn_kernels_available(tables); table < count; table++) {
         k = tables[table];

@@ -45,14 +45,23 @@ static inline bool nn_is_clamp(const nn_activation *activation)
 /* The largest size of an int8 weight: two products with a byte then fit 16 bits. */
 enum { NN_WEIGHT_LIMIT = 64, NN_MAX_LANES = 16 };
 
+/* Floats that are multiplied as 16-bit words: the Euclidean norms that a row and a column are
+ * scaled to at most. With what rounding adds, their product stays below 2^31, and so does every
+ * sum. */
+enum { NN_ROW_NORM = 32700, NN_COLUMN_NORM = 65400, NN_MAX_WORD_DEPTH = 2048 };
+
+typedef enum { NN_FLOATS, NN_BYTES, NN_WORDS } nn_number;
+
 /* Weights in the order that the multiply kernels read them: panels of `panel` columns, the last
- * one narrower, all padded with zeros to whole vectors. A panel holds [depth][column] floats, or
- * [depth / 4][column][4] bytes. The depth is `segments` runs of `length` values. */
+ * one narrower, all padded with zeros to whole vectors. A panel holds [depth][column] floats,
+ * [depth / 2][column][2] words or [depth / 4][column][4] bytes. The depth is `segments` runs of
+ * `length` values; words have one run, of an even length. */
 typedef struct {
+    nn_number kind;
     size_t columns, panel, segments, length;
     void *data;
     float *bias;
-    /* With int8: column = (start + sum of products) * scale + bias. */
+    /* With int8: column = (start + sum of products) * scale + bias. Words have no start. */
     int32_t *start;
     float *scale;
     void *centres; /* from the kernel `find_centres`, where there is one */
@@ -152,6 +161,8 @@ struct nn_kernels {
 
     void (*multiply_floats)(const nn_product *product);
     void (*multiply_bytes)(const nn_product *product);
+    /* Takes and gives floats. NULL where it would be no faster than multiply_floats. */
+    void (*multiply_words)(const nn_product *product);
     /* Fills b->centres from the weights. NULL where multiply_bytes needs none. */
     void (*find_centres)(const nn_matrix *b);
     void (*depthwise)(const nn_depthwise *row);

@@ -59,6 +59,7 @@ static ocr_status pack_filter(nn_call *call, nn_filter *filter)
             return ocr_no_memory(call->err);
         for (size_t group = 0; group < filter->groups; group++) {
             nn_weights weights = describe(call, filter->groups, group * each, each);
+            weights.may_round = call->may_round;
             NN_TRY(nn_pack_matrix(call, &weights, &filter->matrix[group]));
         }
         return OCR_OK;

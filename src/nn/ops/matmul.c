@@ -38,6 +38,7 @@ static ocr_status pack(nn_call *call)
         return ocr_no_memory(call->err);
     for (size_t i = 0; i < count; i++) {
         nn_weights weights = nn_weights_of(fused, (const char *)b->data + i * bytes, 0);
+        weights.may_round = call->may_round;
         weights.columns = packed->columns;
         weights.channels = packed->depth;
         weights.column_stride = turned ? width : 1;
@@ -58,10 +59,10 @@ static void multiply_block(const void *context, size_t index, void *scratch)
     size_t row = index % p->row_tasks * TASK_ROWS;
     size_t column = index / p->row_tasks * TASK_PANELS * b.panel;
     b.columns = OCR_MIN(b.columns - column, TASK_PANELS * b.panel);
-    b.data = (char *)b.data + column * b.length * (b.scale ? 1 : sizeof(float));
+    b.data = (char *)b.data + column * b.length * nn_number_size(b.kind);
     b.bias += column;
-    if (b.scale) {
-        b.scale += column;
+    b.scale = b.scale ? b.scale + column : NULL;
+    if (b.kind == NN_BYTES) {
         b.start += column;
         b.centres = b.centres ? (char *)b.centres + nn_centres_size(&b, column) : NULL;
     }
@@ -79,7 +80,7 @@ static ocr_status multiply(nn_call *call, const void *a, size_t rows, const nn_m
     p.out_size = p.product.to_bytes ? 1 : sizeof(float);
     p.product.a = a;
     p.product.rows = rows;
-    p.product.a_stride = b->length * (b->scale ? 1 : sizeof(float));
+    p.product.a_stride = b->length * (b->kind == NN_BYTES ? 1 : sizeof(float));
     p.product.b = b;
     p.product.out = out;
     p.product.out_stride = b->columns;

@@ -41,28 +41,61 @@ static void pack_floats(const nn_weights *w, const nn_matrix *m, size_t lanes)
                 for (size_t i = 0; i < real; i++)
                     out[i] = nn_column_weight(w, first + i, tap, channel);
     }
-    for (size_t column = 0; column < m->columns; column++)
-        m->bias[column] = nn_column_bias(w, column);
+}
+
+static void pack_words(const nn_weights *w, const nn_matrix *m, size_t lanes)
+{
+    float values[NN_MAX_WORD_DEPTH];
+    for (size_t column = 0; column < m->columns; column++) {
+        double squares = 0;
+        float largest = FLT_MIN * INT16_MAX;
+        for (size_t i = 0; i < w->channels; i++) {
+            values[i] = nn_column_weight(w, column, 0, i);
+            squares += (double)values[i] * values[i];
+            largest = OCR_MAX(largest, fabsf(values[i]));
+        }
+        m->scale[column] = OCR_MAX(largest / NN_ROW_NORM, (float)sqrt(squares) / NN_COLUMN_NORM);
+        size_t first = column - column % m->panel, width = nn_panel_width(m, first, lanes);
+        int16_t *out = (int16_t *)m->data + first * m->length + 2 * (column - first);
+        for (size_t i = 0; i < w->channels; i++)
+            out[i / 2 * 2 * width + i % 2] = (int16_t)lrintf(values[i] / m->scale[column]);
+    }
+}
+
+/* Words repay the rounding of each row only in a matrix of some size. */
+static nn_number kind_of(const nn_kernels *kernels, const nn_weights *w)
+{
+    enum { MIN_SIDE = 48 };
+    if (w->weight_scale)
+        return NN_BYTES;
+    bool fits = w->taps == 1 && w->channels % 2 == 0 && w->channels <= NN_MAX_WORD_DEPTH &&
+                OCR_MIN(w->channels, w->columns) >= MIN_SIDE;
+    return w->may_round && kernels->multiply_words && fits ? NN_WORDS : NN_FLOATS;
 }
 
 ocr_status nn_pack_matrix(nn_call *call, const nn_weights *w, nn_matrix *m)
 {
     const nn_kernels *kernels = call->kernels;
-    bool bytes = w->weight_scale;
+    nn_number kind = kind_of(kernels, w);
+    bool bytes = kind == NN_BYTES;
     size_t vectors = OCR_MAX(nn_ceil_div(w->columns, kernels->lanes), 1);
     size_t panels = nn_ceil_div(vectors, bytes ? kernels->byte_vectors : kernels->float_vectors);
     size_t padded = vectors * kernels->lanes;
-    *m = (nn_matrix){.columns = w->columns,
+    *m = (nn_matrix){.kind = kind,
+                     .columns = w->columns,
                      .panel = nn_ceil_div(vectors, panels) * kernels->lanes,
                      .segments = w->segments,
                      .length = nn_round_up(w->taps / w->segments * w->channels, bytes ? 4 : 1)};
-    m->data = nn_lasting(call, padded * m->segments * m->length, bytes ? 1 : sizeof(float));
+    m->data = nn_lasting(call, padded * m->segments * m->length, nn_number_size(kind));
     m->bias = nn_lasting(call, padded, sizeof(float));
-    if (!m->data || !m->bias)
+    m->scale = kind == NN_FLOATS ? NULL : nn_lasting(call, padded, sizeof(float));
+    if (!m->data || !m->bias || (kind != NN_FLOATS && !m->scale))
         return ocr_no_memory(call->err);
     if (bytes)
         return nn_pack_bytes(call, w, m);
-    pack_floats(w, m, kernels->lanes);
+    (kind == NN_WORDS ? pack_words : pack_floats)(w, m, kernels->lanes);
+    for (size_t column = 0; column < m->columns; column++)
+        m->bias[column] = nn_column_bias(w, column);
     return OCR_OK;
 }
 
@@ -79,5 +112,8 @@ nn_product nn_product_of(const nn_fused *fused)
 
 void nn_multiply(const nn_kernels *kernels, const nn_product *product)
 {
-    (product->b->scale ? kernels->multiply_bytes : kernels->multiply_floats)(product);
+    nn_number kind = product->b->kind;
+    (kind == NN_BYTES   ? kernels->multiply_bytes
+     : kind == NN_WORDS ? kernels->multiply_words
+                        : kernels->multiply_floats)(product);
 }

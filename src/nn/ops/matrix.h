@@ -14,6 +14,7 @@ typedef struct {
     /* By column, each optional: ((sum * weight_scale) + bias) * scale + shift. */
     const float *weight_scale, *bias, *scale, *shift;
     nn_quant input, addend, output; /* with int8 */
+    bool may_round;                 /* floats to words: see NN_ROUNDED */
 } nn_weights;
 
 /* One tap and segment; the columns' parameters from `first_column` on are those of `fused`. */
@@ -21,8 +22,13 @@ nn_weights nn_weights_of(const nn_fused *fused, const void *data, size_t first_c
 
 /* The matrix lives in nn_lasting memory. */
 ocr_status nn_pack_matrix(nn_call *call, const nn_weights *weights, nn_matrix *matrix);
-/* Its part for int8, once the matrix has its shape and cleared data and bias. */
+/* Its part for int8, once the matrix has its shape and cleared data, bias and scale. */
 ocr_status nn_pack_bytes(nn_call *call, const nn_weights *weights, nn_matrix *matrix);
+
+static inline size_t nn_number_size(nn_number kind)
+{
+    return kind == NN_BYTES ? 1 : kind == NN_WORDS ? 2 : sizeof(float);
+}
 
 /* The padded width of the panel that starts at a column. */
 static inline size_t nn_panel_width(const nn_matrix *m, size_t first, size_t lanes)

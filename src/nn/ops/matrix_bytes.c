@@ -102,9 +102,8 @@ ocr_status nn_pack_bytes(nn_call *call, const nn_weights *w, nn_matrix *m)
     void *scratch = nn_temporary(call, m->segments * m->length, k->lanes);
     float *sums = nn_temporary(call, padded, sizeof *sums);
     m->start = nn_lasting(call, padded, sizeof *m->start);
-    m->scale = nn_lasting(call, padded, sizeof *m->scale);
     m->centres = k->find_centres ? nn_lasting(call, nn_centres_size(m, padded), 1) : NULL;
-    if (!scratch || !sums || !m->start || !m->scale || (k->find_centres && !m->centres))
+    if (!scratch || !sums || !m->start || (k->find_centres && !m->centres))
         return ocr_no_memory(call->err);
     lay_out(k, w, m, scratch);
     if (k->find_centres)

@@ -95,6 +95,7 @@ static ocr_status pack(nn_model *model, nn_node *node, nn_arena *arena, ocr_erro
     nn_call call;
     NN_TRY(constant_call(model, node, arena, &call, err));
     call.loading = model;
+    call.may_round = model->precision == NN_ROUNDED;
     NN_TRY(node->op->pack(&call));
     node->packed = call.packed;
     for (int i = 0; i < NN_LEAST_INPUTS; i++)

@@ -20,6 +20,7 @@
 
 void KERNEL(multiply_floats)(const nn_product *product);
 void OWN_KERNEL(multiply_bytes)(const nn_product *product);
+void OWN_KERNEL(multiply_words)(const nn_product *product);
 void OWN_KERNEL(find_centres)(const nn_matrix *b);
 void KERNEL(depthwise)(const nn_depthwise *row);
 void KERNEL(max_pool)(const nn_depthwise *row);

@@ -1,30 +1,6 @@
 /* Float matrix products and direct convolutions. Each sum is taken in the order of the depth, in a
  * lane of its own, so a row's result does not depend on the rows around it. */
-#include "nn/kernels/isa/tiles.h"
-
-enum { ROWS = FLOAT_ROWS, VECTORS = FLOAT_VECTORS };
-
-INLINE void store(const nn_product *p, size_t row, size_t column, int rows, int vectors,
-                  vec sum[ROWS][VECTORS])
-{
-    size_t stride = p->out_stride, at = row * stride + column;
-    size_t last = p->b->columns - column - (size_t)(vectors - 1) * LANES;
-    float *out = p->out;
-    const float *residual = p->residual;
-    vec low, high;
-    clamp_limits(p->activation, &low, &high);
-    UNROLL
-    for (int r = 0; r < rows; r++, at += stride) {
-        UNROLL
-        for (int v = 0; v < vectors; v++) {
-            size_t count = v == vectors - 1 ? last : LANES, place = at + (size_t)v * LANES;
-            vec value = sum[r][v];
-            if (residual)
-                value += vec_load_part(residual + place, count);
-            vec_store_part(out + place, vec_clamp(value, low, high), count);
-        }
-    }
-}
+#include "nn/kernels/isa/float_tiles.h"
 
 TILE void tile(const nn_product *p, size_t row, size_t column, int rows, int vectors)
 {

@@ -14,6 +14,9 @@ const nn_kernels OWN_KERNEL(table) = {
 #endif
     .multiply_floats = KERNEL(multiply_floats),
     .multiply_bytes = OWN_KERNEL(multiply_bytes),
+#ifdef HAS_QUICK_WORDS
+    .multiply_words = OWN_KERNEL(multiply_words),
+#endif
 #ifdef HAS_PAIRS
     .find_centres = OWN_KERNEL(find_centres),
 #endif

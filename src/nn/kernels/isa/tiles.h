@@ -1,4 +1,4 @@
-/* The loops around a register tile, shared by the two multiply kernels. The including file defines
+/* The loops around a register tile, shared by the multiply kernels. The including file defines
  * ROWS, VECTORS and tile(), which is expanded for each size so that its sums stay in registers. */
 #ifndef OCR_NN_KERNELS_ISA_TILES_H
 #define OCR_NN_KERNELS_ISA_TILES_H

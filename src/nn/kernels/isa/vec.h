@@ -19,6 +19,8 @@
  *   words_from_bytes(p)       loads and widens
  *   words_dot(sum, a, w)      adds each lane's two products
  *
+ * HAS_QUICK_WORDS says that words_dot takes less time than two vec_fma.
+ *
  * Those that define HAS_PAIRS, whose bytes_dot takes three instructions, also have:
  *
  *   pairs_dot(sum, a, w)      the same as bytes_dot, but each half of a lane adds two in 16 bits

@@ -12,6 +12,7 @@
 #define BYTE_VECTORS 2
 #define BYTE_OFFSET 0
 #define WORD_ROWS 6
+#define HAS_QUICK_WORDS
 #define HAS_MASKS
 #define HAS_PICK
 

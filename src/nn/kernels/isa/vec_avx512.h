@@ -6,6 +6,7 @@
 #define BYTE_ROWS 6
 #ifdef USE_DOT
 #define BYTE_VECTORS 4
+#define HAS_QUICK_WORDS
 #else
 #define BYTE_VECTORS 3
 #define HAS_PAIRS
