@@ -16,7 +16,7 @@ typedef struct {
     float max_scale;
 } policy;
 
-enum { MAX_FINER_PASSES = 5, MAX_PASSES = MAX_FINER_PASSES + 2 };
+enum { MAX_FINER_PASSES = 5, MAX_PASSES = MAX_FINER_PASSES + 3 };
 static const float MAX_AREA = 160e6f; /* pixels of one pass, whose maps then take 400 MB */
 /* The amount of text, as the sum of its lines' aspect ratios, that makes a page dense: about four
  * lines of a book. */
@@ -34,6 +34,9 @@ static const float MIN_FIRST_STEP = 1.2f, MIN_STEP = 1.45f;
 static const float MIN_SPARSE_SCALE = 0.22f, SPARSE_SCALE = 0.3f, MAX_SPARSE_STEP = 3;
 /* The pass for large letters is this much coarser than the first. */
 static const float COARSE_STEP = 2.8f;
+/* The best reading sees a sparse image this much finer as well. On drawn street scenes that gains
+ * nearly two points of word F1, for twice the time. */
+static const float CLOSER_STEP = 1.5f;
 /* In the policy's heights, as a pass sees them. */
 static const float BEST_SEEN = 2;            /* strips are most exact */
 static const float MIN_LARGE = 4;            /* letters begin to fall into pieces */
@@ -99,6 +102,11 @@ static ocr_status run_pass(page_job *job, float scale, scale_pass *pass, ocr_err
     return status;
 }
 
+static float max_scale(const policy *p, float area)
+{
+    return fminf(p->max_scale, sqrtf(MAX_AREA / area));
+}
+
 /* The scale of the next pass, or 0 if this one was fine enough. */
 static float finer_scale(const policy *p, const scale_pass *pass, float area, bool first)
 {
@@ -109,7 +117,7 @@ static float finer_scale(const policy *p, const scale_pass *pass, float area, bo
         if (pass->scale < MIN_SPARSE_SCALE)
             wanted = fmaxf(wanted, fminf(pass->scale * MAX_SPARSE_STEP, SPARSE_SCALE));
     }
-    wanted = fminf(wanted, fminf(p->max_scale, sqrtf(MAX_AREA / area)));
+    wanted = fminf(wanted, max_scale(p, area));
     return wanted > pass->scale * (first ? MIN_FIRST_STEP : MIN_STEP) ? wanted : 0;
 }
 
@@ -180,6 +188,10 @@ ocr_status pipeline_find(page_job *job, ocr_error *err)
         scale = finer_scale(&p, &passes[count], area, count == 0);
     }
     const scale_pass *first = passes, *finest = &passes[count - 1];
+    float closer = finest->scale * CLOSER_STEP;
+    if (status == OCR_OK && job->options->best && finest->amount < MIN_DENSE &&
+        closer < max_scale(&p, area))
+        status = run_pass(job, closer, &passes[count++], err);
     /* Letters as large as the image may have been missed, or seen in pieces. */
     bool large = finest->amount < MIN_DENSE || first->high * first->scale > MIN_LARGE * p.height;
     if (status == OCR_OK && large && side * first->scale > MIN_COARSE_SIDE * p.height)

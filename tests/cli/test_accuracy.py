@@ -147,6 +147,29 @@ def test_word_boxes_sit_on_the_ink(read, render):
     assert all(22 <= word["box"][1] <= 31 and 53 <= word["box"][3] <= 68 for word in words)
 
 
+def between_neighbours(render, text):
+    image = render(f"Opening hours apply daily\n{text}\nKeep this receipt with you", margin=8)
+    return image.crop((0, 22, image.width, image.height - 22))
+
+
+def crossed(render, text):
+    image = render(text, margin=24)
+    ImageDraw.Draw(image).line([(3, 0), (9, image.height)], 0, 5)
+    return image
+
+
+def on_a_plate(render, text):
+    plate = ImageOps.expand(render(text, margin=12), 4, 0)
+    ground = Image.effect_mandelbrot((plate.width + 40, plate.height + 40), (-1, 0, 0, 1), 40)
+    ground.paste(plate, (20, 20))
+    return ground
+
+
+@pytest.mark.parametrize("crop", [between_neighbours, crossed, on_a_plate])
+def test_one_line_is_found_among_what_else_its_crop_shows(read, render, crop):
+    assert read(crop(render, "Total due 41.76"), "--line")["text"] == "Total due 41.76"
+
+
 def test_confidence_falls_with_legibility(read, render):
     word = render("Kx7q-93RZ")
     clear, smeared = (
