@@ -47,8 +47,9 @@ static const float MIN_SEEN_ON_DENSE = 1.1f; /* the finest pass has seen anythin
 static const float SIZE_PENALTY = 0.2f;
 static const float NMS_IOU = 0.75f; /* strips that differ more are both read */
 /* A strip with a lower score may be the blur of smaller print, and explains no detail. So may a
- * shorter one, unless it was seen at its best: a small word's first half passes for one letter. */
-static const float MIN_KNOWN_SCORE = 0.7f, MIN_KNOWN_ASPECT = 2;
+ * shorter one, unless it was seen at its best: a small word's first half passes for one letter. On
+ * a dense page it need only be about as high as the rest, like a table's figures. */
+static const float MIN_KNOWN_SCORE = 0.7f, MIN_KNOWN_ASPECT = 2, MIN_KNOWN_ON_DENSE = 0.75f;
 /* Pixels that the search for small print may probe in vain: a twentieth of a dense page's time, and
  * half of the least that a sparse image gets. */
 static const float DENSE_BUDGET = 0.05e6f, SPARSE_BUDGET = 0.5e6f;
@@ -126,17 +127,18 @@ static ocr_status run_small_print_pass(page_job *job, const policy *p, scale_pas
                                        size_t count, const scale_pass *finest, ocr_error *err)
 {
     ocr_strips known = {0};
-    bool done = true;
+    bool done = true, dense = finest->amount >= MIN_DENSE;
+    float min_short = dense ? MIN_KNOWN_ON_DENSE : BEST_SEEN;
     for (const scale_pass *pass = passes; pass < passes + count; pass++)
         for (size_t i = pass->first; done && i < pass->end; i++) {
             const ocr_strip *strip = &job->strips.items[i];
-            float min_seen = ocr_strip_aspect(strip) < MIN_KNOWN_ASPECT ? BEST_SEEN : MIN_SEEN;
+            float min_seen = ocr_strip_aspect(strip) < MIN_KNOWN_ASPECT ? min_short : MIN_SEEN;
             if (strip->score >= MIN_KNOWN_SCORE &&
                 ocr_strip_height(strip) * pass->scale >= min_seen * p->height)
                 done = ocr_strips_add(&known, strip);
         }
-    small_print_policy limits = {p->height / finest->scale,
-                                 finest->amount < MIN_DENSE ? SPARSE_BUDGET : DENSE_BUDGET};
+    small_print_policy limits = {p->height / finest->scale, dense ? DENSE_BUDGET : SPARSE_BUDGET,
+                                 dense ? finest->low : 0};
     passes[count] = (scale_pass){.scale = 1, .first = job->strips.count};
     ocr_status status = done ? pipeline_find_small_print(job, &limits, &known, &job->strips, err)
                              : ocr_no_memory(err);

@@ -16,6 +16,9 @@ enum { ROUND = 8 }; /* probes at a time, whatever the threads: the result must n
 static const float MIN_HIT_SCORE = 0.66f; /* print scores 0.7 to 0.9, and texture seldom 0.6 */
 /* In pixels of the image. Nothing lower can be read, and halftone dots pass for such lines. */
 static const float MIN_HIT_HEIGHT = 7;
+/* The dashes of a typed rule pass for lines up to this height, and this share of the page's type.
+ */
+static const float MAX_DASHES = 10, MAX_DASHES_SHARE = 0.25f;
 static const float AMPLE_HEIGHT = 18; /* in pixels of a pass: a finer one sees no more */
 
 /* One run of the detector. */
@@ -61,7 +64,8 @@ static ocr_status run_probes(search *s, ocr_error *err)
 static bool is_new(const search *s, const ocr_strip *strip)
 {
     float height = ocr_strip_height(strip);
-    return height >= MIN_HIT_HEIGHT && height < s->policy->max_height &&
+    float least = OCR_CLAMP(MAX_DASHES_SHARE * s->policy->type_height, MIN_HIT_HEIGHT, MAX_DASHES);
+    return height >= least && height < s->policy->max_height &&
            !detect_detail_explains(&s->detail, strip);
 }
 

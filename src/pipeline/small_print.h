@@ -5,8 +5,9 @@
 #include "pipeline/job.h"
 
 typedef struct {
-    float max_height; /* in the image's pixels: higher lines were the earlier passes' to find */
-    float budget;     /* pixels that may be probed in vain */
+    float max_height;  /* in the image's pixels: higher lines were the earlier passes' to find */
+    float budget;      /* pixels that may be probed in vain */
+    float type_height; /* of the smaller lines of a dense page; 0 for any other */
 } small_print_policy;
 
 /* Adds to `found` the lines that lie outside the `known` ones. */
