@@ -17,6 +17,7 @@ from nets import Recognizer
 from synth import lines, real
 from synth.chance import pick
 from synth.typeset import Line
+from text_filter.pages import lettering
 
 Sample = tuple[np.ndarray, str]
 
@@ -61,17 +62,28 @@ def write_sets(sets: dict[str, list[Line]], folder: Path) -> None:
                 path.with_suffix(".gt.txt").write_text(line.text + "\n", "utf-8")
 
 
+def write_streets(count: int, folder: Path) -> None:
+    """Whole pictures, on which to choose a detector and the scales."""
+    folder.mkdir(parents=True, exist_ok=True)
+    for index in range(count):
+        page = lettering()
+        if not set(text := "\n".join(page.texts or ())) & set(MARKERS):
+            cv2.imwrite(str(folder / f"{index:04}.png"), page.image[..., ::-1])
+            (folder / f"{index:04}.gt.txt").write_text(text + "\n", "utf-8")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("weights", type=Path, nargs="*", help="folders of weights")
     parser.add_argument("--net", choices=("recognizer", "careful", "swift"), default="recognizer")
     parser.add_argument("--lines", type=int, default=400, help="in each set, at most")
-    parser.add_argument("--write", type=Path, help="a folder for the lines and their texts")
+    parser.add_argument("--write", type=Path, help="a folder for the pictures and their texts")
     args = parser.parse_args()
     torch.set_num_threads(1)
     chosen = validation_sets(args.lines)
     if args.write:
         write_sets(chosen, args.write)
+        write_streets(args.lines, args.write / "streets")
     sets = {name: [(lines.exact_crop(x), x.text) for x in each] for name, each in chosen.items()}
     for folder in args.weights:
         net = weights.load(args.net, folder).eval()

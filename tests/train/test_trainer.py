@@ -118,6 +118,13 @@ def test_the_built_in_models_are_exported_from_the_committed_weights(trainer, tm
         assert np.isclose(ours, theirs, rtol=1e-4, atol=1e-6).mean() > 0.998
 
 
+def test_validation_pictures_come_with_their_texts(trainer, tmp_path):
+    trainer("validate", "--lines", 6, "--write", tmp_path)
+    for name in "synthetic", "streets":
+        images, texts = (sorted((tmp_path / name).glob(kind)) for kind in ("*.png", "*.gt.txt"))
+        assert images and [image.with_suffix(".gt.txt") for image in images] == texts
+
+
 def test_the_alphabet_spells_the_promised_languages():
     letters = "àâæçéèêëîïôœùûÿäößáíñóúãõìòåøðþąćęłńśźżčďěňřšťůýžĺľŕőűășțđğış"
     letters += "абвгдеёжзийклмнопрстуфхцчшщъыьэюяєіїґўђјљњћџѓќѕαβγδεζηθικλμνξοπρστυφχψωάέήίόύώϊϋ"
