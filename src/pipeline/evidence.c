@@ -64,6 +64,15 @@ float pipeline_text_score(const ocr_line *line, float marker_weight)
     return score;
 }
 
+bool pipeline_is_sure(const ocr_line *line)
+{
+    static const float MIN_SURE_WORD = 0.9f; /* see the calibration in the model card */
+    for (size_t i = 0; i < line->word_count; i++)
+        if (line->words[i].confidence < MIN_SURE_WORD)
+            return false;
+    return line->word_count > 0;
+}
+
 static void weigh_reading(float *values, const ocr_line *line, const ocr_strip *strip)
 {
     float characters = 0, count = 0, punctuation = 0, plain = 0;

@@ -62,6 +62,9 @@ ocr_point pipeline_align_rows(const ocr_strips *strips, ocr_point direction);
  * then theirs, index for index. */
 ocr_status pipeline_filter(page_job *job, ocr_error *err);
 
+/* Whether a line has words, and each is very likely right. */
+bool pipeline_is_sure(const ocr_line *line);
+
 /* How much text a line surely holds: about one for each certain character. A word in a script that
  * the recogniser only marks counts `marker_weight` for each character that would fit in it. */
 float pipeline_text_score(const ocr_line *line, float marker_weight);

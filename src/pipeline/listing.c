@@ -18,7 +18,6 @@ static const float MIN_AGREEMENT = 0.4f; /* of a run's marks: see detect_grid_ag
 /* Of the listing's contrast. Comments have half; indent guides and dots for spaces have less. */
 static const float MIN_CONTRAST = 0.25f;
 static const float MAX_JOINED_CELLS = 4.5f; /* longer ink in one piece is a rule or a frame */
-static const float MIN_SURE_WORD = 0.9f;    /* see the calibration in the model card */
 /* In heights. */
 static const float MIN_SPECK = 0.09f; /* a full stop is larger */
 static const float MAX_FLAT = 0.25f, MIN_CARET = 0.9f, MAX_CARET_WIDTH = 0.25f;
@@ -153,12 +152,10 @@ static bool has_read_all(const cutter *c, const run *r, const ocr_line *line)
     size_t inked = 0, read = 0;
     for (int i = 0; i < r->count; i++)
         inked += r->cells[i].width > 0;
-    for (size_t i = 0; i < line->word_count; i++) {
-        if (line->words[i].confidence < MIN_SURE_WORD)
-            return false;
+    for (size_t i = 0; i < line->word_count; i++)
         read += ocr_utf8_length(line->words[i].text);
-    }
-    return read >= inked && read <= (size_t)r->count && !c->job->options->allow;
+    return pipeline_is_sure(line) && read >= inked && read <= (size_t)r->count &&
+           !c->job->options->allow;
 }
 
 /* Empties the lines under a run, and has it read, unless one of their strips is as good. */

@@ -7,9 +7,8 @@
 
 #include <stdlib.h>
 
-static const float MIN_SURE_WORD = 0.9f; /* see the calibration in the model card */
-static const float MIN_ALONG = 0.8f;     /* the cosine of 37 degrees: a steeper strip is no row */
-static const float MAX_OFF_ROW = 0.4f;   /* in heights */
+static const float MIN_ALONG = 0.8f;   /* the cosine of 37 degrees: a steeper strip is no row */
+static const float MAX_OFF_ROW = 0.4f; /* in heights */
 /* In sure characters, by which the detector's line must read better than the profile's. */
 static const float MIN_GAIN = 0.5f;
 
@@ -17,14 +16,6 @@ static const float MIN_GAIN = 0.5f;
 static float off_middle(const ocr_image *image, const ocr_strip *strip)
 {
     return fabsf(ocr_strip_centre(strip).y - (float)image->height / 2) / ocr_strip_height(strip);
-}
-
-static bool is_sure(const ocr_line *line)
-{
-    for (size_t i = 0; i < line->word_count; i++)
-        if (line->words[i].confidence < MIN_SURE_WORD)
-            return false;
-    return line->word_count > 0;
 }
 
 /* The largest sure strip, where those count less that lie toward the top or the bottom. */
@@ -90,7 +81,8 @@ ocr_status pipeline_read_only_line(page_job *job, ocr_error *err)
     if (!job->lines)
         return ocr_no_memory(err);
     ocr_status status = pipeline_read_strips(job, job->strips.items, 1, job->lines, err);
-    if (status || (is_sure(job->lines) && off_middle(job->image, job->strips.items) <= 0.5f))
+    if (status ||
+        (pipeline_is_sure(job->lines) && off_middle(job->image, job->strips.items) <= 0.5f))
         return status;
     return ask_detector(job, err);
 }

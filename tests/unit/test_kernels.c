@@ -113,6 +113,26 @@ static nn_matrix packed(nn_weights w)
     return matrix;
 }
 
+/* Of floats, from weights [column][depth]. What lies between the rows must still be 0. */
+static void expect_product(const nn_product *p, const float *w, const float *bias, double tolerance)
+{
+    size_t length = p->b->length, depth = p->b->segments * length;
+    const float *a = p->a, *out = p->out, *residual = p->residual;
+    for (size_t at = 0; at < (p->rows - 1) * p->out_stride + p->b->columns; at++) {
+        size_t row = at / p->out_stride, column = at % p->out_stride;
+        if (column >= p->b->columns) {
+            expect(out[at], 0, 0);
+            continue;
+        }
+        double sum = bias[column] + (residual ? residual[at] : 0);
+        for (size_t i = 0; i < depth; i++) {
+            size_t start = row * p->a_stride + (p->offsets ? p->offsets[i / length] : 0);
+            sum += (double)a[start / 4 + i % length] * w[column * depth + i];
+        }
+        expect(out[at], activated(p->activation, sum), tolerance);
+    }
+}
+
 static void multiply_floats(void)
 {
     size_t rows = pick(0, 9) ? pick(1, 14) : pick(115, 130), columns = pick(1, 90);
@@ -124,20 +144,10 @@ static void multiply_floats(void)
     nn_activation activation = any_activation();
     nn_matrix b = packed(
         (nn_weights){w, columns, .taps = taps, .channels = length, .segments = taps, .bias = bias});
-    k->multiply_floats(&(nn_product){&b, a, rows, 4 * stride, offsets, out, out_stride, residual,
-                                     .activation = &activation});
-    for (size_t at = 0; at < count; at++) {
-        size_t row = at / out_stride, column = at % out_stride;
-        if (column >= columns) {
-            expect(out[at], 0, 0);
-            continue;
-        }
-        double sum = bias[column] + (residual ? residual[at] : 0);
-        for (size_t i = 0; i < taps * length; i++)
-            sum += (double)a[row * stride + offsets[i / length] / 4 + i % length] *
-                   w[column * taps * length + i];
-        expect(out[at], activated(&activation, sum), 1e-5);
-    }
+    nn_product p = {
+        &b, a, rows, 4 * stride, offsets, out, out_stride, residual, .activation = &activation};
+    k->multiply_floats(&p);
+    expect_product(&p, w, bias, 1e-5);
 }
 
 /* Half of the rounds have every product of one sign and size, where the sums are largest. */
@@ -157,20 +167,11 @@ static void multiply_words(void)
     nn_matrix b = packed((nn_weights){w, columns, .taps = 1, .channels = length, .segments = 1,
                                       .bias = bias, .may_round = true});
     expect(b.kind, NN_WORDS, 0);
-    k->multiply_words(&(nn_product){&b, a, rows, 4 * stride, NULL, out, out_stride, residual,
-                                    .activation = &activation});
-    for (size_t at = 0; at < count; at++) {
-        size_t row = at / out_stride, column = at % out_stride;
-        if (column >= columns) {
-            expect(out[at], 0, 0);
-            continue;
-        }
-        double sum = bias[column] + (residual ? residual[at] : 0);
-        for (size_t i = 0; i < length; i++)
-            sum += (double)a[row * stride + i] * w[column * length + i];
-        /* The norms multiply to length / 3, and each step is a 32,700th of a norm. */
-        expect(out[at], activated(&activation, sum), 2e-5 * (double)length);
-    }
+    nn_product p = {
+        &b, a, rows, 4 * stride, NULL, out, out_stride, residual, .activation = &activation};
+    k->multiply_words(&p);
+    /* The norms multiply to length / 3, and each step is a 32,700th of a norm. */
+    expect_product(&p, w, bias, 2e-5 * (double)length);
 }
 
 /* Often of one sign, and as large as they may be or as a run in 16 bits allows, to provoke an

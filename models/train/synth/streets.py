@@ -82,7 +82,8 @@ def tinted(grey: np.ndarray) -> np.ndarray:
     """The real lines are kept in grey, so they get two colours back."""
     dark = scenery.colour()
     tones = np.linspace(dark, scenery.ink_on(dark), 256).astype(np.uint8)
-    return tones[cv2.normalize(grey, grey.copy(), 0, 255, cv2.NORM_MINMAX)]
+    levels = cv2.normalize(grey, grey.copy(), 0, 255, cv2.NORM_MINMAX)
+    return tones[levels.astype(np.uint8)]
 
 
 def paint_sign(image: np.ndarray, ink: np.ndarray, matrix: np.ndarray, height: float) -> None:
