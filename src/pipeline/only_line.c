@@ -7,8 +7,8 @@
 
 #include <stdlib.h>
 
-static const float MIN_ALONG = 0.8f;   /* the cosine of 37 degrees: a steeper strip is no row */
-static const float MAX_OFF_ROW = 0.4f; /* in heights */
+static const float MIN_ALONG = 0.8f; /* the cosine of 37 degrees: a steeper strip is no row */
+static const float MAX_OFF_ROW = 0.4f, MAX_OFF_EDGE = 0.1f; /* in heights */
 /* In sure characters, by which the detector's line must read better than the profile's. */
 static const float MIN_GAIN = 0.5f;
 
@@ -18,6 +18,14 @@ static float off_middle(const ocr_image *image, const ocr_strip *strip)
     return fabsf(ocr_strip_centre(strip).y - (float)image->height / 2) / ocr_strip_height(strip);
 }
 
+/* A line that lies off the middle and at the image's edge belongs to the crop above or below. */
+static bool is_neighbour(const ocr_image *image, const ocr_strip *strip)
+{
+    float off = off_middle(image, strip);
+    return off > 0.5f &&
+           off + 0.5f + MAX_OFF_EDGE > (float)image->height / 2 / ocr_strip_height(strip);
+}
+
 /* The largest sure strip, where those count less that lie toward the top or the bottom. */
 static const ocr_strip *main_strip(const ocr_image *image, const ocr_strips *found)
 {
@@ -25,7 +33,7 @@ static const ocr_strip *main_strip(const ocr_image *image, const ocr_strips *fou
     float heaviest = 0;
     for (const ocr_strip *s = found->items; s < found->items + found->count; s++) {
         float off = off_middle(image, s);
-        float weight = s->score * s->length * ocr_strip_height(s) * expf(-2 * off * off);
+        float weight = s->score * s->length * ocr_strip_height(s) / (1 + 8 * off * off);
         if (fabsf(s->direction.x) >= MIN_ALONG && weight > heaviest)
             best = s, heaviest = weight;
     }
@@ -60,8 +68,8 @@ static ocr_status ask_detector(page_job *job, ocr_error *err)
         ocr_strip row = whole_row(*main, &search.strips);
         ocr_line line = {0};
         status = pipeline_read_strips(job, &row, 1, &line, err);
-        bool astray =
-            off_middle(job->image, job->strips.items) > 0.5f && off_middle(job->image, &row) < 0.5f;
+        bool astray = is_neighbour(job->image, job->strips.items) &&
+                      !is_neighbour(job->image, &row) && pipeline_is_sure(&line);
         float bar = astray ? 0 : pipeline_text_score(job->lines, 1) + MIN_GAIN;
         if (status == OCR_OK && pipeline_text_score(&line, 1) > bar) {
             ocr_line first = *job->lines;
@@ -81,8 +89,7 @@ ocr_status pipeline_read_only_line(page_job *job, ocr_error *err)
     if (!job->lines)
         return ocr_no_memory(err);
     ocr_status status = pipeline_read_strips(job, job->strips.items, 1, job->lines, err);
-    if (status ||
-        (pipeline_is_sure(job->lines) && off_middle(job->image, job->strips.items) <= 0.5f))
+    if (status || (pipeline_is_sure(job->lines) && !is_neighbour(job->image, job->strips.items)))
         return status;
     return ask_detector(job, err);
 }

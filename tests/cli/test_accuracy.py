@@ -165,7 +165,13 @@ def on_a_plate(render, text):
     return ground
 
 
-@pytest.mark.parametrize("crop", [between_neighbours, crossed, on_a_plate])
+def above_a_ring(render, text):
+    image = ImageOps.expand(render(text, margin=12), (0, 0, 0, 200), 255)
+    ImageDraw.Draw(image).ellipse([100, 110, 120, 136], None, 0, 3)
+    return image
+
+
+@pytest.mark.parametrize("crop", [between_neighbours, crossed, on_a_plate, above_a_ring])
 def test_one_line_is_found_among_what_else_its_crop_shows(read, render, crop):
     assert read(crop(render, "Total due 41.76"), "--line")["text"] == "Total due 41.76"
 
