@@ -10,9 +10,10 @@
 #include <stdlib.h>
 
 typedef struct {
-    float first_area;  /* pixels of the first pass */
-    float sparse_area; /* an image with little text may hide more: it gets at least this many */
-    float height;      /* in pixels of a pass, at which the detector sees a line well */
+    float first_area;   /* pixels of the first pass */
+    float sparse_area;  /* an image with little text may hide more: it gets at least this many */
+    float height;       /* in pixels of a pass, at which the detector sees a line well */
+    float dense_height; /* the same among many lines, which are plainer than a lone sign */
     float max_scale;
 } policy;
 
@@ -58,8 +59,16 @@ static const float MAX_BLIND_SCALE = 0.8f; /* a finer pass sees all that can be 
 static policy policy_for(model_map map)
 {
     if (map == MODEL_BANDS)
-        return (policy){.first_area = 0.2e6f, .sparse_area = 1e6f, .height = 13, .max_scale = 2.5f};
-    return (policy){.first_area = 0.5e6f, .sparse_area = 1e6f, .height = 20, .max_scale = 3};
+        return (policy){.first_area = 0.2e6f,
+                        .sparse_area = 1e6f,
+                        .height = 13,
+                        .dense_height = 11,
+                        .max_scale = 2.5f};
+    return (policy){.first_area = 0.5e6f,
+                    .sparse_area = 1e6f,
+                    .height = 20,
+                    .dense_height = 20,
+                    .max_scale = 3};
 }
 
 typedef struct {
@@ -111,7 +120,8 @@ static float max_scale(const policy *p, float area)
 /* The scale of the next pass, or 0 if this one was fine enough. */
 static float finer_scale(const policy *p, const scale_pass *pass, float area, bool first)
 {
-    float wanted = pass->amount > 0 ? p->height / pass->low : 0;
+    float height = pass->amount < MIN_DENSE ? p->height : p->dense_height;
+    float wanted = pass->amount > 0 ? height / pass->low : 0;
     if (pass->amount < MIN_DENSE) {
         wanted = fminf(wanted, sqrtf(2 * p->sparse_area / area));
         wanted = fmaxf(wanted, fminf(sqrtf(p->sparse_area / area), 1));
