@@ -5,6 +5,7 @@
 #include "recognize/rescore.h"
 
 #include <stdlib.h>
+#include <utf8proc.h>
 
 static const crop_variant VARIANTS[MAX_LOOKS - 1] = {{1.12f, 0.92f}, {1.3f, 1}, {0.95f, 1.08f}};
 static const crop_variant PLAIN = {1, 1};
@@ -45,6 +46,18 @@ static bool is_overruled(const recognizer *r)
     return r->model->careful.bytes && !r->best;
 }
 
+/* How often a letter or figure repeats depends most on where it falls on the network's steps. */
+static bool has_triple(const model_recognizer *model, const doubt *d)
+{
+    const recognize_glyph *g = d->owner->glyphs;
+    for (size_t i = d->span.first; i + 2 < d->span.end; i++)
+        if (g[i].class == g[i + 1].class && g[i].class == g[i + 2].class &&
+            utf8proc_category((utf8proc_int32_t)model_character_of(model, g[i].class)) <=
+                UTF8PROC_CATEGORY_NO)
+            return true;
+    return false;
+}
+
 /* NULL where the span needs no such look. */
 static model_network *network_for(const doubts *all, const doubt *d, size_t look)
 {
@@ -52,6 +65,8 @@ static model_network *network_for(const doubts *all, const doubt *d, size_t look
     if (look > 0 && (is_overruled(r) || !d->again[look - 1].frames))
         return NULL;
     float enough = r->best || look == 0 ? all->threshold : look == 1 ? STILL_OPEN : 0;
+    if (look < 2 && has_triple(r->model, d))
+        enough = BEST_DOUBT;
     if ((look > 0 || r->model->language.bytes) && rescore_lead(&d->ballot) > enough)
         return NULL;
     if (r->model->careful.bytes)

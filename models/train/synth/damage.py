@@ -86,7 +86,9 @@ def dither(tone: np.ndarray, period: float) -> np.ndarray:
         np.cos((np.arange(n, dtype=np.float32) + random.random()) * np.float32(math.tau / period))
         for n in tone.shape
     )
-    return (tone > 0.5 + 0.48 * rows[:, None] * columns).astype(np.float32)
+    # The dots stand in diagonals, or in rows and columns.
+    screen = rows[:, None] * columns if chance(0.6) else (rows[:, None] + columns) / 2
+    return (tone > 0.5 + 0.48 * screen).astype(np.float32)
 
 
 def glare(shape: tuple[int, ...], size: int) -> np.ndarray:

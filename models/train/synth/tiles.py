@@ -171,6 +171,17 @@ def page(side: int, coloured: bool) -> tuple[np.ndarray, Lines]:
     return image, lines
 
 
+def screened() -> tuple[np.ndarray, Lines]:
+    """A shaded box at full resolution, where the dots are as wide as the strokes."""
+    image, height = scenery.flat(SIDE, SIDE, (255, 255, 255)), spread(22, 50)
+    block = written(SIDE - 20, rows := int(spread(1.5 * height, SIDE - 20)), height)
+    ground, front = random.choice([(spread(0.2, 0.5), 1), (spread(0.4, 0.7), 0)])
+    tone = ground + (front - ground) * damage.to_float(np.pad(block.ink, 10))
+    dots, top = damage.dither(tone, spread(3.5, 6)), random.randint(0, SIDE - 20 - rows)
+    scenery.paint(image, damage.to_bytes(dots), (0, 0, 0), 0, top)
+    return image, [line + np.array([10, top + 10], np.float32) for line in block.lines]
+
+
 def document(coloured: bool) -> tuple[np.ndarray, Lines]:
     angle = pick(
         {0.0: 8 if coloured else 3, random.gauss(0, 0.025): 3, random.uniform(-0.8, 0.8): 1}
@@ -228,9 +239,10 @@ def capture(image: np.ndarray, harm: float) -> np.ndarray:
 
 def samples() -> Iterator[tuple[np.ndarray, np.ndarray]]:
     while True:
-        kind = pick({"scan": 4.2, "screen": 2, "street": 5.4})
-        image, lines = street() if kind == "street" else document(kind == "screen")
-        image = capture(image, {"scan": 0.7, "screen": 0.4, "street": 1.2}[kind])
+        kind = pick({"scan": 4.2, "screen": 2, "street": 5.4, "dots": 0.6})
+        draw = {"street": street, "dots": screened}.get(kind)
+        image, lines = draw() if draw else document(kind == "screen")
+        image = capture(image, {"scan": 0.7, "screen": 0.4, "street": 1.2, "dots": 0.2}[kind])
         if chance(0.004):
             image, lines = (
                 damage.to_bytes(
