@@ -5,6 +5,8 @@
 #include "base/util.h"
 #include "detect/detect.h"
 #include "detect/overlap.h"
+#include "detect/screen.h"
+#include "image/smooth.h"
 #include "pipeline/small_print.h"
 
 #include <stdlib.h>
@@ -54,6 +56,9 @@ static const float MIN_KNOWN_SCORE = 0.7f, MIN_KNOWN_ASPECT = 2, MIN_KNOWN_ON_DE
 /* Pixels that the search for small print may probe in vain: a twentieth of a dense page's time, and
  * half of the least that a sparse image gets. */
 static const float DENSE_BUDGET = 0.05e6f, SPARSE_BUDGET = 0.5e6f;
+/* In periods of a halftone screen: the blur that leaves a twentieth of its dots. Dots that are
+ * closer than this, in a pass's pixels, are evened out by its scaling. */
+static const float SCREEN_BLUR = 0.4f, MIN_SEEN_PERIOD = 2;
 static const float MAX_BLIND_SCALE = 0.8f; /* a finer pass sees all that can be read */
 
 static policy policy_for(model_map map)
@@ -110,6 +115,11 @@ static ocr_status run_pass(page_job *job, float scale, scale_pass *pass, ocr_err
     pass->end = job->strips.count;
     measure(&job->strips, pass);
     return status;
+}
+
+static float first_scale(const page_job *job, float area)
+{
+    return fminf(sqrtf(policy_for(job->detector->map).first_area / area), 1);
 }
 
 static float max_scale(const policy *p, float area)
@@ -186,7 +196,7 @@ static bool merge(ocr_strips *strips, const policy *p, const scale_pass *passes,
     return done;
 }
 
-ocr_status pipeline_find(page_job *job, ocr_error *err)
+static ocr_status run_passes(page_job *job, ocr_error *err)
 {
     const policy p = policy_for(job->detector->map);
     float area = (float)job->image->width * (float)job->image->height;
@@ -194,7 +204,7 @@ ocr_status pipeline_find(page_job *job, ocr_error *err)
     scale_pass passes[MAX_PASSES] = {{0}};
     size_t count = 0;
     ocr_status status = OCR_OK;
-    for (float scale = fminf(sqrtf(p.first_area / area), 1);
+    for (float scale = first_scale(job, area);
          scale > 0 && count < MAX_FINER_PASSES && status == OCR_OK; count++) {
         status = run_pass(job, scale, &passes[count], err);
         scale = finer_scale(&p, &passes[count], area, count == 0);
@@ -215,5 +225,22 @@ ocr_status pipeline_find(page_job *job, ocr_error *err)
         status = ocr_no_memory(err);
     if (status == OCR_OK && !detect_split_long(job->image, &job->strips))
         status = ocr_no_memory(err);
+    return status;
+}
+
+/* Dots that the first pass resolves break its lines into pieces, so they are blurred away. */
+ocr_status pipeline_find(page_job *job, ocr_error *err)
+{
+    const ocr_image *image = job->image;
+    float area = (float)image->width * (float)image->height;
+    float period = (float)detect_screen_period(image);
+    float blur = period * first_scale(job, area) >= MIN_SEEN_PERIOD ? SCREEN_BLUR * period : 0;
+    ocr_image smooth = {0};
+    if (blur > 0 && !ocr_smooth(&smooth, image, blur))
+        return ocr_no_memory(err);
+    job->image = blur > 0 ? &smooth : image;
+    ocr_status status = run_passes(job, err);
+    job->image = image;
+    free(smooth.pixels);
     return status;
 }

@@ -17,6 +17,8 @@ static const float STILL_OPEN = 0.7f, BEST_DOUBT = 0.995f;
 /* A line needs the other classes if so many of its glyphs are expected to be of them. */
 static const float MIN_OTHER_PROBABILITY = 0.5f;
 
+static const float MAX_LONE_ASPECT = 1; /* of the strip of one character */
+
 /* So many glyphs with so low a mean probability are a dotted rule, or upside down. */
 enum { MIN_HOPELESS = 12 };
 static const float MAX_HOPELESS = 0.45f;
@@ -165,6 +167,20 @@ static ocr_status gather(doubts *all, recognize_reading *reading, ocr_error *err
     return status;
 }
 
+/* A lone character may fall between two steps, so that each leaves it to the other. */
+static ocr_status read_blank_again(const recognizer *r, const ocr_image *image,
+                                   recognize_reading *reading, ocr_error *err)
+{
+    if (reading->count > 0 || ocr_strip_aspect(reading->crop.strip) > MAX_LONE_ASPECT)
+        return OCR_OK;
+    recognize_reading_clear(reading);
+    reading->crop =
+        crop_geometry_part(r->model, &reading->crop, 0, reading->crop.width, VARIANTS->stretch);
+    reading->crop.margin *= VARIANTS->margin;
+    return recognize_pass_read(&(recognize_pass){r, image, &r->networks->quick}, reading, 1, true,
+                               err);
+}
+
 ocr_status recognize_revise(const recognizer *r, const ocr_image *image,
                             recognize_reading *readings, size_t count, ocr_error *err)
 {
@@ -176,6 +192,8 @@ ocr_status recognize_revise(const recognizer *r, const ocr_image *image,
     all->r = r, all->image = image, all->count = 0;
     all->threshold = fmaxf(r->model->doubt, r->best && !r->model->careful.bytes ? BEST_DOUBT : 0);
     ocr_status status = OCR_OK;
+    for (size_t i = 0; i < count && status == OCR_OK; i++)
+        status = read_blank_again(r, image, &readings[i], err);
     for (size_t i = 0; i < count && status == OCR_OK; i++)
         status = is_hopeless(&readings[i]) ? OCR_OK : gather(all, &readings[i], err);
     status = settle(all, status, err);

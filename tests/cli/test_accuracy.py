@@ -8,7 +8,7 @@ import numpy as np
 import onnx
 import pytest
 from conftest import ROOT
-from PIL import Image, ImageDraw, ImageFilter, ImageOps
+from PIL import Image, ImageDraw, ImageFilter, ImageFont, ImageOps
 
 # The truth of a table is its cells, which test_tables.py compares.
 CASES = sorted(p for p in (ROOT / "test-images").rglob("*.png") if not p.match("table-*"))
@@ -229,11 +229,21 @@ def test_a_careful_network_has_the_last_word_on_doubts(read, render, tmp_path):
         assert read(render("open the door"), "--model", tmp_path)["text"] == text
 
 
+@pytest.mark.parametrize(
+    "text", ["Generic Pharmaceuticals 1,204.50", "Specialty Chemicals 7,458.03"]
+)
 @pytest.mark.parametrize("period", [4, 5])
 @pytest.mark.parametrize(("ink", "ground"), [(0, 150), (255, 110)])
-def test_text_on_shading_that_a_scanner_turned_into_dots(read, render, period, ink, ground):
-    text = "Generic Pharmaceuticals 1,204.50"
+def test_text_on_shading_that_a_scanner_turned_into_dots(read, render, text, period, ink, ground):
     tone = ink + (ground - ink) * np.asarray(render(text, size=36), float) / 255
     down, across = np.indices(tone.shape) * 2 * np.pi / period
     screen = 127.5 + 63 * (np.cos(across + 0.3) + np.cos(down + 0.6))
     assert read(Image.fromarray(tone > screen))["text"] == text
+
+
+def test_dense_small_type_is_not_taken_for_dots(read):
+    text, face = "minimum illumination in million mill inlinings", ImageFont.truetype(MONO, 13)
+    image = Image.new("L", (int(face.getlength(text)) + 8, 12 * 15 + 6), 0)
+    for row in range(12):
+        ImageDraw.Draw(image).text((4, 2 + 15 * row), text, 255, face)
+    assert read(image)["text"].split().count("illumination") == 12
