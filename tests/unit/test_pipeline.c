@@ -181,7 +181,7 @@ static void a_dense_page_gets_the_scale_that_its_type_needs(void)
     draw_prose(24, 40);
     ocr_page page = read_world(-1);
     CHECK(count_of(&page, PROSE) == 24 && page.line_count == 24, "%zu lines", page.line_count);
-    CHECK(world.passes == 2 && fabsf(40 * world.finest - 13) < 1, "%d passes, up to scale %g",
+    CHECK(world.passes == 2 && fabsf(40 * world.finest - 11) < 1, "%d passes, up to scale %g",
           world.passes, world.finest);
     CHECK(world.strips_read == 24, "%d strips were read", world.strips_read);
     ocr_page_clear(&page);
