@@ -16,6 +16,8 @@ typedef struct {
     int row, column, last_column;
 } layout_chunk;
 
+bool layout_is_prose(const layout_chunk *chunk);
+
 typedef struct {
     layout_box box;
     layout_chunk *chunks; /* from the left; those of the next row follow them */

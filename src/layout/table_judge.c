@@ -8,9 +8,6 @@
 
 /* In text heights: edges or middles this close line up. */
 static const float MAX_MISALIGNMENT = 0.5f;
-/* In text heights, and in words: a line of prose, even in a newspaper's column. */
-static const float MIN_PROSE_WIDTH = 9;
-enum { MIN_PROSE_WORDS = 4 };
 /* Shares of the slots that have text. Fewer are the scattered labels of a chart, or a blank grid.
  */
 static const float MIN_FILL = 0.4f, MIN_BLANK_FILL = 0.05f;
@@ -45,8 +42,7 @@ static void count_chunk(column *c, const layout_chunk *chunk)
     bool alone = chunk->word_count == 1;
     c->all++;
     c->figures += chunk->figure;
-    c->prose += chunk->word_count >= MIN_PROSE_WORDS && !chunk->figure &&
-                layout_width(chunk->box) > MIN_PROSE_WIDTH * chunk->box.height;
+    c->prose += layout_is_prose(chunk);
     c->lowercase += layout_starts_lowercase(first);
     c->colons += layout_last_character(last) == ':' || *first == ':';
     c->leaders += layout_has_leader(chunk->piece->line->text);

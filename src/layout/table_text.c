@@ -17,6 +17,15 @@ static const float MAX_HEADER_LEADING = 1.8f;
 static const float MAX_SIZE_RATIO = 1.3f, MAX_HEADER_RATIO = 1.6f;
 /* Rows without a gap that may lie between two with one: a label, or a cell of several lines. */
 enum { MAX_PLAIN_ROWS = 6 };
+/* In text heights, and in words: a line of prose, even in a newspaper's column. */
+static const float MIN_PROSE_WIDTH = 9;
+enum { MIN_PROSE_WORDS = 4 };
+
+bool layout_is_prose(const layout_chunk *chunk)
+{
+    return chunk->word_count >= MIN_PROSE_WORDS && !chunk->figure &&
+           layout_width(chunk->box) > MIN_PROSE_WIDTH * chunk->box.height;
+}
 
 static bool are_apart(const layout_sheet *sheet, const layout_chunk *chunk, const ocr_word *word,
                       layout_box box)
@@ -142,12 +151,25 @@ static bool is_top_header(const layout_text_row *row, const layout_text_row *bel
            layout_centre(row->box) > layout_centre(below->box) + 2 * height && row->count == 1;
 }
 
+/* Whether a row runs across the page's columns of prose, not across the table's. */
+static bool is_in_prose(const layout_text_row *row, const layout_text_row *model)
+{
+    bool runs_on = false;
+    for (const layout_chunk *c = row->chunks; c < row->chunks + row->count; c++) {
+        if (!layout_is_prose(c))
+            return false;
+        runs_on |= layout_starts_lowercase(c->words->text);
+    }
+    return runs_on && count_closed(model, row) > 0;
+}
+
 /* Walks from the row at `start` by `step`, and returns the last row that belongs with it. */
 static size_t walk(layout_text_rows rows, size_t start, const layout_text_row *model, int step,
                    size_t limit)
 {
     size_t last = start, plain = 0;
-    float widest = 0; /* of the white that has been crossed */
+    size_t sure = start; /* those after it have few gaps, as a paragraph's short lines have too */
+    float widest = 0;    /* of the white that has been crossed */
     for (size_t at = start; at != limit;) {
         const layout_text_row *before = &rows.items[at], *row = &rows.items[at += step];
         float height = fmaxf(fminf(row->box.height, before->box.height), model->box.height);
@@ -158,16 +180,20 @@ static size_t walk(layout_text_rows rows, size_t start, const layout_text_row *m
             layout_starts_caption(row->pieces->line))
             break;
         if (row->gaps > 0) {
+            if (is_in_prose(row, model))
+                return sure;
             /* A label with white above it and a new header below it parts two tables. */
             if (!share_columns(row, model) ||
                 (plain > 0 && row->gaps != model->gaps && white > 1.5f))
                 break;
             model = row->gaps >= model->gaps ? row : model;
             widest = fmaxf(widest, white);
+            sure = 2 * row->gaps > model->gaps ? at : sure;
             last = at;
             plain = 0;
         } else if (&rows.items[last] == before &&
                    (is_part_of_cell(row, before, model) || is_top_header(row, before))) {
+            sure = sure == last ? at : sure;
             last = at;
         } else if (++plain > MAX_PLAIN_ROWS || !may_lie_inside(row, model)) {
             break;

@@ -27,6 +27,26 @@ SPANNING = """
       ┼────────┼────────┼────────┼
 """
 TABLES = {
+    "between columns of prose, under a heading of their size": (
+        """
+          The ferry made forty crossings     two crossings were lost to the
+          in March, and carried more than    weather, both of them in the
+          in any month since the new quay    week when the pass was closed
+          was built. Only                    by snow.
+        B Freight
+          ─────────────────────────────────────────────────────────────────
+        B Cargo                       Out              In           Tonnes
+          ─────────────────────────────────────────────────────────────────
+          Mail                         40              38              2.5
+          Lemons                       12               3             18.0
+          Timber                        5               7            140.2
+          ─────────────────────────────────────────────────────────────────
+          Repairs began in April with the    ropes on the slipway and then
+          north crane, which had not been    the lamps at the harbour mouth
+          painted for years. Next came the   were replaced by the same crew.
+        """,
+        "Cargo|Out|In|Tonnes/Mail|40|38|2.5/Lemons|12|3|18.0/Timber|5|7|140.2",
+    ),
     "unruled, mostly empty": (
         """
         B Date     Details          Out      In   Balance
