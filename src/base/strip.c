@@ -39,6 +39,20 @@ ocr_section ocr_strip_section(const ocr_strip *strip, float along)
                          {down.x * size, down.y * size}};
 }
 
+void ocr_strip_sections(const ocr_strip *strip, float from, float step, int count, ocr_section *out)
+{
+    enum { RUN = 8 };
+    ocr_section a = ocr_strip_section(strip, from);
+    for (int first = 0; first < count; first += RUN) {
+        ocr_section b = ocr_strip_section(strip, from + step * (float)(first + RUN));
+        ocr_section change = {ocr_minus(b.middle, a.middle), ocr_minus(b.down, a.down)};
+        for (int i = 0; i < OCR_MIN(RUN, count - first); i++)
+            *out++ = (ocr_section){ocr_step(a.middle, change.middle, (float)i / RUN),
+                                   ocr_step(a.down, change.down, (float)i / RUN)};
+        a = b;
+    }
+}
+
 ocr_quad ocr_strip_quad(const ocr_strip *strip, float from, float to)
 {
     ocr_section a = ocr_strip_section(strip, from), b = ocr_strip_section(strip, to);

@@ -42,6 +42,9 @@ typedef struct {
 ocr_strip ocr_strip_straight(ocr_point centre, ocr_point direction, float length, float height);
 /* `along` may lie past either end. */
 ocr_section ocr_strip_section(const ocr_strip *strip, float along);
+/* Those at `from` + i * `step`, for steps of a few pixels. Only every eighth is exact. */
+void ocr_strip_sections(const ocr_strip *strip, float from, float step, int count,
+                        ocr_section *out);
 static inline ocr_point ocr_strip_centre(const ocr_strip *strip)
 {
     return ocr_strip_section(strip, strip->length / 2).middle;

@@ -60,8 +60,13 @@ static void sample_inside(float *out, const plane *p, const ocr_image *image, oc
 
 static void sample(plane *p, const ocr_image *image, const ocr_strip *strip)
 {
+    enum { CHUNK = 64 };
+    ocr_section cuts[CHUNK];
     for (int x = 0; x < p->columns; x++) {
-        ocr_section cut = ocr_strip_section(strip, p->from + p->step * ((float)x + 0.5f));
+        if (x % CHUNK == 0)
+            ocr_strip_sections(strip, p->from + p->step * ((float)x + 0.5f), p->step,
+                               OCR_MIN(CHUNK, p->columns - x), cuts);
+        ocr_section cut = cuts[x % CHUNK];
         /* Not at the local height, so that the samples of a level line keep to whole pixels. */
         ocr_point down =
             ocr_step((ocr_point){0, 0}, cut.down, p->step / sqrtf(ocr_dot(cut.down, cut.down)));

@@ -52,15 +52,16 @@ typedef struct {
     int shrink; /* image pixels for each of the plane's, on either side */
     int passes; /* of the filter 1 2 1, each of which adds a variance of 1/2 */
     ocr_colour ground;
+    bool sampled; /* the ground is known; most crops of a grey image never need it */
     model_channel mixes[3];
     ocr_box box; /* of the plane, in its own pixels from the image's corner */
     float *plane, *row;
     size_t capacity;
 } source;
 
-/* The background of a line, and for a standardised grey the mix that keeps its contrast. */
-static void choose_colours(source *s, const model_recognizer *recognizer,
-                           const crop_geometry *frame)
+/* Finds the background of a line and, if wanted, the weights of the grey that keeps its contrast.
+ */
+static void sample_colours(source *s, const crop_geometry *frame, float *weights)
 {
     enum { SAMPLES = 384 };
     ocr_colour colours[SAMPLES];
@@ -77,11 +78,15 @@ static void choose_colours(source *s, const model_recognizer *recognizer,
         }
     }
     s->ground = ocr_colour_median(colours, count);
-    for (int c = 0; c < recognizer->pixels.channels; c++)
-        s->mixes[c] = model_channel_of(&recognizer->pixels, c);
-    if (recognizer->pixels.standardize && recognizer->pixels.channels == 1 &&
-        s->image->channels > 1)
-        ocr_colour_contrast(colours, count, s->mixes->weights);
+    s->sampled = true;
+    if (weights)
+        ocr_colour_contrast(colours, count, weights);
+}
+
+static bool reaches_outside(const source *s)
+{
+    return s->box.left < 0 || s->box.top < 0 || s->box.right * s->shrink > s->image->width ||
+           s->box.bottom * s->shrink > s->image->height;
 }
 
 /* Pixels from `left` to `right` of an image row, which may reach outside the image. */
@@ -187,14 +192,17 @@ OCR_WIDE static bool crop_chunk(source *s, const model_recognizer *recognizer,
     ocr_point tops[CHUNK] = {{0}}, downs[CHUNK] = {{0}}, grid[CHUNK];
     int count = OCR_MIN(CHUNK, frame->width - first), rows = recognizer->height;
     float row_step = frame->margin / (float)rows;
+    ocr_section cuts[CHUNK];
+    ocr_strip_sections(frame->strip, frame->from + frame->step * ((float)first + 0.5f), frame->step,
+                       count, cuts);
     for (int i = 0; i < count; i++) {
-        float along = frame->from + frame->step * ((float)(first + i) + 0.5f);
-        ocr_section cut = ocr_strip_section(frame->strip, along);
-        downs[i] = (ocr_point){cut.down.x * row_step, cut.down.y * row_step};
-        tops[i] = ocr_step(cut.middle, downs[i], (float)(1 - rows) / 2);
+        downs[i] = (ocr_point){cuts[i].down.x * row_step, cuts[i].down.y * row_step};
+        tops[i] = ocr_step(cuts[i].middle, downs[i], (float)(1 - rows) / 2);
     }
     if (!place_plane(s, tops, downs, count, rows))
         return false;
+    if (!s->sampled && reaches_outside(s))
+        sample_colours(s, frame, NULL);
     for (int c = 0; c < recognizer->pixels.channels; c++) {
         fill_plane(s, &s->mixes[c]);
         smooth_plane(s);
@@ -215,7 +223,10 @@ bool recognize_crop(const model_recognizer *recognizer, const nn_kernels *kernel
     source s = {.image = image, .shrink = OCR_MAX(1, (int)(row_step + 0.5f))};
     float deviation = frame->blur * ocr_strip_height(frame->strip) / (float)s.shrink;
     s.passes = (int)(2 * deviation * deviation + 0.5f);
-    choose_colours(&s, recognizer, frame);
+    for (int c = 0; c < recognizer->pixels.channels; c++)
+        s.mixes[c] = model_channel_of(&recognizer->pixels, c);
+    if (recognizer->pixels.standardize && recognizer->pixels.channels == 1 && image->channels > 1)
+        sample_colours(&s, frame, s.mixes->weights);
     bool done = true;
     for (int first = 0; done && first < frame->width; first += CHUNK)
         done = crop_chunk(&s, recognizer, kernels, frame, first, out);
