@@ -36,6 +36,9 @@ WRITTEN = LATIN + VIETNAMESE + CYRILLIC + GREEK + MORE_SIGNS + COMPOSED
 # this order, so characters are only appended.
 ALPHABET = "".join(char for char in WRITTEN if char not in TWINS) + MARKERS
 
+# The swift recogniser has the first classes, and one more that stands for all the others.
+SWIFT_ALPHABET = LATIN + "\ue8ff"
+
 # The classes of the reference graph, in the order of the ocrs project.
 REFERENCE_ALPHABET = (
     " 0123456789"

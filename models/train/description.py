@@ -11,7 +11,8 @@ CROP_STRETCH = 0.72  # narrower than life: letters lose little, and the work fal
 LANGUAGE = Path(__file__).resolve().parent.parent / "builtin" / "language.bin"
 
 
-def describe(alphabet: str, careful: bool, latin: bool) -> dict[str, Any]:
+def describe(alphabet: str, extras: list[str]) -> dict[str, Any]:
+    """`extras` are the recognisers beside the main one."""
     reference = alphabet == REFERENCE_ALPHABET
     networks: dict[str, Any] = (
         {"file": "reference.onnx", "axes": "TNC"}
@@ -20,10 +21,9 @@ def describe(alphabet: str, careful: bool, latin: bool) -> dict[str, Any]:
     )
     if alphabet == ALPHABET:  # the language model would object to a user's new characters
         networks["language"] = LANGUAGE.name
-    if careful:
-        networks["careful"] = "careful.onnx"
-    if latin:
-        networks |= {"latin": "latin.onnx", "latin_classes": len(LATIN) + 1}
+    networks |= {name: f"{name}.onnx" for name in extras}
+    if {"latin", "swift"} & set(extras):
+        networks["latin_classes"] = len(LATIN) + 1
     scripts: dict[str, dict[str, str]] = {}
     if set(MARKERS) <= set(alphabet):
         twins = {char: "".join(t for t in TWINS if TWINS[t] == char) for char in TWINS.values()}

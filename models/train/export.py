@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import onnx
 import weights
-from alphabet import LATIN, REFERENCE_ALPHABET
+from alphabet import LATIN, REFERENCE_ALPHABET, SWIFT_ALPHABET
 from description import LANGUAGE, describe
 from graph import Graph
 from nets import CROP_LIMIT, DETECTOR_MAPS, NETS, Block, Detector, Recognizer, Reference
@@ -86,14 +86,16 @@ def main() -> None:
     careful = folders["careful"] is not None and not args.reference
     reader = "reference" if args.reference else "recognizer"
     alphabet = REFERENCE_ALPHABET if args.reference else weights.alphabet_of(reader, args.weights)
-    # It has not learnt what a run has, so it is not taken from the committed weights for one.
-    latin = folders["latin"] == args.weights and not careful and not args.reference
-    for name in ["detector", reader] + ["careful"] * careful + ["latin"] * latin:
-        net = weights.load(
-            name, folders[name] or args.weights, LATIN if name == "latin" else alphabet
-        )
+    extras = ["careful"] * careful
+    # These have not learnt what a run has, so its model does not take the committed ones.
+    if not args.reference:
+        wanted = ["swift"] if careful else ["latin", "swift"]
+        extras += [name for name in wanted if folders[name] == args.weights]
+    for name in ["detector", reader, *extras]:
+        classes = {"latin": LATIN, "swift": SWIFT_ALPHABET}.get(name, alphabet)
+        net = weights.load(name, folders[name] or args.weights, classes)
         onnx.save(to_onnx(net, not args.float), args.out / f"{name}.onnx")
-    description = describe(alphabet, careful, latin)
+    description = describe(alphabet, extras)
     if name := description["recognizer"].get("language"):
         (args.out / name).write_bytes(LANGUAGE.read_bytes())
     text = json.dumps(description, ensure_ascii=False, indent=2)

@@ -32,7 +32,10 @@ def robust_mean(line_losses: Tensor, lengths: Tensor) -> Tensor:
 
 
 def distillation_loss(scores: Tensor, teacher: Tensor, lengths: Tensor) -> Tensor:
-    """How far the small recogniser's frames are from the large one's, for each character."""
+    """How far the small recogniser's frames are from the large one's, for each character. Where it
+    has fewer classes, its last stands for the rest."""
+    if (last := scores.shape[2] - 1) < teacher.shape[2] - 1:
+        teacher = torch.cat([teacher[..., :last], teacher[..., last:].logsumexp(2, True)], 2)
     total = F.kl_div(scores, teacher, reduction="sum", log_target=True)
     return total / (int(lengths.sum()) + len(lengths))
 

@@ -68,11 +68,12 @@ class Replay:
             self.rings[kind].add(rows)
 
     def draw(self, evenly: bool = False) -> Batch:
-        """Samples of one kind, which is chosen as often as it was rendered."""
+        """Samples of one kind, which is chosen as often as it was rendered. An even draw does not
+        prefer the hard ones."""
         shares = [ring.added / self.batch_rows(kind) for kind, ring in self.rings.items()]
         (kind,) = random.choices(list(self.rings), shares)
         count, ring = self.batch_rows(kind), self.rings[kind]
-        self.take_in(0 if evenly else round(count * FRESH_SHARE + random.uniform(-0.5, 0.5)))
+        self.take_in(round(count * FRESH_SHARE + random.uniform(-0.5, 0.5)))
         places = ring.choose(count, evenly)
         return Batch(kind, places, ring.rows[places])
 

@@ -14,7 +14,7 @@ import torch
 import weights
 from alphabet import reference_classes
 from description import CROP_HEIGHT
-from learner import Learner
+from learner import LAYOUT, Learner
 from replay import Replay
 from synth.lines import WIDTHS
 from synth.views import SIDE
@@ -37,7 +37,7 @@ class Run:
         self.replays, self.cuda = replays, device.type == "cuda"
         self.learners = {name: Learner(net, device) for name, net in nets.items()}
         self.readers = [name for name in (*FAMILY, "reference") if name in nets]
-        self.teacher = teacher.to(device).eval() if teacher else None
+        self.teacher = teacher.to(device).to(memory_format=LAYOUT).eval() if teacher else None
         self.reference_classes = torch.tensor(reference_classes(alphabet), device=device)
         self.streams = {name: torch.cuda.Stream() for name in nets} if self.cuda else {}
         self.losses: dict[str, list[Tensor]] = defaultdict(list)
@@ -74,12 +74,20 @@ class Run:
                 time.sleep(0.01)
         self.synchronize()
 
+    def line_losses(self, name: str, scores: Tensor, labels: Tensor, lengths: Tensor) -> Tensor:
+        if name == "swift":  # lines that it cannot spell are left to its teacher
+            other = scores.shape[2] - 1
+            spelt = labels.amax(1) < other
+            return losses.ctc_loss(scores, labels.clamp(max=other), lengths) * spelt
+        own = self.reference_classes[labels] if name == "reference" else labels
+        return losses.ctc_loss(scores, own, lengths)
+
     def read(self, rate: float) -> None:
         batch = self.replays["lines"].draw()
         crops, labels, lengths_on_device = samples.unpack_lines(batch.rows, batch.kind)
         x, lengths, scores = augment.crops(crops), lengths_on_device.cpu(), {}
         with torch.no_grad():
-            taught = self.teacher(x) if self.teacher else None
+            taught = self.teacher(x.contiguous(memory_format=LAYOUT)) if self.teacher else None
         for name in self.readers:
             self.follow(name, None)
             with self.on(name):
@@ -89,8 +97,7 @@ class Run:
             self.follow(name, first)
         for name in self.readers:
             with self.on(name):
-                own = self.reference_classes[labels] if name == "reference" else labels
-                each = losses.ctc_loss(scores[name], own, lengths)
+                each = self.line_losses(name, scores[name], labels, lengths)
                 value = losses.robust_mean(each, lengths)
                 self.losses[name].append(value.detach())
                 if name in FAMILY and (taught is not None or name != first):

@@ -24,6 +24,7 @@ from synth.typeset import Line
 
 WARM_UP_STEPS = 150
 SNAPSHOT_SECONDS = 480  # a run that is killed loses no more than this
+SNAPSHOT_BATCHES, FINAL_BATCHES = 20, 300  # on which the BatchNorm statistics are measured
 EASY_LINES = 8000  # start a new recogniser's CTC off
 
 
@@ -68,6 +69,8 @@ def arguments() -> argparse.Namespace:
         # Both sizes of a model must know the same characters.
         trained = [name for name in FAMILY[:2] if weights.find(name, args.resume)]
         args.nets = trained if args.data else ["detector", "recognizer"]
+    if "swift" in args.nets and not args.teacher and not set(args.nets) & set(FAMILY[:2]):
+        args.teacher = "recognizer"
     if args.workers is None:
         args.workers = 0 if args.device == "cpu" else max(2, len(os.sched_getaffinity(0)) - 1)
     return args
@@ -89,8 +92,8 @@ def open_replays(
         for_tiles = round(0.375 * args.workers) if readers else args.workers
         replays["tiles"] = replay(samples.tile_rows, for_tiles, sizes.tiles, sizes.kept_tiles)
     if readers:
-        new = not any(name == "careful" or weights.find(name, args.resume) for name in readers)
-        source = partial(samples.line_rows, alphabet, own, EASY_LINES * new)
+        new = not any(name in FAMILY or weights.find(name, args.resume) for name in readers)
+        source = partial(samples.line_rows, alphabet, own, EASY_LINES * new, readers == ["swift"])
         replays["lines"] = replay(source, args.workers - for_tiles, sizes.columns, sizes.kept_lines)
     return replays
 
@@ -114,9 +117,9 @@ def train(run: Run, args: argparse.Namespace, peak: float, began: float) -> None
             run.report(seconds, step)
             reported = progress
         if seconds - saved > SNAPSHOT_SECONDS and progress < 0.95:
-            run.save(args.out, 20)
+            run.save(args.out, SNAPSHOT_BATCHES)
             saved = seconds
-    run.save(args.out, min(step, 80))
+    run.save(args.out, min(step, FINAL_BATCHES))
 
 
 def main() -> None:
@@ -128,7 +131,7 @@ def main() -> None:
     torch.set_flush_denormal(True)
     torch.set_float32_matmul_precision("highest" if device.type == "cpu" else "high")
     own, held = own_lines.load(args.data) if args.data else ([], [])
-    known = extended(ALPHABET, "".join(weights.alphabet_of(name, args.resume) for name in FAMILY))
+    known = extended(ALPHABET, "".join(weights.alphabet_of(n, args.resume) for n in FAMILY[:2]))
     alphabet = extended(known, "".join(line.text for line in own + held))
     if alphabet != known:
         print("new characters:", alphabet[len(known) :])

@@ -25,6 +25,10 @@ EMBED(builtin_careful, "careful.onnx");
 #define HAS_LATIN
 EMBED(builtin_latin, "latin.onnx");
 #endif
+#if __has_include("models/builtin/swift.onnx")
+#define HAS_SWIFT
+EMBED(builtin_swift, "swift.onnx");
+#endif
 
 model_file model_builtin_file(const char *name)
 {
@@ -43,6 +47,10 @@ model_file model_builtin_file(const char *name)
 #ifdef HAS_LATIN
     if (strcmp(name, "latin.onnx") == 0)
         return EMBEDDED(builtin_latin);
+#endif
+#ifdef HAS_SWIFT
+    if (strcmp(name, "swift.onnx") == 0)
+        return EMBEDDED(builtin_swift);
 #endif
     return (model_file){0};
 }

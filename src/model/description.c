@@ -251,7 +251,7 @@ static void get_recognizer(const section *root, model_recognizer *recognizer)
     section in = enter(root, "recognizer", "recognizer.",
                        "file, careful, pixels, height, margin, stretch, min_width, padding, "
                        "scores, axes, alphabet, alphabet_file, min_confidence, doubt, twins, "
-                       "markers, latin, latin_classes, language");
+                       "markers, latin, latin_classes, swift, language");
     require(&in, "file");
     *recognizer = model_default_recognizer();
     get_pixels(&in, "recognizer.pixels.", &recognizer->pixels);
@@ -270,7 +270,8 @@ static void get_recognizer(const section *root, model_recognizer *recognizer)
     get_file(&in, "file", MODEL_MAX_NETWORK_BYTES, &recognizer->file);
     get_file(&in, "careful", MODEL_MAX_NETWORK_BYTES, &recognizer->careful);
     get_file(&in, "latin", MODEL_MAX_NETWORK_BYTES, &recognizer->latin);
-    if (recognizer->latin.bytes)
+    get_file(&in, "swift", MODEL_MAX_NETWORK_BYTES, &recognizer->swift);
+    if (recognizer->latin.bytes || recognizer->swift.bytes)
         require(&in, "latin_classes");
     get_int(&in, "latin_classes", 2, (int)recognizer->classes, &recognizer->latin_classes);
     get_language(&in, &recognizer->language);

@@ -72,6 +72,9 @@ typedef struct {
      * need no others. */
     model_file latin;
     int latin_classes;
+    /* A smaller network that reads clean pages first. It has the Latin classes, and one more that
+     * stands for all others. */
+    model_file swift;
     model_file language; /* optional: character n-grams, which have a say in doubted words */
     model_pixels pixels;
     int height;    /* of the input */

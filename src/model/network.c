@@ -104,9 +104,9 @@ ocr_status model_network_run(const model_network *network, model_lease *lease, o
 ocr_status model_recognizer_open(model_recognizer_networks *networks, model_recognizer *described,
                                  model_runtime *runtime, ocr_error *err)
 {
-    *networks = (model_recognizer_networks){model_network_of(described->file, runtime),
-                                            model_network_of(described->careful, runtime),
-                                            model_network_of(described->latin, runtime)};
+    *networks = (model_recognizer_networks){
+        model_network_of(described->file, runtime), model_network_of(described->careful, runtime),
+        model_network_of(described->latin, runtime), model_network_of(described->swift, runtime)};
     ocr_status status = model_network_open(&networks->quick, err);
     return status ? status : model_validate_recognizer(described, networks->quick.model, err);
 }
@@ -116,4 +116,5 @@ void model_recognizer_close(model_recognizer_networks *networks)
     model_network_close(&networks->quick);
     model_network_close(&networks->careful);
     model_network_close(&networks->latin);
+    model_network_close(&networks->swift);
 }

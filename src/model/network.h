@@ -48,7 +48,7 @@ ocr_status model_network_run(const model_network *network, model_lease *lease, o
 
 /* A recogniser's networks. Those that its model lacks have no file. */
 typedef struct {
-    model_network quick, careful, latin;
+    model_network quick, careful, latin, swift;
 } model_recognizer_networks;
 
 /* Opens the first, and checks it against the description. Close them also after a failure. */

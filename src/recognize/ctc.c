@@ -85,6 +85,23 @@ OCR_WIDE void recognize_summarize(const recognize_scores *scores, recognize_fram
     }
 }
 
+float recognize_remove_class(recognize_frame *frames, size_t count, size_t class)
+{
+    float most = 0;
+    for (recognize_frame *frame = frames; frame < frames + count; frame++) {
+        size_t kept = 0;
+        for (size_t i = 0; i < OCR_COUNT(frame->top) && frame->top[i].class; i++) {
+            recognize_rival rival = frame->top[i];
+            frame->top[i] = (recognize_rival){0};
+            if (rival.class == class)
+                most = OCR_MAX(most, rival.probability);
+            else
+                frame->top[kept++] = rival;
+        }
+    }
+    return most;
+}
+
 static float probability_of(const recognize_frame *frame, size_t class)
 {
     for (size_t i = 0; i < OCR_COUNT(frame->top) && frame->top[i].class; i++)

@@ -47,6 +47,9 @@ typedef struct {
 /* Fills one for each of the scores' frames. */
 void recognize_summarize(const recognize_scores *scores, recognize_frame *frames);
 
+/* Takes a class out of the frames. Returns the highest probability that it had. */
+float recognize_remove_class(recognize_frame *frames, size_t count, size_t class);
+
 /* The glyph of a class that frame `at` of `count` has. Its gap is 1. */
 recognize_glyph recognize_glyph_at(const recognize_frame *frames, size_t count, size_t at,
                                    size_t class);

@@ -1,6 +1,7 @@
 #include "recognize/pass.h"
 
 #include "base/util.h"
+#include "recognize/halftone.h"
 
 #include <stdlib.h>
 
@@ -8,8 +9,9 @@ static ocr_status decode(const recognize_pass *p, const nn_tensor *output,
                          recognize_reading *reading, ocr_error *err)
 {
     const model_recognizer *model = p->r->model;
-    size_t classes =
-        p->network == &p->r->networks->latin ? (size_t)model->latin_classes : model->classes;
+    reading->swift = p->network == &p->r->networks->swift;
+    bool few = reading->swift || p->network == &p->r->networks->latin;
+    size_t classes = few ? (size_t)model->latin_classes + reading->swift : model->classes;
     /* With one line, either order of the axes holds the same values. Publishers export both. */
     if (output->type != NN_F32 || output->rank != 3 ||
         OCR_MIN(output->dim[0], output->dim[1]) != 1 || output->dim[2] != (int64_t)classes)
@@ -22,6 +24,8 @@ static ocr_status decode(const recognize_pass *p, const nn_tensor *output,
     if (!reading->frames || !reading->glyphs)
         return ocr_no_memory(err);
     recognize_summarize(&scores, reading->frames);
+    if (reading->swift)
+        reading->other = recognize_remove_class(reading->frames, scores.frames, classes - 1);
     reading->frame_count = scores.frames;
     reading->count = recognize_decode(reading->frames, scores.frames, reading->glyphs);
     for (recognize_glyph *g = reading->glyphs; g < reading->glyphs + reading->count; g++)
@@ -30,31 +34,37 @@ static ocr_status decode(const recognize_pass *p, const nn_tensor *output,
 }
 
 ocr_status recognize_pass_read(const recognize_pass *p, recognize_reading *readings, size_t count,
-                               bool find_ink, ocr_error *err)
+                               bool whole, ocr_error *err)
 {
     const model_recognizer *model = p->r->model;
-    size_t floats = 0;
-    for (size_t i = 0; i < count; i++)
-        floats += crop_floats(model, &readings[i].crop);
+    recognize_reading *unread[GROUP_LINES];
+    size_t floats = 0, wanted = 0;
+    for (recognize_reading *each = readings; each < readings + count; each++)
+        if (!each->frames)
+            unread[wanted++] = each, floats += crop_floats(model, &each->crop);
+    if (wanted == 0)
+        return OCR_OK;
     model_lease *lease;
     ocr_status status = model_network_take(p->network, floats, &lease, err);
     if (status)
         return status;
     nn_tensor inputs[GROUP_LINES], outputs[GROUP_LINES];
     float *crop = lease->input;
-    for (size_t i = 0; i < count && status == OCR_OK; i++) {
-        const crop_geometry *geometry = &readings[i].crop;
+    for (size_t i = 0; i < wanted && status == OCR_OK; i++) {
+        crop_geometry *geometry = &unread[i]->crop;
+        if (whole)
+            geometry->blur = recognize_halftone_blur(p->image, geometry->strip);
         inputs[i] = (nn_tensor){
             NN_F32, 4, {1, model->pixels.channels, model->height, geometry->stride}, crop};
         if (!recognize_crop(model, p->network->runtime->kernels, p->image, geometry, crop) ||
-            (find_ink && !recognize_find_ink(model, &readings[i], crop)))
+            (whole && !recognize_find_ink(model, unread[i], crop)))
             status = ocr_no_memory(err);
         crop += crop_floats(model, geometry);
     }
     if (status == OCR_OK)
-        status = model_network_run(p->network, lease, NULL, count, inputs, outputs, err);
-    for (size_t i = 0; i < count && status == OCR_OK; i++)
-        status = decode(p, &outputs[i], &readings[i], err);
+        status = model_network_run(p->network, lease, NULL, wanted, inputs, outputs, err);
+    for (size_t i = 0; i < wanted && status == OCR_OK; i++)
+        status = decode(p, &outputs[i], unread[i], err);
     model_network_give(p->network, lease);
     return status;
 }

@@ -13,8 +13,9 @@ typedef struct {
     model_network *network;
 } recognize_pass;
 
-/* Reads the crops of at most GROUP_LINES readings. Clear them also after a failure. */
+/* Of at most GROUP_LINES readings, reads those that have no frames yet. For `whole` lines it also
+ * chooses the blur and finds the ink. Clear them also after a failure. */
 ocr_status recognize_pass_read(const recognize_pass *p, recognize_reading *readings, size_t count,
-                               bool find_ink, ocr_error *err);
+                               bool whole, ocr_error *err);
 
 #endif

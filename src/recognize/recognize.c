@@ -3,10 +3,10 @@
 #include "base/failure.h"
 #include "base/util.h"
 #include "recognize/allow.h"
-#include "recognize/halftone.h"
 #include "recognize/pass.h"
 #include "recognize/revise.h"
 #include "recognize/scripts.h"
+#include "recognize/swift.h"
 
 #include <stdlib.h>
 
@@ -17,8 +17,23 @@ typedef struct {
     const ocr_image *image;
     recognize_reading *readings;
     size_t *group_ends;
+    bool swift; /* that network reads first */
     ocr_failure failure;
 } job;
+
+static ocr_status read_first(const job *j, recognize_reading *readings, size_t count,
+                             ocr_error *err)
+{
+    model_recognizer_networks *networks = j->r->networks;
+    recognize_pass p = {j->r, j->image, &networks->swift};
+    ocr_status status = j->swift ? recognize_pass_read(&p, readings, count, true, err) : OCR_OK;
+    if (status)
+        return status;
+    for (size_t i = 0; i < count; i++)
+        swift_hand_on(&readings[i]);
+    p.network = j->r->best && j->r->model->careful.bytes ? &networks->careful : &networks->quick;
+    return recognize_pass_read(&p, readings, count, true, err);
+}
 
 static void read_group(void *context, size_t index)
 {
@@ -30,13 +45,7 @@ static void read_group(void *context, size_t index)
         ocr_failure_note(&j->failure, &(ocr_error){OCR_ERR_CANCELLED, "the read was cancelled"});
         return;
     }
-    for (size_t i = 0; i < count; i++)
-        readings[i].crop.blur = recognize_halftone_blur(j->image, readings[i].crop.strip);
-    bool large = j->r->best && j->r->model->careful.bytes;
-    recognize_pass p = {.r = j->r,
-                        .image = j->image,
-                        .network = large ? &j->r->networks->careful : &j->r->networks->quick};
-    ocr_status status = recognize_pass_read(&p, readings, count, true, &err);
+    ocr_status status = read_first(j, readings, count, &err);
     if (status == OCR_OK)
         status = recognize_revise(j->r, j->image, readings, count, &err);
     for (size_t i = 0; i < count; i++) { /* the rest waits for the whole page */
@@ -85,9 +94,12 @@ ocr_status recognize_lines(recognizer *r, const ocr_image *image, const ocr_stri
     bool ready = j.readings && j.group_ends;
     for (size_t i = 0; ready && i < count; i++)
         j.readings[i].crop = crop_geometry_of(r->model, &strips[i]);
-    if (ready)
+    ocr_status status =
+        ready ? swift_try(r, image, j.readings, count, &j.swift, err) : ocr_no_memory(err);
+    if (status == OCR_OK) {
         ocr_pool_for(pool, plan_groups(&j, count, (size_t)ocr_pool_threads(pool)), read_group, &j);
-    ocr_status status = ready ? ocr_failure_report(&j.failure, err) : ocr_no_memory(err);
+        status = ocr_failure_report(&j.failure, err);
+    }
     for (size_t i = 0; i < count && status == OCR_OK; i++)
         spelling_gather(r->model, &j.readings[i], &r->evidence);
     for (size_t i = 0; ready && i < count; i++) {

@@ -20,8 +20,8 @@ typedef struct {
 } recognizer;
 
 /* Fills lines[i] for strip i; it has no words if nothing was read. The page's other lines bear
- * only on a word's script, and the pool on nothing. The caller clears the lines, also after a
- * failure. */
+ * on a word's script and on which network reads first, and the pool on nothing. The caller clears
+ * the lines, also after a failure. */
 ocr_status recognize_lines(recognizer *r, const ocr_image *image, const ocr_strip *strips,
                            size_t count, ocr_pool *pool, ocr_line *lines, ocr_error *err);
 

@@ -11,6 +11,8 @@ static const float MAX_OBJECTION = 6, BEHIND_LAST = 1;
 /* Looks at one word mostly err alike, so n of them weigh little more than one: n to this power.
  * Both are fitted with the weights in language.c. */
 static const float LOOK_WEIGHT = 1.35f, INDEPENDENCE = 0.1f;
+/* Of a look by the swift network, beside others. It is the one that errs more often. */
+static const float SWIFT_WEIGHT = 0.6f;
 
 static bool score_language(rescore_ballot *b, rescore_candidate *c, bool leads)
 {
@@ -69,11 +71,13 @@ static float opinion_of(const rescore_ballot *b, const rescore_candidate *c, siz
 
 static float total_of(const rescore_ballot *b, const rescore_candidate *c)
 {
-    float sum = 0;
-    for (size_t look = 0; look < b->look_count; look++)
-        sum += opinion_of(b, c, look);
-    return LOOK_WEIGHT * sum * powf((float)b->look_count, INDEPENDENCE - 1) +
-           (b->marked ? 0 : c->language);
+    float sum = 0, weights = 0;
+    for (size_t look = 0; look < b->look_count; look++) {
+        float weight = b->looks[look].swift && b->look_count > 1 ? SWIFT_WEIGHT : 1;
+        sum += weight * opinion_of(b, c, look);
+        weights += weight;
+    }
+    return LOOK_WEIGHT * sum * powf(weights, INDEPENDENCE - 1) + (b->marked ? 0 : c->language);
 }
 
 static const rescore_candidate *leader_of(const rescore_ballot *b, float *probability)

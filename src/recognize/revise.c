@@ -16,12 +16,9 @@ static const float WEIGHED = 0.98f;
 static const float STILL_OPEN = 0.7f, BEST_DOUBT = 0.995f;
 /* A line needs the other classes if so many of its glyphs are expected to be of them. */
 static const float MIN_OTHER_PROBABILITY = 0.5f;
+static const float MIN_OTHER_HINT = 0.05f; /* or if the swift network thinks one this likely */
 
 static const float MAX_LONE_ASPECT = 1; /* of the strip of one character */
-
-/* So many glyphs with so low a mean probability are a dotted rule, or upside down. */
-enum { MIN_HOPELESS = 12 };
-static const float MAX_HOPELESS = 0.45f;
 
 typedef struct {
     recognize_reading *owner;
@@ -137,15 +134,7 @@ static bool suits_latin(const model_recognizer *model, const recognize_reading *
     for (size_t i = 0; i < reading->count; i++)
         if (reading->glyphs[i].class >= (size_t)model->latin_classes)
             others += reading->glyphs[i].probability;
-    return model->latin.bytes && others < MIN_OTHER_PROBABILITY;
-}
-
-static bool is_hopeless(const recognize_reading *reading)
-{
-    float sum = 0;
-    for (size_t i = 0; i < reading->count; i++)
-        sum += reading->glyphs[i].probability;
-    return reading->count >= MIN_HOPELESS && sum < MAX_HOPELESS * (float)reading->count;
+    return model->latin.bytes && others < MIN_OTHER_PROBABILITY && reading->other < MIN_OTHER_HINT;
 }
 
 static ocr_status gather(doubts *all, recognize_reading *reading, ocr_error *err)
@@ -195,7 +184,7 @@ ocr_status recognize_revise(const recognizer *r, const ocr_image *image,
     for (size_t i = 0; i < count && status == OCR_OK; i++)
         status = read_blank_again(r, image, &readings[i], err);
     for (size_t i = 0; i < count && status == OCR_OK; i++)
-        status = is_hopeless(&readings[i]) ? OCR_OK : gather(all, &readings[i], err);
+        status = recognize_is_hopeless(&readings[i]) ? OCR_OK : gather(all, &readings[i], err);
     status = settle(all, status, err);
     free(all);
     return status;

@@ -90,19 +90,21 @@ typedef struct {
     size_t word;        /* runs with no space between them have the same */
     unsigned alphabets; /* those that spell it as it was read */
     float probability;
+    bool accented;       /* it is no English term, then */
     bool beyond_russian; /* as Cyrillic, it would have a letter that Russian lacks */
 } run;
 
 /* Steps `r`, which starts as zeros, to the next run of letters. */
 static bool next_run(const model_recognizer *recognizer, const recognize_reading *reading, run *r)
 {
-    *r = (run){r->end, r->end, r->word, ANY, 1, false};
+    *r = (run){r->end, r->end, r->word, ANY, 1, false, false};
     for (; r->end < reading->count; r->end++) {
         const recognize_glyph *glyph = &reading->glyphs[r->end];
         uint32_t c = model_character_of(recognizer, glyph->class);
         if (alphabets_of(c) != ANY) {
             r->alphabets &= alphabets_with_twins(recognizer, c);
             r->probability *= glyph->probability;
+            r->accented |= c >= 0x80;
         } else if (r->end > r->first) {
             break;
         } else {
@@ -271,8 +273,8 @@ bool spelling_apply(const model_recognizer *recognizer, recognize_reading *readi
         unsigned candidates = ANY;
         if (r->alphabets & LATIN && is_code(recognizer, reading, r))
             candidates = LATIN | VIETNAMESE;
-        else if (r->alphabets & LATIN && r->beyond_russian && !page->beyond_russian &&
-                 r->end - r->first > 1)
+        else if (r->alphabets & LATIN && !r->accented && r->beyond_russian &&
+                 !page->beyond_russian && r->end - r->first > 1)
             candidates &= ~(unsigned)CYRILLIC;
         float context[SPELLING_ALPHABETS];
         weigh_context(runs, count, i, page, context);

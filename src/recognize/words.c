@@ -4,10 +4,14 @@
 #include "base/util.h"
 #include "recognize/hex.h"
 #include "recognize/lookalikes.h"
+#include "recognize/minus.h"
 #include "recognize/mrz.h"
 
 #include <stdlib.h>
 #include <string.h>
+
+enum { MIN_HOPELESS = 12 };
+static const float MAX_HOPELESS = 0.45f;
 
 void recognize_reading_clear(recognize_reading *reading)
 {
@@ -15,6 +19,14 @@ void recognize_reading_clear(recognize_reading *reading)
     free(reading->inked);
     free(reading->frames);
     *reading = (recognize_reading){.crop = reading->crop};
+}
+
+bool recognize_is_hopeless(const recognize_reading *reading)
+{
+    float sum = 0;
+    for (size_t i = 0; i < reading->count; i++)
+        sum += reading->glyphs[i].probability;
+    return reading->count >= MIN_HOPELESS && sum < MAX_HOPELESS * (float)reading->count;
 }
 
 bool recognize_find_ink(const model_recognizer *recognizer, recognize_reading *reading,
@@ -85,6 +97,7 @@ static char *spell_out(const model_recognizer *recognizer, const recognize_glyph
         recognize_mend_mrz(text);
         return text;
     }
+    recognize_mend_minus(text);
     char *composed = ocr_utf8_nfc(text);
     free(text);
     return composed;

@@ -13,9 +13,14 @@ typedef struct {
     bool *inked; /* for each column */
     recognize_frame *frames;
     size_t frame_count;
+    bool swift;  /* that network read it */
+    float other; /* its highest probability for a character that it has no class for */
 } recognize_reading;
 
 void recognize_reading_clear(recognize_reading *reading);
+
+/* It has many glyphs with a low mean probability, as a dotted rule or a turned line gives. */
+bool recognize_is_hopeless(const recognize_reading *reading);
 
 /* The crop's columns for each frame. */
 static inline float recognize_frame_width(const recognize_reading *reading)

@@ -2,10 +2,8 @@
 
 import io
 import json
-import shutil
 
 import numpy as np
-import onnx
 import pytest
 from conftest import ROOT
 from PIL import Image, ImageDraw, ImageFilter, ImageFont, ImageOps
@@ -207,26 +205,6 @@ BLANK = {
 def test_pictures_without_text_give_none(read, kind):
     record = read(BLANK[kind]())
     assert (record["text"], record["lines"], record["rotation"]) == ("", [], 0)
-
-
-def test_a_careful_network_has_the_last_word_on_doubts(read, render, tmp_path):
-    """It is the built-in recogniser with the scores of "e" and "o" swapped."""
-    shutil.copytree(ROOT / "models" / "builtin", tmp_path, dirs_exist_ok=True)
-    description = json.loads((tmp_path / "model.json").read_text("utf-8"))
-    classes = "\0" + description["recognizer"]["alphabet"]
-    order = np.int64([classes.index(c) for c in classes.translate(str.maketrans("eo", "oe"))])
-    network = onnx.load(tmp_path / "recognizer.onnx")
-    network.graph.node[-1].output[0] = "unswapped"
-    network.graph.initializer.append(onnx.numpy_helper.from_array(order, "order"))
-    name = network.graph.output[0].name
-    network.graph.node.append(
-        onnx.helper.make_node("Gather", ["unswapped", "order"], [name], axis=2)
-    )
-    onnx.save(network, tmp_path / "careful.onnx")
-    for doubt, text in (0.01, "open the door"), (1, "epon tho deer"):
-        description["recognizer"] |= {"careful": "careful.onnx", "doubt": doubt}
-        (tmp_path / "model.json").write_text(json.dumps(description))
-        assert read(render("open the door"), "--model", tmp_path)["text"] == text
 
 
 @pytest.mark.parametrize(

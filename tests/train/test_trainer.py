@@ -22,13 +22,13 @@ import samples
 import torch
 import validate
 import weights
-from alphabet import ALPHABET, CLASS_OF, LATIN, readable
+from alphabet import ALPHABET, CLASS_OF, LATIN, SWIFT_ALPHABET, readable
 from feed import Inline, Workers
 from learner import Learner
 from PIL import Image, ImageDraw, ImageFont
 from prepare.fonts import truthful
 from replay import Replay
-from synth import fonts, lines, tiles
+from synth import decoys, documents, fonts, lines, tiles
 from synth.typeset import Style, typeset
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -219,6 +219,31 @@ def test_a_first_large_recogniser_computes_what_the_small_one_does(tmp_path, mon
     large, x = weights.resume("careful", tmp_path), torch.randn(2, 1, 64, 96)
     assert large.hidden > small.hidden and len(large.blocks) > len(small.blocks)
     torch.testing.assert_close(large.eval()(x), small.eval()(x), atol=1e-3, rtol=1e-4)
+
+
+def test_a_first_swift_recogniser_is_cut_from_the_main_one(tmp_path, monkeypatch):
+    weights.save(main := weights.load("recognizer", weights.COMMITTED), "recognizer", tmp_path)
+    monkeypatch.setattr(weights, "COMMITTED", tmp_path)
+    swift = weights.resume("swift", tmp_path, ALPHABET)
+    assert swift.alphabet == SWIFT_ALPHABET and len(swift.blocks) == len(main.blocks) - 1
+    torch.testing.assert_close(swift.blocks[1].conv.weight, main.blocks[2].conv.weight[:48])
+    # The second frame's Latin classes, from the backward half of the states.
+    own, whole = (net.head.weight[net.classes :, net.hidden :] for net in (swift, main))
+    torch.testing.assert_close(own[: len(LATIN)], whole[: len(LATIN), : swift.hidden])
+
+
+def test_a_pupils_last_class_stands_for_all_that_it_lacks():
+    teacher = torch.tensor([[[0.5, 0.2, 0.1, 0.2]]]).log()
+    same, other = torch.tensor([[[[0.5, 0.2, 0.3]]], [[[0.6, 0.3, 0.1]]]]).log()
+    assert losses.distillation_loss(same, teacher, torch.tensor([1])).abs() < 1e-6
+    assert losses.distillation_loss(other, teacher, torch.tensor([1])) > 0.05
+
+
+def test_decoys_read_as_nothing_and_clipped_lines_keep_their_text():
+    random.seed(3)
+    assert not any(decoys.nothing(length, 0.5).text for length in [1, 5, 12] * 15)
+    for line in (documents.clipped(20, 0.5) for _ in range(10)):
+        assert line.text and np.ptp(lines.exact_crop(line)[24:36]) > 20
 
 
 @pytest.mark.parametrize("name", ["recognizer", "careful"])

@@ -87,7 +87,7 @@ static void test_every_field(void)
         "\"stretch\":2,\"min_width\":100,\"padding\":-1,\"scores\":\"softmax\",\"axes\":\"TNC\","
         "\"min_confidence\":0.25,\"doubt\":0.75,\"pixels\":{\"standardize\":true},"
         "\"latin\":\"r\",\"latin_classes\":3,\"twins\":{\"é\":\"ёέ\"},\"markers\":{\"Thai\":\"€\"},"
-        "\"alphabet\":\" é\\u20ac\"}}",
+        "\"swift\":\"d\",\"alphabet\":\" é\\u20ac\"}}",
         &err);
     CHECK(model, "%s", err.message);
     if (!model)
@@ -105,6 +105,7 @@ static void test_every_field(void)
     CHECK(r->min_width == 100 && r->padding == -1, "padding");
     CHECK(r->scores == MODEL_SOFTMAX && r->time_major && r->min_confidence == 0.25f, "output");
     CHECK(holds(r->latin, "recogniser") && r->latin_classes == 3, "Latin network");
+    CHECK(holds(r->swift, "detector"), "swift network");
     CHECK(r->twin_count == 2 && r->twins[1].shared == U'é' && r->twins[1].twin == U'έ', "twins");
     CHECK(strcmp(model_marked_script(r, model_character_of(r, 3)), "Thai") == 0, "markers");
     CHECK(has_alphabet(model, "| |é|€|"), "alphabet");
@@ -137,6 +138,7 @@ static void test_refused_descriptions(void)
         {WITH_RECOGNIZER(",\"twins\":{\"ab\":\"c\"}"), "twins must give single characters"},
         {WITH_RECOGNIZER(",\"markers\":{\"Chinese\":\"c\"}"), "markers must give"},
         {WITH_RECOGNIZER(",\"latin\":\"r\""), "latin_classes is missing"},
+        {WITH_RECOGNIZER(",\"swift\":\"r\""), "latin_classes is missing"},
         {WITH_RECOGNIZER(",\"language\":\"r\""), "language must name a table of n-grams"},
         {"", "model.json is empty"},
         {"{\n\"version\":1,\n}", "line 3 is not valid JSON"},

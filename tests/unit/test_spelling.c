@@ -4,6 +4,7 @@
 #include "check.h"
 #include "recognize/allow.h"
 #include "recognize/hex.h"
+#include "recognize/minus.h"
 #include "recognize/mrz.h"
 #include "recognize/spelling.h"
 
@@ -14,9 +15,9 @@
 enum { MAX_CLASSES = 256, MAX_GLYPHS = 80 };
 
 static const char32_t ALPHABET[] =
-    U" 0123456789.,:$-/abcdefghijklmnopqrstuvwxyzABCDEHIKMOPSTXäéốờőđ"
+    U" 0123456789.,:$-/abcdefghijklmnopqrstuvwxyzABCDEHIKMOPSTXäéïốờőđ"
     U"бвгдзийклмнптыяΠΩΔαεικλνςτάέί";
-static const char32_t TWINS[] = U"aаeеoоpрcсyуxхiіAАBВMМOОCСPРTТHНΠПoοKΚTΤAΑ";
+static const char32_t TWINS[] = U"aаeеoоpрcсyуxхiіïїAАBВMМOОCСPРTТHНΠПoοKΚTΤAΑ";
 
 static char texts[MAX_CLASSES][5], *classes[MAX_CLASSES];
 static model_recognizer model = {.height = 64, .margin = 1, .stretch = 1, .alphabet = classes};
@@ -99,6 +100,7 @@ static void words_keep_one_script(void)
         {"66 kΩ", ENGLISH},        {"kΩ", ""},
         {"the α-helix", ENGLISH},  {"ΔT is small", ENGLISH},
         {"trời tối", ""},          {"linuxный", RUSSIAN},
+        {"мы и її дом", RUSSIAN},
     };
     for (size_t i = 0; i < OCR_COUNT(as_printed); i++)
         expect(as_printed[i][0], as_printed[i][1], NULL, as_printed[i][0]);
@@ -164,6 +166,15 @@ static void hexadecimal_numbers_have_no_other_letters(void)
         expect_mended(recognize_mend_hex, cases[i][0], cases[i][1]);
 }
 
+static void a_dash_before_an_amount_is_a_minus(void)
+{
+    static const char *const cases[][2] = {
+        {"—313.58", "-313.58"}, {"—1,200", "-1,200"}, {"—1859.", "—1859."},
+        {"—1859", "—1859"},     {"—", "—"},           {"—3.5km", "—3.5km"}};
+    for (size_t i = 0; i < OCR_COUNT(cases); i++)
+        expect_mended(recognize_mend_minus, cases[i][0], cases[i][1]);
+}
+
 int main(void)
 {
     describe_model();
@@ -172,5 +183,6 @@ int main(void)
     other_words_are_left_out();
     a_passport_has_letters_and_digits_in_their_places();
     hexadecimal_numbers_have_no_other_letters();
+    a_dash_before_an_amount_is_a_minus();
     return check_report("spelling");
 }

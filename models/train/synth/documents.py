@@ -197,3 +197,22 @@ def listing(length: int, harm: float) -> Line:
                 ink[:, start:end] *= random.uniform(0.3, 1)
     picture = damage.to_bytes(1 - ink)
     return replace(line, ink=damage.jpeg(picture, 60) if chance(0.2 * harm) else picture)
+
+
+def cut_off(line: Line, rise: float, keep_above: bool) -> Line:
+    """The image ends so many ascents above the baseline, and a crop shows its ground beyond."""
+    ink, edge = line.ink.copy(), max(0, round(line.baseline - rise * line.ascent))
+    ink[slice(edge, None) if keep_above else slice(edge)] = np.median(ink)
+    return replace(line, ink=ink)
+
+
+def clipped(length: int, harm: float) -> Line:
+    """The last or first line of a screenshot, which has lost its feet or heads but is legible."""
+    line = random.choice([digital, screen])(length, harm / 2)
+    if (
+        not line.text.isascii() or "_" in line.text
+    ):  # the network would learn to invent what is lost
+        return line
+    if chance(0.6):
+        return cut_off(line, random.uniform(-0.1, 0.25), True)
+    return cut_off(line, random.uniform(0.75, 0.95), False)
