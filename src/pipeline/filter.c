@@ -17,7 +17,8 @@ static const float PLACED_SCORE = 0.9f;
  * seldom has. It vouches for strips with this score. */
 static const float MIN_SURELY_MARKED = 0.85f, MIN_MARKED_ASPECT = 3, MIN_MARKED_SCORE = 0.6f;
 /* A character is flanked by others within so many heights on both sides, as in a comb field. */
-static const float MAX_FLANK_GAP = 1, MAX_FLANKED_ASPECT = 1.2f, MIN_FLANKED_PROBABILITY = 0.9f;
+static const float MAX_FLANK_GAP = 1, MAX_LONE_ASPECT = 1.2f, MIN_FLANKED_PROBABILITY = 0.9f;
+static const float MIN_LISTED_PROBABILITY = 0.85f; /* a mark between quotes reads at 0.9 */
 
 float filter_probability(const evidence *e)
 {
@@ -50,7 +51,7 @@ static void keep_marked(const page_job *job, bool *kept)
 
 static bool is_one_character(const lineup_box *box)
 {
-    return box->right - box->left <= MAX_FLANKED_ASPECT * box->height;
+    return box->right - box->left <= MAX_LONE_ASPECT * box->height;
 }
 
 /* Leaving out a character from between two others would give a wrong number, not a missing one. */
@@ -74,6 +75,15 @@ static bool keep_flanked(const page_job *job, bool *kept)
     return done;
 }
 
+/* Whether its place shows that a strip is text: a drop capital, or several cells of a listing that
+ * read well, however much punctuation they hold. */
+static bool is_vouched_for(const ocr_strip *strip, const ocr_line *line)
+{
+    return strip->source == OCR_STRIP_INITIAL ||
+           (strip->source == OCR_STRIP_LISTING && ocr_strip_aspect(strip) > MAX_LONE_ASPECT &&
+            line->text_probability >= MIN_LISTED_PROBABILITY);
+}
+
 /* Adds to `illegible` the dropped strips that are lines of text all the same. */
 static bool drop_clutter(page_job *job, bool *kept, ocr_strips *illegible)
 {
@@ -89,7 +99,7 @@ static bool drop_clutter(page_job *job, bool *kept, ocr_strips *illegible)
         kept[i] = line->word_count > 0 && line->confidence >= options->min_confidence;
         if (own)
             kept[i] &= line->text_probability >= job->recognizer->model->min_confidence;
-        if (weigh && job->strips.items[i].source != OCR_STRIP_INITIAL)
+        if (weigh && !is_vouched_for(&job->strips.items[i], line))
             kept[i] = kept[i] && filter_probability(&all[i]) >= MIN_PROBABILITY;
     }
     free(all);

@@ -10,9 +10,10 @@
  * may seem to slope more: by MAX_DRIFT heights over their length. */
 static const float MAX_SKEW = 0.006f, MAX_SHORT_SKEW = 0.04f, MAX_DRIFT = 0.2f;
 enum {
-    MARGIN_CELLS = 10, /* beside the lines that were read, where more of them may lie */
-    MARGIN_ROWS = 3,   /* likewise, above and below */
-    MAX_SPACES = 2,    /* a wider gap parts two strips, as the detector would */
+    MARGIN_CELLS = 10,  /* beside the lines that were read, where more of them may lie */
+    MARGIN_ROWS = 3,    /* likewise, above and below */
+    MAX_KEY_CELLS = 24, /* to the left of those lines, where a strip may still belong to them */
+    MAX_SPACES = 2,     /* a wider gap parts two strips, as the detector would */
 };
 static const float MIN_AGREEMENT = 0.4f; /* of a run's marks: see detect_grid_agreement */
 /* Of the listing's contrast. Comments have half; indent guides and dots for spaces have less. */
@@ -226,12 +227,26 @@ static float right_edge(const cutter *c)
     return fmaxf(c->shape.right, c->shape.left + USUAL_COLUMNS * c->shape.grid.pitch);
 }
 
+/* Short texts, such as the keys before a column of comments, are too short to join the listing by
+ * their own ink. */
+static float left_edge(const cutter *c)
+{
+    const listing *shape = &c->shape;
+    float half = shape->leading * (float)shape->rows / 2, left = shape->left;
+    for (lineup_range r = lineup_near(c->text, shape->top - shape->leading / 2 + half, half);
+         r.first < r.end; r.first++)
+        if (r.first->left > shape->left - MAX_KEY_CELLS * shape->grid.pitch)
+            left = fminf(left, r.first->left + (MARGIN_CELLS - 1) * shape->grid.pitch);
+    return left;
+}
+
 static ocr_status read_listing(cutter *c, ocr_error *err)
 {
     const listing *shape = &c->shape;
     detect_grid grid = shape->grid;
-    c->first_cell = (int)floorf((shape->left - grid.origin) / grid.pitch) - MARGIN_CELLS;
-    c->columns = (int)((right_edge(c) - shape->left) / grid.pitch) + 2 * MARGIN_CELLS;
+    float left = left_edge(c);
+    c->first_cell = (int)floorf((left - grid.origin) / grid.pitch) - MARGIN_CELLS;
+    c->columns = (int)((right_edge(c) - left) / grid.pitch) + 2 * MARGIN_CELLS;
     int rows = shape->rows + 2 * MARGIN_ROWS;
     listing_cell *cells = calloc((size_t)rows * (size_t)c->columns, sizeof *cells);
     bool done = cells != NULL;

@@ -51,6 +51,8 @@ static inline bool listing_is_curly_quote(uint32_t c)
 bool listing_is_double_quote(listing_cell cell);
 /* The underscore or hyphen that a cell shows by its shape alone, or 0. */
 uint32_t listing_stroke(listing_cell cell);
+/* Likewise a quotation mark, or a comma that listing_correct() may make a full stop. */
+uint32_t listing_small_mark(listing_cell cell);
 /* The character that was read from a cell, or the one like it that the cell's shape demands. `left`
  * and `right` were read beside it; 0 for a space. */
 uint32_t listing_correct(const listing *shape, uint32_t c, listing_cell cell, uint32_t left,

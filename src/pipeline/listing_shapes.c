@@ -11,6 +11,7 @@ static const float MAX_FLAT = 0.21f; /* a stroke of two pixels in small type; "~
 static const float MIN_UNDERSCORE = 0.24f, MAX_DASH_OFFSET = 0.15f;
 static const float MAX_EQUALS = 0.45f, MAX_FULL_STOP = 0.2f;           /* a comma has 0.3 */
 static const float MAX_RAISED_TOP = -0.25f, MAX_RAISED_BOTTOM = 0.04f; /* no letter ends so high */
+static const float MIN_POINT_TOP = 0.03f; /* of a full stop or a comma; no letter begins so low */
 /* In cells. */
 static const float MIN_UNDERSCORE_WIDTH = 0.75f, MIN_DASH_WIDTH = 0.4f, MIN_EQUALS_WIDTH = 0.6f;
 static const float MIN_DOUBLE_QUOTE_WIDTH = 0.45f, MIN_O_WIDTH = 0.72f;
@@ -48,6 +49,15 @@ uint32_t listing_stroke(listing_cell cell)
         return '_';
     bool central = fabsf(cell.top + cell.bottom) < 2 * MAX_DASH_OFFSET;
     return central && cell.width > MIN_DASH_WIDTH ? '-' : 0;
+}
+
+uint32_t listing_small_mark(listing_cell cell)
+{
+    if (cell.pieces == 0 || listing_stroke(cell))
+        return 0;
+    if (is_raised(cell))
+        return listing_is_double_quote(cell) ? '"' : '\'';
+    return cell.top > MIN_POINT_TOP && cell.width < MIN_UNDERSCORE_WIDTH ? ',' : 0;
 }
 
 static uint32_t correct_case(const listing *shape, uint32_t c, listing_cell cell)

@@ -91,12 +91,33 @@ static bool spell_by_quotes(speller *s)
     return s->read[others] == '"' || listing_is_curly_quote(s->read[others]);
 }
 
-/* One character too many, where only one is doubled: a wide letter was read twice. */
+/* Points and quotation marks that the network passed over. */
+static bool spell_by_marks(speller *s)
+{
+    size_t next = 0;
+    for (size_t i = 0; i < s->inked_count; i++) {
+        uint32_t mark = listing_small_mark(s->cells[s->inked[i]]);
+        uint32_t c = next < s->read_count ? s->read[next] : 0;
+        bool was_read = c >= 0x80 || (c && strchr(mark == ',' ? ".,_" : "\"'`^*~", (int)c));
+        bool lacking = mark && !was_read && s->inked_count - i > s->read_count - next;
+        if (!lacking && !c)
+            return false;
+        s->spelt[i] = lacking ? mark : s->read[next++];
+    }
+    return next == s->read_count;
+}
+
+static bool is_wide(uint32_t c)
+{
+    return ocr_is_ascii_letter(c) || c == '&' || c == '%' || c == '@';
+}
+
+/* One character too many, where only one is doubled: a wide one was read twice. */
 static bool spell_by_doubles(speller *s)
 {
     size_t count = 0;
     for (size_t i = 0; s->read_count == s->inked_count + 1 && i < s->read_count; i++)
-        if (i == 0 || s->read[i] != s->read[i - 1] || !ocr_is_ascii_letter(s->read[i]))
+        if (i == 0 || s->read[i] != s->read[i - 1] || !is_wide(s->read[i]))
             s->spelt[count++] = s->read[i];
     return count == s->inked_count;
 }
@@ -113,7 +134,8 @@ static bool spell(speller *s)
     if (has_faint_cells(s))
         return false;
     if (s->read_count != s->inked_count)
-        return spell_by_strokes(s) || spell_by_run(s) || spell_by_quotes(s) || spell_by_doubles(s);
+        return spell_by_strokes(s) || spell_by_run(s) || spell_by_quotes(s) || spell_by_marks(s) ||
+               spell_by_doubles(s);
     memcpy(s->spelt, s->read, s->read_count * sizeof *s->spelt);
     return true;
 }

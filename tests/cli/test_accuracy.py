@@ -88,6 +88,13 @@ def test_source_code_keeps_its_braces_underscores_and_hashes(read, render, size)
     assert text.split() == LISTING.split()
 
 
+def test_quoted_marks_far_before_a_column_of_comments(read, render):
+    names = {"Z": "LAST LETTER", "^": "CIRCUMFLEX", "_": "LOW LINE", "b": "SMALL B", "]": "BRACKET"}
+    lines = [f"'{c}'          # 0x{ord(c):X} is the {name}" for c, name in names.items()]
+    text = "\n".join(lines)
+    assert read(render(text, 15, font=MONO))["text"].split() == text.split()
+
+
 SPOILT = {
     "dark mode": ImageOps.invert,
     "equal brightness": lambda page: ImageOps.colorize(page, (255, 0, 0), (0, 130, 0)),
