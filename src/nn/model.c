@@ -44,6 +44,8 @@ static ocr_status compile(nn_model *model, ocr_error *err)
     return OCR_OK;
 }
 
+enum { MIN_DENSE_FILE = 512 << 10 }; /* packed, a smaller one fills less than half a huge page */
+
 ocr_status nn_model_open(nn_model **out, const void *bytes, size_t size, const nn_kernels *kernels,
                          nn_precision precision, ocr_error *err)
 {
@@ -53,6 +55,7 @@ ocr_status nn_model_open(nn_model **out, const void *bytes, size_t size, const n
         return ocr_no_memory(err);
     model->kernels = kernels ? kernels : nn_kernels_select(NULL);
     model->precision = precision;
+    model->memory.sparse = size < MIN_DENSE_FILE;
     ocr_status status = nn_read_model(model, bytes, size, err);
     if (status == OCR_OK)
         status = compile(model, err);
