@@ -131,13 +131,15 @@ recognize_glyph recognize_glyph_at(const recognize_frame *frames, size_t count, 
     return glyph;
 }
 
-/* Blank frames that lean to neither glyph beside them may hide one that was missed. */
+/* Blank frames that lean to neither glyph beside them may hide one that was missed. Between
+ * two like glyphs they must be blank, or the two are one. */
 static void weigh_gap(const recognize_frame *frames, size_t first, size_t end,
                       recognize_glyph *before, recognize_glyph *after)
 {
-    float nothing = 1;
+    float nothing = 1, joined = before && after && before->class == after->class;
     for (size_t t = first; t < end; t++) {
         float probability = frames[t].blank;
+        joined = joined > 0 ? joined * probability_of(&frames[t], after->class) : 0;
         if (probability > SURE)
             continue;
         if (before && t == first)
@@ -146,6 +148,7 @@ static void weigh_gap(const recognize_frame *frames, size_t first, size_t end,
             probability += probability_of(&frames[t], after->class);
         nothing = OCR_MIN(nothing, probability);
     }
+    nothing = OCR_MIN(nothing, 1 - joined);
     if (before)
         before->gap = OCR_MIN(before->gap, nothing);
     if (after)
@@ -162,6 +165,9 @@ size_t recognize_decode(const recognize_frame *frames, size_t count, recognize_g
             continue;
         recognize_glyph glyph = recognize_glyph_at(frames, count, t, best);
         if (last && blank_from == t && last->class == best) {
+            /* A blank inside a run would make two glyphs of it. */
+            if (t >= 2 && best_of(&frames[t - 2]) == best)
+                last->gap = OCR_MIN(last->gap, 1 - frames[t - 1].blank);
             glyph.place = last->place += 0.5f;
             glyph.gap = last->gap;
             if (glyph.probability > last->probability)

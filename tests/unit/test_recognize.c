@@ -1,4 +1,5 @@
 /* Cropping, greedy CTC and words. No network runs. */
+#include "base/util.h"
 #include "check.h"
 #include "recognize/scripts.h"
 
@@ -52,6 +53,18 @@ static void expect_text(const char *frames, const bool *allowed, const char *exp
     }
 }
 
+/* Between two frames that are sure of "a" lies one that is blank with this probability. */
+static void a_doubled_letter_is_as_sure_as_its_blank(float blank)
+{
+    recognize_frame frames[] = {{0, {{2, 1}}}, {blank, {{2, 1 - blank}}}, {0, {{2, 1}}}};
+    recognize_glyph glyphs[OCR_COUNT(frames)];
+    size_t count = recognize_decode(frames, OCR_COUNT(frames), glyphs);
+    CHECK(count == 1U + (blank > 0.5f), "%zu glyphs at %g", count, blank);
+    for (size_t i = 0; i < count; i++)
+        CHECK(fabsf(glyphs[i].gap - fmaxf(blank, 1 - blank)) < 1e-4f, "%g at %g", glyphs[i].gap,
+              blank);
+}
+
 enum { SIDE = 900 };
 
 static float *crop(const ocr_image *image, const ocr_strip *strip, crop_geometry *frame)
@@ -99,6 +112,8 @@ int main(void)
     expect_text("410141214", NULL, "中中 a 中");
     expect_text("515", NULL, "한 한");
     expect_text("2020", (bool[]){true, true, false, true, false, false}, "bb");
+    for (int tenths = 0; tenths <= 10; tenths += 2)
+        a_doubled_letter_is_as_sure_as_its_blank((float)tenths / 10);
     uint64_t seed = 1;
     for (int i = 0; i < 8; i++) {
         a_crop_follows_its_strip(check_random(&seed, -3.2f, 3.2f), check_random(&seed, 8, 100), 0);
