@@ -16,7 +16,6 @@ static const float WEIGHED = 0.98f;
 static const float STILL_OPEN = 0.7f, BEST_DOUBT = 0.995f;
 /* A line needs the other classes if so many of its glyphs are expected to be of them. */
 static const float MIN_OTHER_PROBABILITY = 0.5f;
-static const float MIN_OTHER_HINT = 0.05f; /* or if the swift network thinks one this likely */
 
 static const float MAX_LONE_ASPECT = 1; /* of the strip of one character */
 
@@ -134,7 +133,7 @@ static bool suits_latin(const model_recognizer *model, const recognize_reading *
     for (size_t i = 0; i < reading->count; i++)
         if (reading->glyphs[i].class >= (size_t)model->latin_classes)
             others += reading->glyphs[i].probability;
-    return model->latin.bytes && others < MIN_OTHER_PROBABILITY && reading->other < MIN_OTHER_HINT;
+    return model->latin.bytes && others < MIN_OTHER_PROBABILITY;
 }
 
 static ocr_status gather(doubts *all, recognize_reading *reading, ocr_error *err)

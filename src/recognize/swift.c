@@ -10,14 +10,17 @@ static const float DOUBTED = 0.9f;
 /* The share of such words from which the main network reads a page. On pages of held-back lines a
  * lower one gains no accuracy. */
 static const float MAX_DOUBTED_SHARE = 0.65f;
-/* The probability of a character that it has no class for, from which a line is handed on. Below
- * this the word is only doubted. From 0.1 to 0.6, Latin pages read the same. */
-static const float MAX_OTHER = 0.25f;
+/* The probability of a character that it has no class for, from which a line is handed on. It is
+ * low, since no vote on the word could bring that character back. */
+static const float MAX_OTHER = 0.02f;
+/* A shorter text has no word to tell a cross from an X, or a tick from a V. */
+enum { MIN_GLYPHS = 3 };
 
 /* Giving up on a line is left to the main network, since it may lose text. */
 static bool is_beyond(const recognize_reading *reading)
 {
-    return reading->count == 0 || reading->other > MAX_OTHER || recognize_is_hopeless(reading);
+    return reading->count < MIN_GLYPHS || reading->other > MAX_OTHER ||
+           recognize_is_hopeless(reading);
 }
 
 static float doubted_share(const model_recognizer *model, const recognize_reading *reading)

@@ -104,6 +104,11 @@ def test_a_latin_page_keeps_what_the_swift_network_has_no_class_for(read, line):
     assert texts(read(lines)) == lines
 
 
+def test_lone_marks_on_a_latin_page_keep_their_shapes(read):
+    rows = [f"Room {number}{' ' * 12}{mark}" for number, mark in enumerate("✗✓✗✗✓✗✓✗", 11)]
+    assert read(PAGE + rows)["text"].split() == " ".join(PAGE + rows).split()
+
+
 def test_a_latin_page_names_one_line_of_another_script(read):
     page = read([*PAGE[:3], "今天天气很好，我们去公园散步。", *PAGE[3:]], font=CJK)
     assert texts(page) == PAGE and [unread["script"] for unread in page["unread"]] == ["Hani"]
