@@ -236,7 +236,8 @@ static bool fit_rows(listing *shape, const lineup_box *members, size_t count)
     return (float)on_rows >= MIN_ON_ROWS * (float)count;
 }
 
-/* The height of the lower letters among the marks; 0 without any. */
+/* The height of the lowest sixth of the letters among the marks, since figures may be most of them;
+ * 0 without any. */
 static float x_height_of(const detect_marks *marks)
 {
     enum { STEPS = 100 }; /* in a line's height */
@@ -250,7 +251,7 @@ static float x_height_of(const detect_marks *marks)
         }
     }
     for (int i = 0; i < STEPS; i++)
-        if (3 * (below += counts[i]) > total)
+        if (6 * (below += counts[i]) > total)
             return ((float)i + 0.5f) / STEPS;
     return 0;
 }

@@ -68,6 +68,8 @@ static uint32_t correct_case(const listing *shape, uint32_t c, listing_cell cell
     if (c == 'p' && size > MIN_CAPITAL && cell.bottom < MIN_DESCENDER &&
         cell.top < OCR_BASELINE - 0.5f - MIN_CAPITAL * shape->x_height)
         return 'P';
+    if (c == '0' && cell.hollow && size < MAX_SMALL_LETTER)
+        return 'o';
     if (is_among(c, "COSUVWXZ") && size < MAX_SMALL_LETTER)
         return c - 'A' + 'a';
     return c;
@@ -87,7 +89,7 @@ uint32_t listing_correct(const listing *shape, uint32_t c, listing_cell cell, ui
         return '.';
     /* A coding font's zero has a dot or a slash in it, and a typewriter's is narrow. */
     if (c == '0' && cell.hollow && cell.pieces > 0 && cell.width > MIN_O_WIDTH &&
-        (is_capital(left) || is_capital(right)) && !is_among(left, DIGITS) &&
+        (is_capital(left) || is_capital(right) || right == '_') && !is_among(left, DIGITS) &&
         !is_among(right, DIGITS))
         return 'O';
     if (raised && c == 'A')

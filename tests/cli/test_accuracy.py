@@ -88,6 +88,14 @@ def test_source_code_keeps_its_braces_underscores_and_hashes(read, render, size)
     assert text.split() == LISTING.split()
 
 
+def test_capital_o_among_the_figures_and_flags_of_a_listing(read, render):
+    rows = [
+        f'("O{name}", 238, {at}, 211, 2{at}),' for at, name in enumerate(["", "E", "slash"], 14)
+    ]
+    text = "\n".join(["flags = os.O_WRONLY | os.O_CREAT", "mode = 0o666 & 0o755", *rows])
+    assert read(render(text, 20, font=MONO))["text"].split() == text.split()
+
+
 def test_quoted_marks_far_before_a_column_of_comments(read, render):
     names = {"Z": "LAST LETTER", "^": "CIRCUMFLEX", "_": "LOW LINE", "b": "SMALL B", "]": "BRACKET"}
     lines = [f"'{c}'          # 0x{ord(c):X} is the {name}" for c, name in names.items()]
@@ -130,7 +138,7 @@ def test_a_vertical_label_leaves_the_page_upright(read, render, angle):
 
 
 def test_a_line_that_crosses_tiles_comes_out_whole(read, render):
-    line = " ".join(SENTENCES[:2] + rows(PAGE) * 4)
+    line = " ".join(SENTENCES[1:3] + rows(PAGE) * 4)
     assert [found["text"] for found in read(render(line, size=14))["lines"]] == [line]
 
 
