@@ -138,7 +138,7 @@ def test_a_vertical_label_leaves_the_page_upright(read, render, angle):
 
 
 def test_a_line_that_crosses_tiles_comes_out_whole(read, render):
-    line = " ".join(SENTENCES[1:3] + rows(PAGE) * 4)
+    line = " ".join(SENTENCES[:2] + rows(PAGE) * 4)
     assert [found["text"] for found in read(render(line, size=14))["lines"]] == [line]
 
 
