@@ -67,7 +67,9 @@ static void add_line(grid *g, const layout_sheet *sheet, const layout_pitch *pit
         layout_box box = layout_measure(&sheet->frame, &word->quad);
         int columns = layout_columns(word->text);
         if (!p || are_apart(pitch, before, box, (float)(columns_before + columns) / 2 + 1)) {
-            bool close = -layout_overlap(before, box) < pitch->space + pitch->width / 2;
+            /* The white beside a narrow bracket says nothing; on a grid, places count spaces. */
+            bool close = (pitch->monospace && !p) ||
+                         -layout_overlap(before, box) < pitch->space + pitch->width / 2;
             p = &g->placings[g->placing_count++];
             *p = (placing){.cell = &g->cells[g->count++],
                            .edges = {INFINITY, -INFINITY},

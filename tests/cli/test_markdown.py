@@ -303,3 +303,18 @@ def test_the_example_in_the_manual(ocr):
 def test_a_bold_line_that_opens_each_page_is_a_running_head(markdown):
     text = markdown(*(f"B Island Mail, sheet {n}\n{PROSE}" for n in (1, 2, 3)))
     assert re.findall("(?m)^.*Island Mail", text) == ["# Island Mail", "Island Mail", "Island Mail"]
+
+
+def test_a_narrow_bracket_on_its_own_does_not_push_a_listing_aside(ocr_path):
+    rows = ["    first: int = 1,", "    other: int = 2,", ") -> Builder:", "    return a + b"]
+    page = draw("\n".join(f"M {row}" for row in rows))
+    whole = page["lines"].pop(2)
+    bracket, *rest = whole["words"]
+    (left, top), _, (right, bottom), _ = bracket["quad"]
+    bracket["quad"] = quad(left + 4, top, right - 5, bottom)
+    rest[0]["quad"] = quad(rest[0]["quad"][0][0] + 3, top, rest[0]["quad"][1][0] - 3, bottom)
+    for words in [bracket], rest:
+        box = quad(words[0]["quad"][0][0], top, words[-1]["quad"][1][0], bottom)
+        text = " ".join(word["text"] for word in words)
+        page["lines"].append(whole | {"text": text, "quad": box, "words": words})
+    assert write_pages(ocr_path, "layout", page).decode().splitlines() == rows
