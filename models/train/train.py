@@ -92,7 +92,8 @@ def open_replays(
         for_tiles = round(0.375 * args.workers) if readers else args.workers
         replays["tiles"] = replay(samples.tile_rows, for_tiles, sizes.tiles, sizes.kept_tiles)
     if readers:
-        new = not any(name in FAMILY or weights.find(name, args.resume) for name in readers)
+        derived = "careful", "swift"  # these start from the main one
+        new = not any(name in derived or weights.find(name, args.resume) for name in readers)
         source = partial(samples.line_rows, alphabet, own, EASY_LINES * new, readers == ["swift"])
         replays["lines"] = replay(source, args.workers - for_tiles, sizes.columns, sizes.kept_lines)
     return replays
