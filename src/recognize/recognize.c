@@ -25,14 +25,10 @@ static ocr_status read_first(const job *j, recognize_reading *readings, size_t c
                              ocr_error *err)
 {
     model_recognizer_networks *networks = j->r->networks;
-    recognize_pass p = {j->r, j->image, &networks->swift};
-    ocr_status status = j->swift ? recognize_pass_read(&p, readings, count, true, err) : OCR_OK;
-    if (status)
-        return status;
-    for (size_t i = 0; i < count; i++)
-        swift_hand_on(&readings[i]);
-    p.network = j->r->best && j->r->model->careful.bytes ? &networks->careful : &networks->quick;
-    return recognize_pass_read(&p, readings, count, true, err);
+    ocr_status status = j->swift ? swift_read(j->r, j->image, readings, count, err) : OCR_OK;
+    bool large = j->r->best && j->r->model->careful.bytes;
+    recognize_pass p = {j->r, j->image, large ? &networks->careful : &networks->quick};
+    return status ? status : recognize_pass_read(&p, readings, count, true, err);
 }
 
 static void read_group(void *context, size_t index)

@@ -35,10 +35,15 @@ static float doubted_share(const model_recognizer *model, const recognize_readin
     return (float)columns / (float)reading->crop.width;
 }
 
-void swift_hand_on(recognize_reading *reading)
+ocr_status swift_read(const recognizer *r, const ocr_image *image, recognize_reading *readings,
+                      size_t count, ocr_error *err)
 {
-    if (reading->swift && is_beyond(reading))
-        recognize_reading_clear(reading);
+    ocr_status status = recognize_pass_read(&(recognize_pass){r, image, &r->networks->swift},
+                                            readings, count, true, err);
+    for (size_t i = 0; i < count && status == OCR_OK; i++)
+        if (is_beyond(&readings[i]))
+            recognize_reading_clear(&readings[i]);
+    return status;
 }
 
 ocr_status swift_try(const recognizer *r, const ocr_image *image, recognize_reading *readings,

@@ -10,7 +10,8 @@
 ocr_status swift_try(const recognizer *r, const ocr_image *image, recognize_reading *readings,
                      size_t count, bool *suits, ocr_error *err);
 
-/* Clears a reading of the swift network whose whole line needs the main one. */
-void swift_hand_on(recognize_reading *reading);
+/* Reads a group of lines, and leaves those unread that need the main network as a whole. */
+ocr_status swift_read(const recognizer *r, const ocr_image *image, recognize_reading *readings,
+                      size_t count, ocr_error *err);
 
 #endif

@@ -209,9 +209,8 @@ def cut_off(line: Line, rise: float, keep_above: bool) -> Line:
 def clipped(length: int, harm: float) -> Line:
     """The last or first line of a screenshot, which has lost its feet or heads but is legible."""
     line = random.choice([digital, screen])(length, harm / 2)
-    if (
-        not line.text.isascii() or "_" in line.text
-    ):  # the network would learn to invent what is lost
+    # The network would learn to invent the accents and underscores that are lost.
+    if not line.text.isascii() or "_" in line.text:
         return line
     if chance(0.6):
         return cut_off(line, random.uniform(-0.1, 0.25), True)
