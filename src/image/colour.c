@@ -29,16 +29,14 @@ ocr_colour ocr_colour_around(const ocr_image *image)
     return ocr_colour_median(edge, (size_t)(next - edge));
 }
 
-void ocr_colour_contrast(const ocr_colour *colours, size_t count, float weights[3])
+void ocr_colour_contrast(const ocr_colour *pairs, size_t count, float weights[3])
 {
-    double sums[3] = {0}, products[3][3] = {{0}}, n = (double)count + 1e-9;
-    for (size_t i = 0; i < count; i++) {
-        for (int a = 0; a < 3; a++) {
-            sums[a] += colours[i].value[a];
+    double products[3][3] = {{0}}, n = (double)count + 1e-9;
+    for (const ocr_colour *pair = pairs; pair < pairs + 2 * count; pair += 2)
+        for (int a = 0; a < 3; a++)
             for (int b = 0; b < 3; b++)
-                products[a][b] += colours[i].value[a] * colours[i].value[b];
-        }
-    }
+                products[a][b] +=
+                    (pair[0].value[a] - pair[1].value[a]) * (pair[0].value[b] - pair[1].value[b]);
     /* Power iteration from brightness, which cameras and codecs keep sharpest. */
     double axis[3] = {0.299, 0.587, 0.114};
     for (int round = 0; round < 6; round++) {
@@ -46,7 +44,7 @@ void ocr_colour_contrast(const ocr_colour *colours, size_t count, float weights[
         for (int a = 0; a < 3; a++) {
             next[a] = axis[a];
             for (int b = 0; b < 3; b++)
-                next[a] += (products[a][b] - sums[a] * sums[b] / n) / n * axis[b];
+                next[a] += products[a][b] / n * axis[b];
         }
         double size = fabs(next[0]) + fabs(next[1]) + fabs(next[2]);
         for (int a = 0; a < 3; a++)

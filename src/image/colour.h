@@ -26,8 +26,8 @@ ocr_colour ocr_colour_median(const ocr_colour *colours, size_t count);
 /* What most of the image's edge shows, which is taken to go on beyond it. */
 ocr_colour ocr_colour_around(const ocr_image *image);
 
-/* Weights for a grey that keeps the contrast between these colours, even if they are equally
- * bright: their principal axis. The weights' sizes sum to 1. */
-void ocr_colour_contrast(const ocr_colour *colours, size_t count, float weights[3]);
+/* Weights for a grey that keeps the contrast within each of `count` pairs of colours, even if they
+ * are equally bright: the principal axis of their differences. The weights' sizes sum to 1. */
+void ocr_colour_contrast(const ocr_colour *pairs, size_t count, float weights[3]);
 
 #endif

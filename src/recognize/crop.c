@@ -11,6 +11,8 @@
 
 enum { CHUNK = 96, MULTIPLE = 8, MIN_WIDTH = 40, MAX_WIDTH = 32768 };
 static const float END_MARGIN = 0.3f; /* in line heights */
+/* In line heights: from the middle to the baseline, and the width of a bold letter's stem. */
+static const float BAND = OCR_BASELINE - 0.5f, STEM = 0.13f;
 
 static crop_geometry centred(const model_recognizer *recognizer, const ocr_strip *strip,
                              float middle, float step, float columns)
@@ -27,6 +29,13 @@ crop_geometry crop_geometry_of(const model_recognizer *recognizer, const ocr_str
     float step = height * recognizer->margin / (float)recognizer->height / recognizer->stretch;
     step = OCR_MAX(step, length / MAX_WIDTH);
     return centred(recognizer, strip, strip->length / 2, step, length / step);
+}
+
+crop_geometry crop_geometry_mirrored(crop_geometry frame)
+{
+    frame.from += frame.step * (float)frame.width;
+    frame.step = -frame.step;
+    return frame;
 }
 
 crop_geometry crop_geometry_part(const model_recognizer *recognizer, const crop_geometry *whole,
@@ -59,28 +68,39 @@ typedef struct {
     size_t capacity;
 } source;
 
+static bool is_inside(const ocr_image *image, ocr_point p)
+{
+    return p.x >= 0 && p.y >= 0 && p.x < (float)image->width && p.y < (float)image->height;
+}
+
 /* Finds the background of a line and, if wanted, the weights of the grey that keeps its contrast.
- */
+ * That is the contrast across the stems of its letters, since a sign may differ more from what lies
+ * around it. */
 static void sample_colours(source *s, const crop_geometry *frame, float *weights)
 {
     enum { SAMPLES = 384 };
-    ocr_colour colours[SAMPLES];
-    size_t count = 0;
+    ocr_colour colours[SAMPLES], edges[2 * SAMPLES];
+    size_t count = 0, edge_count = 0;
     for (int i = 0; i < SAMPLES / 6; i++) {
         float column = (float)frame->width * ((float)i + 0.5f) * 6 / SAMPLES;
         ocr_section cut = ocr_strip_section(frame->strip, frame->from + frame->step * column);
         for (int j = 0; j < 6; j++) {
             float down = ((float)j + (float)(i % 4) / 4) / 6 - 0.5f;
             ocr_point p = ocr_step(cut.middle, cut.down, down);
-            if (p.x >= 0 && p.y >= 0 && p.x < (float)s->image->width &&
-                p.y < (float)s->image->height)
-                colours[count++] = ocr_colour_at(s->image, (int)p.x, (int)p.y);
+            ocr_point beside = ocr_step(p, ocr_across(cut.down), i < SAMPLES / 12 ? -STEM : STEM);
+            if (!is_inside(s->image, p))
+                continue;
+            colours[count++] = ocr_colour_at(s->image, (int)p.x, (int)p.y);
+            if (weights && fabsf(down) < BAND && is_inside(s->image, beside)) {
+                edges[2 * edge_count] = colours[count - 1];
+                edges[2 * edge_count++ + 1] = ocr_colour_at(s->image, (int)beside.x, (int)beside.y);
+            }
         }
     }
     s->ground = ocr_colour_median(colours, count);
     s->sampled = true;
     if (weights)
-        ocr_colour_contrast(colours, count, weights);
+        ocr_colour_contrast(edges, edge_count, weights);
 }
 
 static bool reaches_outside(const source *s)

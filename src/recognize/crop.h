@@ -18,6 +18,7 @@ typedef struct {
 
 /* The whole strip, with a margin at either end. */
 crop_geometry crop_geometry_of(const model_recognizer *recognizer, const ocr_strip *strip);
+crop_geometry crop_geometry_mirrored(crop_geometry frame);
 /* These columns of a frame, drawn at least `stretch` times as wide. */
 crop_geometry crop_geometry_part(const model_recognizer *recognizer, const crop_geometry *whole,
                                  int first, int end, float stretch);
