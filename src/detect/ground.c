@@ -54,14 +54,20 @@ detect_ground detect_ground_of(const ocr_image *image, const ocr_strip *strip)
     detect_ground ground = {0};
     for (int i = 0; i < FRAME; i++)
         ground.variation += distance(frame[i], usual) / FRAME;
+    int counts[256] = {0};
     /* Each column's rows lie a little lower than the last's, so that no dash falls between them. */
     for (int i = 0; i < 2 * COLUMNS; i++) {
         ocr_section cut = ocr_strip_section(strip, half + half * spread(i, 2 * COLUMNS));
         for (int j = 0; j < ROWS; j++) {
             ocr_colour ink = colour_in(image, cut, INK_REACH * spread(4 * j + i % 4, 4 * ROWS));
             ground.contrast = fmaxf(ground.contrast, distance(ink, usual));
+            counts[(int)distance(ink, usual)]++;
         }
     }
+    int level = 255;
+    for (int stronger = counts[level]; 8 * stronger < 2 * COLUMNS * ROWS; stronger += counts[level])
+        level--;
+    ground.usual_ink = (float)level;
     return ground;
 }
 

@@ -9,6 +9,8 @@
 typedef struct {
     float variation; /* the frame's own mean distance */
     float contrast;  /* the distance of the strongest ink inside */
+    float usual_ink; /* that which an eighth of the inside exceeds, and a neighbour's ink does not
+                        sway */
 } detect_ground;
 
 detect_ground detect_ground_of(const ocr_image *image, const ocr_strip *strip);

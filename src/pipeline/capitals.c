@@ -57,29 +57,19 @@ static ocr_strip raised(ocr_strip strip)
 
 ocr_status pipeline_read_stray_capitals(page_job *job, ocr_error *err)
 {
-    ocr_strips higher = {0};
-    bool done = true;
-    for (size_t i = 0; done && i < job->strips.count; i++) {
-        ocr_strip strip = raised(job->strips.items[i]);
-        done = !is_suspect(&job->lines[i]) || ocr_strips_add(&higher, &strip);
-    }
-    ocr_line *lines = done ? calloc(higher.count + 1, sizeof *lines) : NULL;
-    ocr_status status = lines ? pipeline_read_strips(job, higher.items, higher.count, lines, err)
-                              : ocr_no_memory(err);
-    for (size_t i = 0, next = 0; lines && next < higher.count; i++) {
-        ocr_line *old = &job->lines[i], *again = &lines[next];
-        if (!is_suspect(old))
-            continue;
-        if (status == OCR_OK && !is_suspect(again) &&
-            pipeline_text_score(again, 1) > MIN_GAIN + pipeline_text_score(old, 1)) {
-            ocr_line low = *old;
-            *old = *again;
-            *again = low;
-            job->strips.items[i] = higher.items[next];
-        }
-        ocr_line_clear(&lines[next++]);
-    }
-    free(lines);
-    ocr_strips_clear(&higher);
+    ocr_strip *higher = calloc(job->strips.count + 1, sizeof *higher);
+    if (!higher)
+        return ocr_no_memory(err);
+    for (size_t i = 0; i < job->strips.count; i++)
+        if (is_suspect(&job->lines[i]))
+            higher[i] = raised(job->strips.items[i]);
+    ocr_line *lines;
+    ocr_status status = pipeline_read_some(job, higher, &lines, err);
+    for (size_t i = 0; status == OCR_OK && i < job->strips.count; i++)
+        if (!is_suspect(&lines[i]) &&
+            pipeline_text_score(&lines[i], 1) > MIN_GAIN + pipeline_text_score(&job->lines[i], 1))
+            pipeline_swap(job, i, &higher[i], &lines[i]);
+    pipeline_free_lines(job, lines);
+    free(higher);
     return status;
 }

@@ -64,6 +64,21 @@ float pipeline_text_score(const ocr_line *line, float marker_weight)
     return score;
 }
 
+static float characters_in(const ocr_line *line)
+{
+    float length = 0;
+    for (size_t i = 0; i < line->word_count; i++)
+        length += length_of(&line->words[i]);
+    return length;
+}
+
+float pipeline_text_worth(const ocr_line *line)
+{
+    static const float CHARACTER_COST =
+        0.6f; /* chosen on the street scenes of `validate --write` */
+    return pipeline_text_score(line, 1) - CHARACTER_COST * characters_in(line);
+}
+
 bool pipeline_is_sure(const ocr_line *line)
 {
     static const float MIN_SURE_WORD = 0.9f; /* see the calibration in the model card */
@@ -75,9 +90,8 @@ bool pipeline_is_sure(const ocr_line *line)
 
 static void weigh_reading(float *values, const ocr_line *line, const ocr_strip *strip)
 {
-    float characters = 0, count = 0, punctuation = 0, plain = 0;
+    float characters = characters_in(line), count = 0, punctuation = 0, plain = 0;
     for (const ocr_word *word = line->words; word < line->words + line->word_count; word++) {
-        characters += length_of(word);
         for (const char *at = word->text; *at;) {
             count++;
             uint32_t c = ocr_utf8_next(&at);

@@ -38,6 +38,56 @@ bool pipeline_add_line(page_job *job, const ocr_strip *strip, ocr_line *line)
     return true;
 }
 
+ocr_status pipeline_read_some(const page_job *job, const ocr_strip *strips, ocr_line **out,
+                              ocr_error *err)
+{
+    size_t count = 0, all = job->strips.count;
+    ocr_strip *some = calloc(all + 1, sizeof *some);
+    ocr_line *lines = *out = some ? calloc(all + 1, sizeof *lines) : NULL;
+    for (size_t i = 0; lines && i < all; i++)
+        if (strips[i].length > 0)
+            some[count++] = strips[i];
+    ocr_status status =
+        lines ? pipeline_read_strips(job, some, count, lines, err) : ocr_no_memory(err);
+    for (size_t i = all; count > 0; i--) {
+        if (strips[i - 1].length > 0) {
+            ocr_line line = lines[--count];
+            lines[count] = (ocr_line){0};
+            lines[i - 1] = line;
+        }
+    }
+    free(some);
+    return status;
+}
+
+void pipeline_free_lines(const page_job *job, ocr_line *lines)
+{
+    for (size_t i = 0; lines && i < job->strips.count; i++)
+        ocr_line_clear(&lines[i]);
+    free(lines);
+}
+
+void pipeline_swap(page_job *job, size_t index, const ocr_strip *strip, ocr_line *line)
+{
+    ocr_line old = job->lines[index];
+    job->strips.items[index] = *strip;
+    job->lines[index] = *line;
+    *line = old;
+}
+
+ocr_status pipeline_read_rivals(page_job *job, const ocr_strip *rivals, ocr_error *err)
+{
+    static const float MIN_GAIN = 0.5f; /* a little more than one sure character is worth */
+    ocr_line *lines;
+    ocr_status status = pipeline_read_some(job, rivals, &lines, err);
+    for (size_t i = 0; status == OCR_OK && i < job->strips.count; i++)
+        if (lines[i].word_count > 0 &&
+            pipeline_text_worth(&lines[i]) > pipeline_text_worth(&job->lines[i]) + MIN_GAIN)
+            pipeline_swap(job, i, &rivals[i], &lines[i]);
+    pipeline_free_lines(job, lines);
+    return status;
+}
+
 void pipeline_keep(page_job *job, const bool *kept)
 {
     size_t count = 0;
@@ -54,7 +104,11 @@ void pipeline_keep(page_job *job, const bool *kept)
 
 ocr_status pipeline_read_overlooked(page_job *job, ocr_error *err)
 {
-    ocr_status status = pipeline_read_stray_capitals(job, err);
+    ocr_status status = pipeline_drop_show_through(job, err);
+    if (status == OCR_OK)
+        status = pipeline_read_close_ups(job, err);
+    if (status == OCR_OK)
+        status = pipeline_read_stray_capitals(job, err);
     if (status == OCR_OK)
         status = pipeline_read_listings(job, err);
     if (status == OCR_OK)

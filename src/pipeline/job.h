@@ -5,6 +5,10 @@
 #include "pipeline/options.h"
 #include "recognize/recognize.h"
 
+/* The amount of text, as the sum of its lines' aspect ratios, that makes a page dense: about four
+ * lines of a book. */
+#define PIPELINE_MIN_DENSE 150
+
 typedef struct {
     const read_options *options;
     const model_detector *detector;
@@ -38,6 +42,8 @@ bool pipeline_extend_ends(page_job *job);
 /* Adds to the strips and lines what the lines that were read give away, by the steps below.
  * A line that they replace is left empty. */
 ocr_status pipeline_read_overlooked(page_job *job, ocr_error *err);
+ocr_status pipeline_drop_show_through(page_job *job, ocr_error *err);
+ocr_status pipeline_read_close_ups(page_job *job, ocr_error *err);
 ocr_status pipeline_read_stray_capitals(page_job *job, ocr_error *err);
 ocr_status pipeline_read_listings(page_job *job, ocr_error *err);
 ocr_status pipeline_read_initials(page_job *job, ocr_error *err);
@@ -52,6 +58,15 @@ ocr_status pipeline_read_strips(const page_job *job, const ocr_strip *strips, si
 ocr_status pipeline_read_more(page_job *job, const ocr_strips *more, ocr_error *err);
 /* Appends a strip that has been read, and takes over what its line holds. False without memory. */
 bool pipeline_add_line(page_job *job, const ocr_strip *strip, ocr_line *line);
+/* Reads one strip in place of each of the job's, or none where its length is 0. The caller frees
+ * the lines, also after a failure. */
+ocr_status pipeline_read_some(const page_job *job, const ocr_strip *strips, ocr_line **lines,
+                              ocr_error *err);
+void pipeline_free_lines(const page_job *job, ocr_line *lines); /* one for each strip, or NULL */
+/* Reads such strips, and lets each that reads clearly better take the place of the job's. */
+ocr_status pipeline_read_rivals(page_job *job, const ocr_strip *rivals, ocr_error *err);
+/* Puts another strip and its reading in the place of one, whose reading `line` gets. */
+void pipeline_swap(page_job *job, size_t index, const ocr_strip *strip, ocr_line *line);
 /* Drops the strips and lines that are not `kept`. */
 void pipeline_keep(page_job *job, const bool *kept);
 
@@ -68,5 +83,8 @@ bool pipeline_is_sure(const ocr_line *line);
 /* How much text a line surely holds: about one for each certain character. A word in a script that
  * the recogniser only marks counts `marker_weight` for each character that would fit in it. */
 float pipeline_text_score(const ocr_line *line, float marker_weight);
+/* The same, less a cost for each character, so that a longer reading must also be sure to be worth
+ * more. Nonsense is worth less than nothing. */
+float pipeline_text_worth(const ocr_line *line);
 
 #endif

@@ -175,9 +175,7 @@ static ocr_status read_image(ocr_reader *reader, const read_options *options,
                     .image = image,
                     .page = page};
     ocr_status status = run_stages(&reader->others, &job, &page->error);
-    for (size_t i = 0; job.lines && i < job.strips.count; i++)
-        ocr_line_clear(&job.lines[i]);
-    free(job.lines);
+    pipeline_free_lines(&job, job.lines);
     ocr_strips_clear(&job.strips);
     return status;
 }

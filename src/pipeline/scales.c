@@ -20,10 +20,7 @@ typedef struct {
 } policy;
 
 enum { MAX_FINER_PASSES = 5, MAX_PASSES = MAX_FINER_PASSES + 3 };
-static const float MAX_AREA = 160e6f; /* pixels of one pass, whose maps then take 400 MB */
-/* The amount of text, as the sum of its lines' aspect ratios, that makes a page dense: about four
- * lines of a book. */
-static const float MIN_DENSE = 150;
+static const float MAX_AREA = 160e6f;  /* pixels of one pass, whose maps then take 400 MB */
 static const float SMALL_SHARE = 0.1f; /* of the text may be lower than the policy's height */
 /* In the image's pixels. Lower lines are no reason for a finer pass, and far lower ones are
  * texture.
@@ -79,7 +76,7 @@ static policy policy_for(model_map map)
 typedef struct {
     float scale;
     size_t first, end; /* its strips */
-    float amount;      /* of text: see MIN_DENSE */
+    float amount;      /* of text: see PIPELINE_MIN_DENSE */
     float low, high;   /* the height of the smaller lines and of the highest, in the image */
 } scale_pass;
 
@@ -130,9 +127,9 @@ static float max_scale(const policy *p, float area)
 /* The scale of the next pass, or 0 if this one was fine enough. */
 static float finer_scale(const policy *p, const scale_pass *pass, float area, bool first)
 {
-    float height = pass->amount < MIN_DENSE ? p->height : p->dense_height;
+    float height = pass->amount < PIPELINE_MIN_DENSE ? p->height : p->dense_height;
     float wanted = pass->amount > 0 ? height / pass->low : 0;
-    if (pass->amount < MIN_DENSE) {
+    if (pass->amount < PIPELINE_MIN_DENSE) {
         wanted = fminf(wanted, sqrtf(2 * p->sparse_area / area));
         wanted = fmaxf(wanted, fminf(sqrtf(p->sparse_area / area), 1));
         if (pass->scale < MIN_SPARSE_SCALE)
@@ -147,7 +144,7 @@ static ocr_status run_small_print_pass(page_job *job, const policy *p, scale_pas
                                        size_t count, const scale_pass *finest, ocr_error *err)
 {
     ocr_strips known = {0};
-    bool done = true, dense = finest->amount >= MIN_DENSE;
+    bool done = true, dense = finest->amount >= PIPELINE_MIN_DENSE;
     float min_short = dense ? MIN_KNOWN_ON_DENSE : BEST_SEEN;
     for (const scale_pass *pass = passes; pass < passes + count; pass++)
         for (size_t i = pass->first; done && i < pass->end; i++) {
@@ -176,7 +173,7 @@ static bool merge(ocr_strips *strips, const policy *p, const scale_pass *passes,
     bool done = ranks && kept;
     size_t end = 0;
     for (const scale_pass *pass = passes; done && pass < passes + count; pass++) {
-        float min_seen = finest->amount < MIN_DENSE ? MIN_SEEN : MIN_SEEN_ON_DENSE;
+        float min_seen = finest->amount < PIPELINE_MIN_DENSE ? MIN_SEEN : MIN_SEEN_ON_DENSE;
         for (size_t i = pass->first; i < pass->end; i++) {
             float height = ocr_strip_height(&strips->items[i]);
             float seen = height * pass->scale / p->height;
@@ -211,11 +208,12 @@ static ocr_status run_passes(page_job *job, ocr_error *err)
     }
     const scale_pass *first = passes, *finest = &passes[count - 1];
     float closer = finest->scale * CLOSER_STEP;
-    if (status == OCR_OK && job->options->best && finest->amount < MIN_DENSE &&
+    if (status == OCR_OK && job->options->best && finest->amount < PIPELINE_MIN_DENSE &&
         closer < max_scale(&p, area))
         status = run_pass(job, closer, &passes[count++], err);
     /* Letters as large as the image may have been missed, or seen in pieces. */
-    bool large = finest->amount < MIN_DENSE || first->high * first->scale > MIN_LARGE * p.height;
+    bool large =
+        finest->amount < PIPELINE_MIN_DENSE || first->high * first->scale > MIN_LARGE * p.height;
     if (status == OCR_OK && large && side * first->scale > MIN_COARSE_SIDE * p.height)
         status = run_pass(job, first->scale / COARSE_STEP, &passes[count++], err);
     /* A network of one input size would spend a whole tile on each probe. */

@@ -98,9 +98,7 @@ static bool is_exact(const page_job *job)
 static ocr_status read_along(page_job *job, const ocr_strips *found, ocr_point direction,
                              ocr_error *err)
 {
-    for (size_t i = 0; job->lines && i < job->strips.count; i++)
-        ocr_line_clear(&job->lines[i]);
-    free(job->lines);
+    pipeline_free_lines(job, job->lines);
     job->lines = NULL;
     job->strips.count = 0;
     bool done = true;

@@ -88,8 +88,10 @@ ocr_status recognize_lines(recognizer *r, const ocr_image *image, const ocr_stri
              .readings = calloc(count + 1, sizeof *j.readings),
              .group_ends = calloc(count + 1, sizeof *j.group_ends)};
     bool ready = j.readings && j.group_ends;
-    for (size_t i = 0; ready && i < count; i++)
-        j.readings[i].crop = crop_geometry_of(r->model, &strips[i]);
+    for (size_t i = 0; ready && i < count; i++) {
+        crop_geometry crop = crop_geometry_of(r->model, &strips[i]);
+        j.readings[i].crop = r->mirrored ? crop_geometry_mirrored(crop) : crop;
+    }
     ocr_status status =
         ready ? swift_try(r, image, j.readings, count, &j.swift, err) : ocr_no_memory(err);
     if (status == OCR_OK) {

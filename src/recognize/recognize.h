@@ -14,6 +14,7 @@ typedef struct {
     const char *allow;               /* UTF-8: the characters to read; NULL for all */
     const bool *classes;             /* those that the network may answer with; NULL for all */
     bool best;                       /* the large network reads every line */
+    bool mirrored;                   /* each strip is read from its end to its start */
     int (*cancelled)(void *context); /* may be NULL; asked before each group of lines */
     void *cancel_context;
     spelling_evidence evidence; /* from all lines so far; zeros at first */

@@ -7,7 +7,7 @@ import re
 
 import pytest
 from conftest import FONT
-from PIL import Image, ImageDraw, ImageFont
+from PIL import Image, ImageChops, ImageDraw, ImageFilter, ImageFont, ImageOps
 
 MONO = "/usr/share/fonts/truetype/dejavu/DejaVuSansMono.ttf"
 WORDS = [
@@ -149,3 +149,36 @@ def test_a_turned_page_loses_no_word(read, seed, angle):
         write(page, (10, 66 * row), line, 40)
     turned = page.convert("1", dither=0).rotate(angle, expand=True)
     assert read(turned).split() == " ".join(lines).split()
+
+
+def thin_paper(front, strength):
+    back = Image.new("L", front.size, 255)
+    for row in range(8):
+        write(back, (40, 55 + 48 * row), " ".join((WORDS * 2)[row : row + 6]).lower(), 30)
+    back = ImageOps.mirror(back).filter(ImageFilter.GaussianBlur(1))
+    return ImageChops.multiply(front, back.point(lambda v: 255 - strength * (255 - v)))
+
+
+@pytest.mark.parametrize("strength", [0.08, 0.2])
+@pytest.mark.parametrize("rows", [0, 3])
+def test_print_that_shows_through_from_the_back(ocr, rows, strength):
+    front, lines = Image.new("L", (900, 480), 255), [WORDS[i : i + 3] for i in range(rows)]
+    for row, words in enumerate(lines):
+        write(front, (40, 40 + 48 * row), " ".join(words), 30)
+    thin_paper(front, strength).save(data := io.BytesIO(), "PNG")
+    page = json.loads(ocr("--json", "-", input=data.getvalue()).stdout)
+    assert page["text"].split() == sum(lines, []) and not page.get("unread")
+
+
+def test_a_faint_line_on_the_front_is_no_show_through(read):
+    front = Image.new("L", (900, 560), 255)
+    write(front, (40, 490), "Printed in pale grey", 30, ink=215)
+    assert read(thin_paper(front, 0.15)).strip() == "Printed in pale grey"
+
+
+@pytest.mark.parametrize("ink", [(150, 60, 0), (190, 40, 0)])
+def test_a_plate_that_differs_more_from_the_wall_than_from_its_letters(read, ink):
+    wall = Image.new("RGB", (400, 160), (190, 190, 255))
+    ImageDraw.Draw(wall).rectangle((100, 60, 295, 100), (20, 70, 70))
+    write(wall, (197, 80), "Gate 12", 50, ink=ink, anchor="mm")
+    assert read(wall).strip() == "Gate 12"

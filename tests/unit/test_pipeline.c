@@ -17,7 +17,8 @@ typedef struct {
     ocr_strip strip;
     const char *text, *upside_down; /* as it is read either way; NULL for nothing */
     float confidence, text_probability;
-    bool overlooked; /* by the detector */
+    bool overlooked;          /* by the detector */
+    float seen_from, seen_to; /* the scales at which it finds the line; 0 for no limit */
 } drawn_line;
 
 static struct {
@@ -67,7 +68,7 @@ static drawn_line *draw(const char *text, int left, int middle, int height)
                          NULL,
                          0.99f,
                          0.99f,
-                         false};
+                         .overlooked = false};
     line->strip.score = 0.85f;
     line->strip.forward = 0.95f;
     return line;
@@ -84,7 +85,8 @@ ocr_status detect_lines(const model_detector *detector, model_network *network,
         world.finest = fmaxf(world.finest, scale);
     for (const drawn_line *line = world.lines; line < world.lines + world.count; line++) {
         ocr_point p = ocr_strip_centre(&line->strip);
-        if (!line->overlooked && ocr_strip_height(&line->strip) * scale >= MIN_SEEN &&
+        bool seen = scale >= line->seen_from && (line->seen_to == 0 || scale <= line->seen_to);
+        if (seen && !line->overlooked && ocr_strip_height(&line->strip) * scale >= MIN_SEEN &&
             p.x > (float)box.left && p.x < (float)box.right && p.y > (float)box.top &&
             p.y < (float)box.bottom && !ocr_strips_add(lines, &line->strip))
             return ocr_no_memory(err);
@@ -151,9 +153,7 @@ static ocr_page read_world(float min_confidence)
                                page.lines[i].quad.p[0]) < 1,
                   "strip %zu is not its line's", i);
     }
-    for (size_t i = 0; job.lines && i < job.strips.count; i++)
-        ocr_line_clear(&job.lines[i]);
-    free(job.lines);
+    pipeline_free_lines(&job, job.lines);
     ocr_strips_clear(&job.strips);
     return page;
 }
@@ -295,6 +295,17 @@ static void clutter_is_dropped(void)
     ocr_page_clear(&page);
 }
 
+static void a_close_up_corrects_a_strip(float confidence, const char *expected)
+{
+    new_world(400, 300);
+    drawn_line *off = draw("Flarbour", 100, 150, 16), *right = draw("Harbour", 100, 159, 16);
+    off->confidence = 0.7f, off->seen_to = 1.5f;
+    right->confidence = confidence, right->seen_from = 2;
+    ocr_page page = read_world(0);
+    CHECK(page.line_count == 1 && count_of(&page, expected) == 1, "%s was not read", expected);
+    ocr_page_clear(&page);
+}
+
 static void lines_that_read_as_nothing_are_reported(void)
 {
     new_world(600, 300);
@@ -341,6 +352,8 @@ int main(void)
     the_page_turns(MARKER, PROSE, -0.95f, 180);
     a_table_keeps_its_zeros_and_dashes();
     clutter_is_dropped();
+    a_close_up_corrects_a_strip(0.99f, "Harbour");
+    a_close_up_corrects_a_strip(0.6f, "Flarbour");
     one_sure_marker_vouches_for_the_others();
     lines_that_read_as_nothing_are_reported();
     free(world.image.pixels);

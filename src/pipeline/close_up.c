@@ -1,0 +1,83 @@
+/* On a picture with little text, a strip that reads unsurely is often a little off, or no text at
+ * all. The detector looks at it again, enlarged, and the better reading stays. */
+#include "pipeline/job.h"
+
+#include "base/failure.h"
+#include "base/util.h"
+#include "detect/detect.h"
+#include "detect/overlap.h"
+
+#include <stdlib.h>
+
+/* The figures were chosen on the street scenes of `validate --write`. */
+static const float SEEN_HEIGHT = 34 /* pixels of a close-up */, MAX_SCALE = 4;
+static const float MARGIN = 1.5f;      /* around the strip, in its heights */
+static const float MIN_OVERLAP = 0.2f; /* of the union, to show the same line */
+
+typedef struct {
+    const page_job *job;
+    ocr_strip *found; /* for each of its strips; one of no length for nothing */
+    ocr_failure failure;
+} close_ups;
+
+static ocr_box box_around(const ocr_strip *strip, const ocr_image *image)
+{
+    float margin = MARGIN * ocr_strip_height(strip);
+    ocr_quad quad = ocr_strip_quad(strip, 0, strip->length);
+    ocr_point low = quad.p[0], high = low;
+    for (int i = 1; i < 4; i++) {
+        low = (ocr_point){fminf(low.x, quad.p[i].x), fminf(low.y, quad.p[i].y)};
+        high = (ocr_point){fmaxf(high.x, quad.p[i].x), fmaxf(high.y, quad.p[i].y)};
+    }
+    float right = (float)image->width - 1, bottom = (float)image->height - 1;
+    return (ocr_box){(int)OCR_CLAMP(low.x - margin, 0, right),
+                     (int)OCR_CLAMP(low.y - margin, 0, bottom),
+                     (int)OCR_CLAMP(high.x + margin, 0, right) + 1,
+                     (int)OCR_CLAMP(high.y + margin, 0, bottom) + 1};
+}
+
+static void take_close_up(void *context, size_t index)
+{
+    close_ups *all = context;
+    const page_job *job = all->job;
+    if (pipeline_is_sure(&job->lines[index]))
+        return;
+    ocr_strip *old = &job->strips.items[index];
+    float scale = fminf(SEEN_HEIGHT / ocr_strip_height(old), MAX_SCALE), most = MIN_OVERLAP;
+    ocr_strips found = {0};
+    ocr_error err;
+    if (pipeline_check_cancel(job->options, &err) ||
+        detect_lines(job->detector, job->network, job->image, box_around(old, job->image), scale,
+                     job->pool, &found, &err))
+        ocr_failure_note(&all->failure, &err);
+    for (ocr_strip *strip = found.items; strip < found.items + found.count; strip++) {
+        if (ocr_dot(strip->direction, old->direction) < 0)
+            ocr_strip_reverse(strip);
+        float overlap = detect_overlap(old, strip, DETECT_OF_UNION);
+        if (overlap > most)
+            all->found[index] = *strip, most = overlap;
+    }
+    old->score = (old->score + all->found[index].score) / 2;
+    ocr_strips_clear(&found);
+}
+
+ocr_status pipeline_read_close_ups(page_job *job, ocr_error *err)
+{
+    float text = 0;
+    bool sure = true;
+    for (size_t i = 0; i < job->strips.count; i++) {
+        text += ocr_strip_aspect(&job->strips.items[i]);
+        sure &= pipeline_is_sure(&job->lines[i]);
+    }
+    if (sure || text >= PIPELINE_MIN_DENSE) /* pages of print gain nothing, at twice the time */
+        return OCR_OK;
+    close_ups all = {.job = job, .found = calloc(job->strips.count, sizeof *all.found)};
+    if (!all.found)
+        return ocr_no_memory(err);
+    ocr_pool_for(job->pool, job->strips.count, take_close_up, &all);
+    ocr_status status = ocr_failure_report(&all.failure, err);
+    if (status == OCR_OK)
+        status = pipeline_read_rivals(job, all.found, err);
+    free(all.found);
+    return status;
+}
