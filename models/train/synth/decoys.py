@@ -16,14 +16,16 @@ LEAST_TURNED = 10  # letters; fewer may read as well upside down
 
 
 def _turned(length: int, harm: float) -> Line:
-    """This is how the pipeline tells the right way up."""
+    """Upside down or mirrored. This is how the pipeline tells the right way up, and the front."""
     line = random.choice([documents.printed, documents.digital, documents.receipt])(length, harm)
     if sum(map(str.isalpha, line.text)) < LEAST_TURNED:
         return line
     rows, columns = line.ink.shape
     words = [(columns - line.words[-1][1], columns - line.words[0][0])]
-    baseline = rows - line.baseline + 2 * CENTRE * line.ascent
-    return Line(np.ascontiguousarray(line.ink[::-1, ::-1]), "", baseline, line.ascent, words)
+    ink, baseline = line.ink[:, ::-1], line.baseline
+    if chance(0.65):
+        ink, baseline = ink[::-1], rows - baseline + 2 * CENTRE * line.ascent
+    return Line(np.ascontiguousarray(ink), "", baseline, line.ascent, words)
 
 
 def _sliver(length: int, harm: float) -> Line:
@@ -41,19 +43,16 @@ def _row(image: np.ndarray, ascent: float) -> None:
     side, kind = round(ascent * random.uniform(0.9, 1.35)), pick({"photo": 3, "objects": 3})
     step, top = round(side * spread(1, 1.7)), round(1.3 * ascent - side / 2)
     fill = scenery.ink_on(tuple(image[0, 0].tolist())) if chance(0.5) else None
-    seed, repeats = random.getrandbits(32), chance(0.35)
-    for x in range(round(ascent), image.shape[1] - side, step):
-        state = random.getstate()
-        random.seed(seed if repeats else seed + x)
-        if kind == "photo":
-            zoom = random.randint(1, 12)
-            small = cv2.resize(
-                scenery.scene(zoom * side, zoom * side), (side, side), interpolation=cv2.INTER_AREA
-            )
-            image[top : top + side, x : x + side] = small
+    first, repeats = round(ascent), chance(0.35)
+    for x in range(first, image.shape[1] - side, step):
+        place = image[top : top + side, x : x + side]
+        if repeats and x > first:
+            place[:] = image[top : top + side, first : first + side]
+        elif kind == "photo":
+            scene = scenery.scene(*(random.randint(1, 12) * side,) * 2)
+            place[:] = cv2.resize(scene, (side, side), interpolation=cv2.INTER_AREA)
         else:
             scenery.sprite(image, kind, (x, top, side), fill)
-        random.setstate(state)
 
 
 def _picture(length: int) -> Line:
@@ -83,6 +82,6 @@ def _picture(length: int) -> Line:
 
 
 def nothing(length: int, harm: float) -> Line:
-    if length > 14 and chance(0.35):
+    if length > 14 and chance(0.45):
         return _turned(length, harm)
     return _sliver(length, harm) if length > 4 and chance(0.2) else _picture(length)

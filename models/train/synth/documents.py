@@ -28,6 +28,9 @@ def on_paper(line: Line, harm: float) -> Line:
     if chance(0.3):
         image *= 0.9 + noise(ink.shape, random.choice([4, 12, 40, 40])) * (0.12 * harm * contrast)
     image = damage.blur(image, min(line.ascent * 0.075, 1.5) * random.random() * (0.5 + 0.7 * harm))
+    if chance(0.05) and line.ascent > 9:  # a camera that is out of focus, or shakes
+        reach = line.ascent * random.uniform(0.06, 0.14)
+        image = damage.blur(image, reach) if chance(0.65) else damage.shake(image, 3 * reach)
     if chance(0.12):
         image = damage.sharpen(image)
     if chance(0.6):

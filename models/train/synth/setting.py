@@ -55,6 +55,11 @@ def surround(line: Line, rules: float = 1) -> Line:
         step, gap = a * spread(0.3, 0.9), a * random.uniform(0.35, 0.7)
         for dot in np.arange(right + gap, columns, step):
             cv2.circle(ink, (round(dot), round(base - 0.07 * a)), round(0.07 * a), (255,), -1)
+    if chance(0.012):  # squared paper, or the streaks of a dirty scanner
+        pitch, pale = round(a * spread(0.7, 6)), random.randint(60, 170)
+        for axis in (ink.T, ink) if pitch < 2 * a else (ink.T,):
+            ruled = (np.arange(len(axis)) + random.randrange(pitch)) % pitch < max(1, width // 2)
+            axis[ruled] = np.maximum(axis[ruled], pale)
     if chance(0.045):
         strike(line, tone[0])
     if chance(0.02 * rules):
