@@ -27,7 +27,7 @@ bool filter_is_plainly_a_line(const page_job *job, size_t index)
            (strip->score >= MIN_SCORE ||
             pipeline_text_score(&job->lines[index], 1) >= MIN_SURE_CHARACTERS) &&
            ocr_strip_aspect(strip) >= MIN_ASPECT && ocr_strip_height(strip) >= MIN_HEIGHT &&
-           ocr_dot(strip->direction, job->direction) >= MIN_LEVEL;
+           fabsf(ocr_dot(strip->direction, job->direction)) >= MIN_LEVEL;
 }
 
 static bool overlaps_any(const ocr_strip *strip, const ocr_strip *others, size_t count)

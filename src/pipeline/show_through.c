@@ -44,7 +44,7 @@ static ocr_status measure_back(const page_job *job, ocr_strip *chosen, float *in
 {
     for (size_t i = 0; i < job->strips.count; i++) {
         const ocr_strip *strip = &job->strips.items[i];
-        bool suspect = worth_of(&job->lines[i]) < 0 && ocr_strip_aspect(strip) >= MIN_ASPECT &&
+        bool suspect = worth_of(&job->lines[i]) <= 0 && ocr_strip_aspect(strip) >= MIN_ASPECT &&
                        ink_of(job, strip) < MAX_INK;
         chosen[i] = suspect ? *strip : (ocr_strip){0};
     }

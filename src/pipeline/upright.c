@@ -3,6 +3,7 @@
 #include "pipeline/job.h"
 
 #include "base/util.h"
+#include "pipeline/evidence.h"
 
 #include <stdlib.h>
 
@@ -26,6 +27,9 @@ static const float MARKER_WEIGHT = 0.3f;
 /* A lone character that was found lying on its side: its width in heights, and its line's height in
  * its own lengths. */
 static const float LONE_WIDTH = 0.7f, LONE_HEIGHT = 1.3f;
+/* One line is turned from this many heights on, if it is then worth half of what clean print is for
+ * each. */
+static const float MIN_TURNED_ASPECT = 3, MIN_TURNED_WORTH = 0.4f;
 static const ocr_point QUARTERS[4] = {{1, 0}, {0, -1}, {-1, 0}, {0, 1}}; /* by rotation / 90 */
 
 static ocr_point opposite(ocr_point direction)
@@ -195,6 +199,30 @@ static ocr_point choose_direction(const ocr_strips *found, ocr_point guess, cons
     return quarter == 0 ? guess : mean_axis(found, QUARTERS[0], ALONG);
 }
 
+/* A part of a page may be upside down on its own, as one of two receipts on a scanner is. */
+static ocr_status turn_nonsense(page_job *job, ocr_error *err)
+{
+    ocr_strip *turned = calloc(job->strips.count + 1, sizeof *turned);
+    if (!turned)
+        return ocr_no_memory(err);
+    for (size_t i = 0; i < job->strips.count; i++) {
+        const ocr_strip *strip = &job->strips.items[i];
+        if (ocr_strip_aspect(strip) > MIN_TURNED_ASPECT && strip->forward >= RATHER_BACKWARD &&
+            pipeline_text_worth(&job->lines[i]) <= 0)
+            turned[i] = reversed(*strip);
+    }
+    ocr_line *lines;
+    ocr_status status = pipeline_read_some(job, turned, &lines, err);
+    for (size_t i = 0; status == OCR_OK && i < job->strips.count; i++)
+        if (!evidence_has_marker(&lines[i]) &&
+            pipeline_text_worth(&lines[i]) >
+                MIN_TURNED_WORTH * ocr_strip_aspect(&job->strips.items[i]))
+            pipeline_swap(job, i, &turned[i], &lines[i]);
+    pipeline_free_lines(job, lines);
+    free(turned);
+    return status;
+}
+
 ocr_status pipeline_read_upright(page_job *job, ocr_error *err)
 {
     ocr_strips found = job->strips;
@@ -208,6 +236,8 @@ ocr_status pipeline_read_upright(page_job *job, ocr_error *err)
     if (status == OCR_OK && (best.x != guess.x || best.y != guess.y))
         status = read_along(job, &found, best, err);
     ocr_strips_clear(&found);
+    if (status == OCR_OK)
+        status = turn_nonsense(job, err);
 
     int quarter = quarter_of(best);
     ocr_point level = QUARTERS[quarter];

@@ -182,3 +182,12 @@ def test_a_plate_that_differs_more_from_the_wall_than_from_its_letters(read, ink
     ImageDraw.Draw(wall).rectangle((100, 60, 295, 100), (20, 70, 70))
     write(wall, (197, 80), "Gate 12", 50, ink=ink, anchor="mm")
     assert read(wall).strip() == "Gate 12"
+
+
+def test_a_part_of_the_page_is_upside_down(read):
+    page, slip = Image.new("L", (700, 560), 255), Image.new("L", (700, 200), 255)
+    lines = [" ".join((WORDS * 2)[row : row + 5]).lower() for row in range(10)]
+    for row, line in enumerate(lines):
+        write(page if row < 7 else slip, (30, 30 + 45 * (row % 7)), line, 26)
+    page.paste(slip.rotate(180), (0, 360))
+    assert [line for line in read(page).splitlines() if line] == lines
