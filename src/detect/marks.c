@@ -30,11 +30,6 @@ static inline int grey_of(const uint8_t *pixel, int channels)
     return channels == 1 ? *pixel : (pixel[0] + 2 * pixel[1] + pixel[2]) >> 2;
 }
 
-static bool is_inside(const ocr_image *image, ocr_point p)
-{
-    return p.x > 1 && p.y > 1 && p.x < (float)image->width - 1 && p.y < (float)image->height - 1;
-}
-
 /* The edge of the image goes on beyond it. */
 static float grey_at(const ocr_image *image, ocr_point p)
 {
@@ -43,41 +38,53 @@ static float grey_at(const ocr_image *image, ocr_point p)
     return (float)grey_of(ocr_pixel(image, x, y), image->channels);
 }
 
-/* For a column that lies inside the image: steps in fixed point, with no check. */
-static void sample_inside(float *out, const plane *p, const ocr_image *image, ocr_point top,
-                          ocr_point down)
+enum { CHUNK = 64 };
+
+/* Where some columns begin, and their steps from row to row. */
+typedef struct {
+    float x[CHUNK], y[CHUNK], dx[CHUNK], dy[CHUNK];
+    int count;
+} columns;
+
+/* All places of a row first, which takes vectors, and then their pixels. */
+OCR_WIDE static void sample_columns(const plane *p, const ocr_image *image, const columns *c,
+                                    float *restrict out)
 {
-    enum { BITS = 16 };
-    const float one = 1 << BITS;
-    int64_t x = (int64_t)(top.x * one), y = (int64_t)(top.y * one);
-    const int64_t dx = (int64_t)(down.x * one), dy = (int64_t)(down.y * one);
-    const int64_t width = image->width, channels = image->channels;
+    const float right = (float)image->width - 1, bottom = (float)image->height - 1;
     const uint8_t *pixels = image->pixels;
-    for (int left = p->rows, stride = p->columns; left > 0; left--, out += stride, x += dx, y += dy)
-        *out =
-            (float)grey_of(pixels + ((y >> BITS) * width + (x >> BITS)) * channels, (int)channels);
+    const size_t width = (size_t)image->width;
+    for (int row = 0; row < p->rows; row++, out += p->columns) {
+        int x[CHUNK], y[CHUNK];
+        for (int i = 0; i < CHUNK; i++) {
+            x[i] = (int)OCR_CLAMP(c->x[i] + c->dx[i] * (float)row, 0, right);
+            y[i] = (int)OCR_CLAMP(c->y[i] + c->dy[i] * (float)row, 0, bottom);
+        }
+        if (image->channels == 1)
+            for (int i = 0; i < c->count; i++)
+                x[i] = pixels[(size_t)y[i] * width + (size_t)x[i]];
+        else
+            for (int i = 0; i < c->count; i++)
+                x[i] = grey_of(pixels + 3 * ((size_t)y[i] * width + (size_t)x[i]), 3);
+        for (int i = 0; i < c->count; i++)
+            out[i] = (float)x[i];
+    }
 }
 
 static void sample(plane *p, const ocr_image *image, const ocr_strip *strip)
 {
-    enum { CHUNK = 64 };
-    ocr_section cuts[CHUNK];
-    for (int x = 0; x < p->columns; x++) {
-        if (x % CHUNK == 0)
-            ocr_strip_sections(strip, p->from + p->step * ((float)x + 0.5f), p->step,
-                               OCR_MIN(CHUNK, p->columns - x), cuts);
-        ocr_section cut = cuts[x % CHUNK];
-        /* Not at the local height, so that the samples of a level line keep to whole pixels. */
-        ocr_point down =
-            ocr_step((ocr_point){0, 0}, cut.down, p->step / sqrtf(ocr_dot(cut.down, cut.down)));
-        ocr_point top = ocr_step(cut.middle, down, (float)(1 - p->rows) / 2);
-        if (is_inside(image, top) && is_inside(image, ocr_step(top, down, (float)p->rows))) {
-            sample_inside(p->values + x, p, image, top, down);
-            continue;
+    for (int first = 0; first < p->columns; first += CHUNK) {
+        columns c = {.count = OCR_MIN(CHUNK, p->columns - first)};
+        ocr_section cuts[CHUNK];
+        ocr_strip_sections(strip, p->from + p->step * ((float)first + 0.5f), p->step, c.count,
+                           cuts);
+        for (int i = 0; i < c.count; i++) {
+            /* Not at the local height, so that the samples of a level line keep to whole pixels. */
+            ocr_point down = cuts[i].down;
+            down = ocr_step((ocr_point){0, 0}, down, p->step / sqrtf(ocr_dot(down, down)));
+            ocr_point top = ocr_step(cuts[i].middle, down, (float)(1 - p->rows) / 2);
+            c.x[i] = top.x, c.y[i] = top.y, c.dx[i] = down.x, c.dy[i] = down.y;
         }
-        for (int y = 0; y < p->rows; y++)
-            p->values[(size_t)y * (size_t)p->columns + (size_t)x] =
-                grey_at(image, ocr_step(top, down, (float)y));
+        sample_columns(p, image, &c, p->values + first);
     }
 }
 

@@ -40,7 +40,7 @@ ocr_status recognize_pass_read(const recognize_pass *p, recognize_reading *readi
     recognize_reading *unread[GROUP_LINES];
     size_t floats = 0, wanted = 0;
     for (recognize_reading *each = readings; each < readings + count; each++)
-        if (!each->frames)
+        if (!each->frames && each->crop.width >= p->min_width)
             unread[wanted++] = each, floats += crop_floats(model, &each->crop);
     if (wanted == 0)
         return OCR_OK;

@@ -11,6 +11,7 @@ typedef struct {
     const recognizer *r;
     const ocr_image *image;
     model_network *network;
+    int min_width; /* narrower crops are left unread */
 } recognize_pass;
 
 /* Of at most GROUP_LINES readings, reads those that have no frames yet. For `whole` lines it also

@@ -27,7 +27,7 @@ static ocr_status read_first(const job *j, recognize_reading *readings, size_t c
     model_recognizer_networks *networks = j->r->networks;
     ocr_status status = j->swift ? swift_read(j->r, j->image, readings, count, err) : OCR_OK;
     bool large = j->r->best && j->r->model->careful.bytes;
-    recognize_pass p = {j->r, j->image, large ? &networks->careful : &networks->quick};
+    recognize_pass p = {j->r, j->image, .network = large ? &networks->careful : &networks->quick};
     return status ? status : recognize_pass_read(&p, readings, count, true, err);
 }
 

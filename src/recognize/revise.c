@@ -80,8 +80,8 @@ static ocr_status read_group(const doubts *all, doubt **group, size_t count, mod
     for (size_t i = 0; i < count; i++)
         readings[i].crop = crop_variant_of(r->model, group[i]->owner, &group[i]->span,
                                            is_overruled(r) ? PLAIN : VARIANTS[look]);
-    ocr_status status =
-        recognize_pass_read(&(recognize_pass){r, all->image, network}, readings, count, false, err);
+    ocr_status status = recognize_pass_read(&(recognize_pass){r, all->image, .network = network},
+                                            readings, count, false, err);
     for (size_t i = 0; i < count; i++) {
         rescore_ballot *ballot = &group[i]->ballot;
         group[i]->again[look] = readings[i];
@@ -165,8 +165,8 @@ static ocr_status read_blank_again(const recognizer *r, const ocr_image *image,
     reading->crop =
         crop_geometry_part(r->model, &reading->crop, 0, reading->crop.width, VARIANTS->stretch);
     reading->crop.margin *= VARIANTS->margin;
-    return recognize_pass_read(&(recognize_pass){r, image, &r->networks->quick}, reading, 1, true,
-                               err);
+    return recognize_pass_read(&(recognize_pass){r, image, .network = &r->networks->quick}, reading,
+                               1, true, err);
 }
 
 ocr_status recognize_revise(const recognizer *r, const ocr_image *image,

@@ -14,7 +14,7 @@ static const float MAX_DOUBTED_SHARE = 0.65f;
  * low, since no vote on the word could bring that character back. */
 static const float MAX_OTHER = 0.02f;
 /* A shorter text has no word to tell a cross from an X, or a tick from a V. */
-enum { MIN_GLYPHS = 3 };
+enum { MIN_GLYPHS = 3, MIN_COLUMNS = 64 /* which a crop of so many needs */ };
 
 /* Giving up on a line is left to the main network, since it may lose text. */
 static bool is_beyond(const recognize_reading *reading)
@@ -38,8 +38,9 @@ static float doubted_share(const model_recognizer *model, const recognize_readin
 ocr_status swift_read(const recognizer *r, const ocr_image *image, recognize_reading *readings,
                       size_t count, ocr_error *err)
 {
-    ocr_status status = recognize_pass_read(&(recognize_pass){r, image, &r->networks->swift},
-                                            readings, count, true, err);
+    ocr_status status = recognize_pass_read(
+        &(recognize_pass){r, image, &r->networks->swift, .min_width = MIN_COLUMNS}, readings, count,
+        true, err);
     for (size_t i = 0; i < count && status == OCR_OK; i++)
         if (is_beyond(&readings[i]))
             recognize_reading_clear(&readings[i]);
@@ -62,8 +63,8 @@ ocr_status swift_try(const recognizer *r, const ocr_image *image, recognize_read
     recognize_reading tried[GROUP_LINES], *owners[GROUP_LINES];
     for (size_t i = 0; i < wanted; i++)
         tried[i] = *(owners[i] = &readings[(2 * i + 1) * count / (2 * wanted)]);
-    ocr_status status = recognize_pass_read(&(recognize_pass){r, image, &r->networks->swift}, tried,
-                                            wanted, true, err);
+    ocr_status status = recognize_pass_read(
+        &(recognize_pass){r, image, .network = &r->networks->swift}, tried, wanted, true, err);
     float doubted = 0, columns = 0;
     for (size_t i = 0; i < wanted && status == OCR_OK; i++) {
         columns += (float)tried[i].crop.width;
