@@ -8,8 +8,7 @@
 
 #include <stdlib.h>
 
-/* In grey levels. Show-through has 10 to 40, and print that a camera saw in poor light 60 or more.
- */
+/* In grey levels: a fifth of black on white. A typescript on thin paper showed 13 to 37. */
 static const float MAX_INK = 55;
 static const float MAX_INK_RATIO = 2; /* to the mean of the strips that read in the mirror */
 static const float MIN_ASPECT = 2;    /* a few letters may read as others in a mirror */
@@ -82,7 +81,9 @@ static ocr_status drop_faint(page_job *job, ocr_strip *chosen, float max_ink, oc
     if (!kept)
         return ocr_no_memory(err);
     for (size_t i = 0; i < job->strips.count; i++) {
-        kept[i] = ink_of(job, &job->strips.items[i]) > max_ink;
+        detect_ground ground = detect_ground_of(job->image, &job->strips.items[i]);
+        /* A dash has too little ink to have a usual strength. */
+        kept[i] = (pipeline_is_sure(&job->lines[i]) ? ground.contrast : ground.usual_ink) > max_ink;
         bool reads = worth_of(&job->lines[i]) >= MIN_LEAD;
         chosen[i] = !kept[i] && reads ? job->strips.items[i] : (ocr_strip){0};
     }

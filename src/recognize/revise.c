@@ -17,7 +17,7 @@ static const float STILL_OPEN = 0.7f, BEST_DOUBT = 0.995f;
 /* A line needs the other classes if so many of its glyphs are expected to be of them. */
 static const float MIN_OTHER_PROBABILITY = 0.5f;
 
-static const float MAX_LONE_ASPECT = 1; /* of the strip of one character */
+static const float MAX_NARROW_ASPECT = 1; /* a wider strip spans several of the network's steps */
 
 typedef struct {
     recognize_reading *owner;
@@ -159,7 +159,7 @@ static ocr_status gather(doubts *all, recognize_reading *reading, ocr_error *err
 static ocr_status read_blank_again(const recognizer *r, const ocr_image *image,
                                    recognize_reading *reading, ocr_error *err)
 {
-    if (reading->count > 0 || ocr_strip_aspect(reading->crop.strip) > MAX_LONE_ASPECT)
+    if (reading->count > 0 || ocr_strip_aspect(reading->crop.strip) > MAX_NARROW_ASPECT)
         return OCR_OK;
     recognize_reading_clear(reading);
     reading->crop =

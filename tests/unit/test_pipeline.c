@@ -335,8 +335,23 @@ static void a_listings_cell_tells_a_quote_from_a_full_stop(void)
     CHECK(listing_correct(&shape, '.', low, '"', 0) == '.', "ink on the baseline");
 }
 
+static void a_listings_cell_brings_back_a_comma(void)
+{
+    listing shape = {.x_height = 0.5f};
+    listing_cell letter = {-0.22f, 0.28f, 0.8f, 1, false}, comma = {0.15f, 0.45f, 0.25f, 1, false};
+    new_world(100, 40);
+    ocr_strip strip = draw("ax", 20, 20, 20)->strip;
+    ocr_line line;
+    read_strip(&strip, &line);
+    CHECK(listing_respell(&shape, &line, &strip, (listing_cell[]){letter, comma, letter}, 3) &&
+              strcmp(line.text, "a,x") == 0,
+          "%s", line.text);
+    ocr_line_clear(&line);
+}
+
 int main(void)
 {
+    a_listings_cell_brings_back_a_comma();
     a_listings_cell_tells_a_quote_from_a_full_stop();
     a_dense_page_gets_the_scale_that_its_type_needs();
     small_print_is_found_where_it_is(0);
