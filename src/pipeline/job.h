@@ -77,6 +77,9 @@ ocr_point pipeline_align_rows(const ocr_strips *strips, ocr_point direction);
  * then theirs, index for index. */
 ocr_status pipeline_filter(page_job *job, ocr_error *err);
 
+/* Gives a page without lines the 0 or O that is all of its ink, if that is so. */
+ocr_status pipeline_read_lone_ring(page_job *job, ocr_error *err);
+
 /* Whether a line has words, and each is very likely right. */
 bool pipeline_is_sure(const ocr_line *line);
 

@@ -135,25 +135,30 @@ static void end_stage(ocr_page *page, ocr_stage stage, double *clock)
     *clock = now;
 }
 
-static ocr_status run_stages(script_readers *others, page_job *job, ocr_error *err)
+static ocr_status read_found(script_readers *others, page_job *job, ocr_error *err)
 {
-    const read_options *options = job->options;
-    double clock = ocr_now();
-    ocr_status status = options->single_line ? detect_only_line(job->image, &job->strips, err)
-                                             : pipeline_find(job, err);
-    end_stage(job->page, OCR_STAGE_DETECT, &clock);
-    if (status || job->strips.count == 0)
-        return status;
-    status = (options->single_line ? pipeline_read_only_line : pipeline_read_upright)(job, err);
+    ocr_status status =
+        (job->options->single_line ? pipeline_read_only_line : pipeline_read_upright)(job, err);
     if (status == OCR_OK)
         status = pipeline_filter(job, err);
-    if (status == OCR_OK)
-        status = pipeline_read_foreign(others, job, err);
-    end_stage(job->page, OCR_STAGE_RECOGNIZE, &clock);
-    if (job->page->line_count == 0 && job->page->unread_count == 0) {
-        job->page->rotation = 0;
-        job->page->skew = job->page->rotation_confidence = 0;
+    return status ? status : pipeline_read_foreign(others, job, err);
+}
+
+static ocr_status run_stages(script_readers *others, page_job *job, ocr_error *err)
+{
+    ocr_page *page = job->page;
+    double clock = ocr_now();
+    ocr_status status = job->options->single_line ? detect_only_line(job->image, &job->strips, err)
+                                                  : pipeline_find(job, err);
+    end_stage(page, OCR_STAGE_DETECT, &clock);
+    if (status == OCR_OK && job->strips.count > 0)
+        status = read_found(others, job, err);
+    if (status == OCR_OK && page->line_count == 0 && page->unread_count == 0) {
+        page->rotation = 0;
+        page->skew = page->rotation_confidence = 0;
+        status = pipeline_read_lone_ring(job, err);
     }
+    end_stage(page, OCR_STAGE_RECOGNIZE, &clock);
     return status;
 }
 

@@ -14,6 +14,8 @@
 
 enum { ROUND = 8 }; /* probes at a time, whatever the threads: the result must not depend on them */
 static const float MIN_HIT_SCORE = 0.66f; /* print scores 0.7 to 0.9, and texture seldom 0.6 */
+/* A word alone on plain ground, whose window is all of its region, may score less. */
+static const float MIN_LONE_SCORE = 0.5f, MIN_LONE_ASPECT = 1.5f;
 /* In pixels of the image. Nothing lower can be read, and halftone dots pass for such lines. */
 static const float MIN_HIT_HEIGHT = 7;
 /* The dashes of a typed rule pass for lines up to this height, and this share of the page's type.
@@ -69,13 +71,20 @@ static bool is_new(const search *s, const ocr_strip *strip)
            !detect_detail_explains(&s->detail, strip);
 }
 
+static bool is_whole_region(const search *s, const probe *p)
+{
+    return memcmp(&s->detail.regions[p->region], &p->box, sizeof p->box) == 0;
+}
+
 /* The height of the lowest sure line that a probe has newly found; infinite without any. */
 static float lowest_hit(const search *s, const probe *p)
 {
     float lowest = INFINITY;
-    for (const ocr_strip *t = p->strips.items; t < p->strips.items + p->strips.count; t++)
-        if (t->score >= MIN_HIT_SCORE && is_new(s, t))
+    for (const ocr_strip *t = p->strips.items; t < p->strips.items + p->strips.count; t++) {
+        bool lone_word = is_whole_region(s, p) && ocr_strip_aspect(t) >= MIN_LONE_ASPECT;
+        if (t->score >= (lone_word ? MIN_LONE_SCORE : MIN_HIT_SCORE) && is_new(s, t))
             lowest = fminf(lowest, ocr_strip_height(t));
+    }
     return lowest;
 }
 
@@ -105,13 +114,13 @@ static ocr_status run_round(search *s, float *budget, ocr_strips *found, ocr_err
         if (isinf(lowest) || s->settled[p.region])
             continue;
         s->settled[p.region] = true;
-        ocr_box whole = s->detail.regions[p.region];
-        if (memcmp(&whole, &p.box, sizeof whole) == 0) {
+        if (is_whole_region(s, &p)) {
             status = keep_strips(s, &p, found) ? OCR_OK : ocr_no_memory(err);
             continue;
         }
         probe *pass = &s->probes[passes++];
-        *pass = (probe){p.region, whole, fminf(AMPLE_HEIGHT / lowest, 1), pass->strips};
+        *pass = (probe){p.region, s->detail.regions[p.region], fminf(AMPLE_HEIGHT / lowest, 1),
+                        pass->strips};
     }
     s->count = passes;
     if (status == OCR_OK && passes)

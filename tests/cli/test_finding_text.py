@@ -191,3 +191,22 @@ def test_a_part_of_the_page_is_upside_down(read):
         write(page if row < 7 else slip, (30, 30 + 45 * (row % 7)), line, 26)
     page.paste(slip.rotate(180), (0, 360))
     assert [line for line in read(page).splitlines() if line] == lines
+
+
+@pytest.mark.parametrize("size", [23, 24, 26, 54, 58])
+def test_a_zero_that_is_all_of_the_image(read, size):
+    cell = Image.new("L", (3 * size, 4 * size), 255)
+    write(cell, (size, size), "0", size)
+    assert read(cell).strip() in ("0", "O")
+
+
+def test_a_punched_hole_is_no_zero(read):
+    sheet = Image.new("L", (800, 1100), 255)
+    ImageDraw.Draw(sheet).ellipse((30, 500, 54, 524), outline=0, width=2)
+    assert read(sheet) == ""
+
+
+def test_a_small_label_that_the_detector_is_unsure_of(read):
+    screen = Image.new("L", (3840, 2160), 255)
+    write(screen, (486, 1458), "River", 12)
+    assert read(screen).strip() == "River"
