@@ -20,10 +20,14 @@ static const float OUTSKIRTS = 0.42f;   /* ink wholly beyond this is a rule or a
 static const float MAX_RULE_WIDTH = 0.12f, MIN_RULE_HEIGHT = 0.85f;
 static const float MIN_CONTRAST = 45; /* grey levels: fainter ink shows through from the back */
 enum { MIN_OWN_COLUMN = 3 };          /* marks that make a column with no sure text in it */
+enum {
+    MIN_TABLE_ROW = 4
+}; /* sure strips in a row, which then may have a cell wherever another has */
 
 typedef struct {
     const page_job *job;
     lineup text;
+    float right;      /* where the sure text ends */
     ocr_strips cells; /* the ink that was found */
 } search;
 
@@ -87,10 +91,12 @@ static bool search_beside(search *s, const lineup_box *box)
 {
     const lineup_box *next = NULL, *longest = box;
     bool first = true;
+    int in_row = 0;
     for (lineup_range r = lineup_row_range(&s->text, box); r.first < r.end; r.first++) {
         const lineup_box *other = r.first;
         if (!other->sure)
             continue;
+        in_row++;
         first &= other->left >= box->left;
         if (other->right > box->right && (!next || other->left < next->left))
             next = other;
@@ -98,7 +104,8 @@ static bool search_beside(search *s, const lineup_box *box)
             other->right - other->left > longest->right - longest->left)
             longest = other;
     }
-    float left = box->left, right = box->right, height = longest->height;
+    float left = box->left, right = in_row >= MIN_TABLE_ROW ? s->right : box->right,
+          height = longest->height;
     for (lineup_range r = lineup_column_range(&s->text, box); r.first < r.end; r.first++) {
         left = r.first->sure ? fminf(left, r.first->left) : left;
         right = r.first->sure ? fmaxf(right, r.first->right) : right;
@@ -141,6 +148,9 @@ ocr_status pipeline_read_rows(page_job *job, ocr_error *err)
 {
     search s = {.job = job};
     bool done = lineup_build(&s.text, &job->strips, job->lines, job->direction);
+    s.right = -INFINITY;
+    for (size_t i = 0; done && i < s.text.count; i++)
+        s.right = s.text.boxes[i].sure ? fmaxf(s.right, s.text.boxes[i].right) : s.right;
     for (size_t i = 0; done && i < s.text.count; i++) {
         const lineup_box *box = &s.text.boxes[i];
         if (box->sure && job->strips.items[box->strip].source != OCR_STRIP_LISTING)

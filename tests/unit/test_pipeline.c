@@ -10,7 +10,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MAX_LINES = 64, MIN_SEEN = 8 /* pixels: the fake detector is blind to lower lines */ };
+enum { MAX_LINES = 80, MIN_SEEN = 8 /* pixels: the fake detector is blind to lower lines */ };
 
 /* A line that the fakes know of. */
 typedef struct {
@@ -277,6 +277,19 @@ static void a_table_keeps_its_zeros_and_dashes(void)
     ocr_page_clear(&page);
 }
 
+static void a_tables_last_column_is_searched_to_its_end(void)
+{
+    new_world(600, 700);
+    for (int row = 0; row < 15; row++) {
+        for (int column = 0; column < 4; column++)
+            draw("41.76", 20 + 110 * column, 40 + 40 * row, 20);
+        draw("7", 500, 40 + 40 * row, 20)->overlooked = row > 0;
+    }
+    ocr_page page = read_world(-1);
+    CHECK(count_of(&page, "7") == 15, "%zu cells", count_of(&page, "7"));
+    ocr_page_clear(&page);
+}
+
 static void clutter_is_dropped(void)
 {
     new_world(400, 300);
@@ -366,6 +379,7 @@ int main(void)
     the_page_turns(MARKER, MARKER, -0.95f, 0);
     the_page_turns(MARKER, PROSE, -0.95f, 180);
     a_table_keeps_its_zeros_and_dashes();
+    a_tables_last_column_is_searched_to_its_end();
     clutter_is_dropped();
     a_close_up_corrects_a_strip(0.99f, "Harbour");
     a_close_up_corrects_a_strip(0.6f, "Flarbour");
