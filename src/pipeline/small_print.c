@@ -14,8 +14,9 @@
 
 enum { ROUND = 8 }; /* probes at a time, whatever the threads: the result must not depend on them */
 static const float MIN_HIT_SCORE = 0.66f; /* print scores 0.7 to 0.9, and texture seldom 0.6 */
-/* A word alone on plain ground, whose window is all of its region, may score less. */
-static const float MIN_LONE_SCORE = 0.5f, MIN_LONE_ASPECT = 1.5f;
+/* A word alone on plain ground, whose window is all of its region, may score less. So may a page
+ * number, which has at least this share of the height of the page's type; specks have less. */
+static const float MIN_LONE_SCORE = 0.45f, MIN_WORD_ASPECT = 1.5f, MIN_TYPE_SHARE = 0.65f;
 /* In pixels of the image. Nothing lower can be read, and halftone dots pass for such lines. */
 static const float MIN_HIT_HEIGHT = 7;
 /* The dashes of a typed rule pass for lines up to this height, and this share of the page's type.
@@ -81,7 +82,10 @@ static float lowest_hit(const search *s, const probe *p)
 {
     float lowest = INFINITY;
     for (const ocr_strip *t = p->strips.items; t < p->strips.items + p->strips.count; t++) {
-        bool lone_word = is_whole_region(s, p) && ocr_strip_aspect(t) >= MIN_LONE_ASPECT;
+        float type = s->policy->type_height;
+        bool lone_word =
+            is_whole_region(s, p) && (ocr_strip_aspect(t) >= MIN_WORD_ASPECT ||
+                                      (type > 0 && ocr_strip_height(t) >= MIN_TYPE_SHARE * type));
         if (t->score >= (lone_word ? MIN_LONE_SCORE : MIN_HIT_SCORE) && is_new(s, t))
             lowest = fminf(lowest, ocr_strip_height(t));
     }

@@ -277,6 +277,18 @@ static void a_table_keeps_its_zeros_and_dashes(void)
     ocr_page_clear(&page);
 }
 
+static void a_page_number_needs_no_high_score(void)
+{
+    new_world(1700, 2200);
+    draw_prose(20, 40);
+    drawn_line *number = draw("8", 850, 2050, 36), *speck = draw("o", 1500, 2050, 16);
+    number->seen_from = speck->seen_from = 1;
+    number->strip.score = speck->strip.score = 0.55f;
+    ocr_page page = read_world(0);
+    CHECK(count_of(&page, "8") == 1 && page.line_count == 21, "%zu lines", page.line_count);
+    ocr_page_clear(&page);
+}
+
 static void a_tables_last_column_is_searched_to_its_end(void)
 {
     new_world(600, 700);
@@ -379,6 +391,7 @@ int main(void)
     the_page_turns(MARKER, MARKER, -0.95f, 0);
     the_page_turns(MARKER, PROSE, -0.95f, 180);
     a_table_keeps_its_zeros_and_dashes();
+    a_page_number_needs_no_high_score();
     a_tables_last_column_is_searched_to_its_end();
     clutter_is_dropped();
     a_close_up_corrects_a_strip(0.99f, "Harbour");
