@@ -60,7 +60,7 @@ ocr_status pipeline_read_more(page_job *job, const ocr_strips *more, ocr_error *
 bool pipeline_add_line(page_job *job, const ocr_strip *strip, ocr_line *line);
 /* Reads one strip in place of each of the job's, or none where its length is 0. The caller frees
  * the lines, also after a failure. */
-ocr_status pipeline_read_some(const page_job *job, const ocr_strip *strips, ocr_line **lines,
+ocr_status pipeline_read_some(const page_job *job, const ocr_strip *strips, ocr_line **out,
                               ocr_error *err);
 void pipeline_free_lines(const page_job *job, ocr_line *lines); /* one for each strip, or NULL */
 /* Reads such strips, and lets each that reads clearly better take the place of the job's. */
