@@ -1,5 +1,6 @@
 #include "input/formats.h"
 
+#include "base/fork_safe.h"
 #include "input/decoders.h"
 
 #include <errno.h>
@@ -80,12 +81,12 @@ static ocr_status check_head(const ocr_raster *raster, ocr_decode_options option
 /* Only when a page is wanted, so that a batch, which opens its files in turn, reads in parallel. */
 static ocr_status load(ocr_raster *raster, ocr_decode_options options, ocr_error *err)
 {
-    pthread_mutex_lock(&raster->loading);
+    ocr_fork_safe_lock(&raster->loading);
     ocr_file *file = raster->file;
     ocr_status status = ocr_file_is_large(file) ? check_head(raster, options, err) : OCR_OK;
     if (status == OCR_OK)
         status = ocr_file_load(file, err);
-    pthread_mutex_unlock(&raster->loading);
+    ocr_fork_safe_unlock(&raster->loading);
     return status;
 }
 

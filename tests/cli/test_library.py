@@ -32,7 +32,7 @@ def test_a_german_locale_changes_no_byte(host, ocr, files, german, format):
 
 @pytest.mark.skipif(bool(os.environ.get("SANITIZE")), reason="its allocator hangs after a fork")
 def test_children_read_after_a_fork(host, ocr, files):
-    assert host("fork", *files) == ocr("--json", *files, text=False).stdout * 3
+    assert host("fork", *files) == ocr("--json", *files, text=False).stdout * 40
 
 
 def test_signals_interrupt_nothing(host, ocr, files):

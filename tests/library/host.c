@@ -13,7 +13,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { THREADS = 8, FORKS = 3, MAX_FILES = 8 };
+enum { THREADS = 8, FORKS = 40, MAX_FILES = 8 };
 
 typedef struct {
     ocr_engine *engine;

@@ -1,9 +1,11 @@
 #include "input/pdf/pdf.h"
 
+#include "base/fork_safe.h"
 #include "input/decoders.h"
 #include "input/pdf/embedded.h"
 
 #include <pthread.h>
+#include <unistd.h>
 
 struct pdf_document {
     int fd, pages;
@@ -16,6 +18,7 @@ struct pdf_document {
 
     pthread_mutex_t words_lock;
     pdf_word_store words;
+    pid_t process; /* that opened it */
 };
 
 /* qpdf and poppler mend a damaged file in different ways, and must agree on what its pages are. */
@@ -51,7 +54,8 @@ ocr_status pdf_open(pdf_document **out, int fd, ocr_error *err)
         return ocr_no_memory(err);
     *pdf = (pdf_document){.fd = fd,
                           .objects_lock = PTHREAD_MUTEX_INITIALIZER,
-                          .words_lock = PTHREAD_MUTEX_INITIALIZER};
+                          .words_lock = PTHREAD_MUTEX_INITIALIZER,
+                          .process = getpid()};
     ocr_status status = count_pages(pdf, err);
     if (status)
         pdf_close(pdf);
@@ -60,11 +64,21 @@ ocr_status pdf_open(pdf_document **out, int fd, ocr_error *err)
     return status;
 }
 
+/* A fork cannot wait for poppler, so a child may find the store held by a thread that it lacks. */
+static bool lock_words(pdf_document *pdf)
+{
+    bool own = pdf->process == getpid();
+    return (own ? pthread_mutex_lock : pthread_mutex_trylock)(&pdf->words_lock) == 0;
+}
+
 void pdf_close(pdf_document *pdf)
 {
     if (!pdf)
         return;
-    pdf_word_store_clear(&pdf->words);
+    if (lock_words(pdf)) {
+        pdf_word_store_clear(&pdf->words);
+        pthread_mutex_unlock(&pdf->words_lock);
+    }
     pdf_faces_clear(&pdf->faces);
     pdf_objects_close(&pdf->objects);
     pthread_mutex_destroy(&pdf->objects_lock);
@@ -92,14 +106,14 @@ ocr_status pdf_objects_status(const pdf_document *pdf, ocr_error *err)
 
 static pdf_objects *lock_objects(pdf_document *pdf)
 {
-    pthread_mutex_lock(&pdf->objects_lock);
+    ocr_fork_safe_lock(&pdf->objects_lock);
     return &pdf->objects;
 }
 
 static void unlock_objects(pdf_document *pdf)
 {
     pdf_objects_release(&pdf->objects);
-    pthread_mutex_unlock(&pdf->objects_lock);
+    ocr_fork_safe_unlock(&pdf->objects_lock);
 }
 
 ocr_status pdf_page_content(pdf_document *pdf, int page, pdf_content *content, ocr_error *err)
@@ -120,9 +134,13 @@ ocr_status pdf_page_content(pdf_document *pdf, int page, pdf_content *content, o
 ocr_status pdf_page_words(pdf_document *pdf, const poppler_job *job, int page, pdf_words *words,
                           ocr_error *err)
 {
-    pthread_mutex_lock(&pdf->words_lock);
-    ocr_status status = pdf_word_store_take(&pdf->words, job, page, pdf->pages, words, err);
-    pthread_mutex_unlock(&pdf->words_lock);
+    bool shared = lock_words(pdf);
+    pdf_word_store own = {0};
+    ocr_status status =
+        pdf_word_store_take(shared ? &pdf->words : &own, job, page, pdf->pages, words, err);
+    if (shared)
+        pthread_mutex_unlock(&pdf->words_lock);
+    pdf_word_store_clear(&own);
     return status;
 }
 
