@@ -3,6 +3,7 @@
 #include "pipeline/job.h"
 
 #include "base/failure.h"
+#include "base/rect.h"
 #include "base/util.h"
 #include "detect/detect.h"
 #include "detect/overlap.h"
@@ -24,16 +25,12 @@ static ocr_box box_around(const ocr_strip *strip, const ocr_image *image)
 {
     float margin = MARGIN * ocr_strip_height(strip);
     ocr_quad quad = ocr_strip_quad(strip, 0, strip->length);
-    ocr_point low = quad.p[0], high = low;
-    for (int i = 1; i < 4; i++) {
-        low = (ocr_point){fminf(low.x, quad.p[i].x), fminf(low.y, quad.p[i].y)};
-        high = (ocr_point){fmaxf(high.x, quad.p[i].x), fmaxf(high.y, quad.p[i].y)};
-    }
+    ocr_rect r = rect_around(&quad);
     float right = (float)image->width - 1, bottom = (float)image->height - 1;
-    return (ocr_box){(int)OCR_CLAMP(low.x - margin, 0, right),
-                     (int)OCR_CLAMP(low.y - margin, 0, bottom),
-                     (int)OCR_CLAMP(high.x + margin, 0, right) + 1,
-                     (int)OCR_CLAMP(high.y + margin, 0, bottom) + 1};
+    return (ocr_box){(int)OCR_CLAMP(r.left - margin, 0, right),
+                     (int)OCR_CLAMP(r.top - margin, 0, bottom),
+                     (int)OCR_CLAMP(r.right + margin, 0, right) + 1,
+                     (int)OCR_CLAMP(r.bottom + margin, 0, bottom) + 1};
 }
 
 static void take_close_up(void *context, size_t index)

@@ -70,12 +70,8 @@ static ocr_status ask_detector(page_job *job, ocr_error *err)
         bool astray = is_neighbour(job->image, job->strips.items) &&
                       !is_neighbour(job->image, &row) && pipeline_is_sure(&line);
         float bar = astray ? 0 : pipeline_text_score(job->lines, 1) + MIN_GAIN;
-        if (status == OCR_OK && pipeline_text_score(&line, 1) > bar) {
-            ocr_line first = *job->lines;
-            *job->lines = line;
-            *job->strips.items = row;
-            line = first;
-        }
+        if (status == OCR_OK && pipeline_text_score(&line, 1) > bar)
+            pipeline_swap(job, 0, &row, &line);
         ocr_line_clear(&line);
     }
     ocr_strips_clear(&search.strips);
