@@ -1,0 +1,169 @@
+"""Words that teach what running text shows too seldom: rare letters and signs, and look-alikes."""
+
+import functools
+import random
+import re
+import string
+from collections import defaultdict
+
+from alphabet import ACCENTED, CYRILLIC, GREEK, MORE_SIGNS, SIGNS, VIETNAMESE
+
+from synth import tokens
+from synth.chance import chance, pick, spread
+from synth.vocabulary import LANGUAGES, PUNCTUATION, listed, phrase, upper, word
+
+BEYOND_RUSSIAN = "єїґўђљњћџѓќЄЇЂЉЊЋ"  # which prose seldom shows
+SERBIAN = "ђљњћџЂЂЂЂЉЊЊЊЋЋЏ"  # whose capitals differ from Ћ, Л and Н by little
+# Latin letters that differ from another by the form of a small mark.
+MARKED = "íìîïÍÍÎÎİÌďďťťľĺȚȘŞŤŠÅÄÁÀÉÈÖÓÜÚ"
+ACRONYMS = re.findall(r"\S+", "AI API UI ID IT IP IQ I/O CIA FBI IBM IoT KPI ROI GUI CLI MRI")
+# Each @ is a word, ^ a name, # a number and _ a space.
+SIGNED = re.findall(
+    r"\S+",
+    r"""§_# §# §§_#–# ¶_# ¶# ¶¶_#–# @_¶ №_# №_# №# #_‰ #‰ ^™ ^™ ^® ©_^ ©# @† †@ @‡ ‡_@ †_# @_·_@ #·#
+    #_×_# #_÷_# ±_# #° #_°C #¢ ₹# ₺# #_₽ #_₴ #_₫ ¥# #º #ª ‹@› @_→_@ ←_@ ↑_# ↓_# @_↔_@ @_⇒_@ ≈_# ≠_#
+    ≤_# ≥_# ★_@ ✓_@ ✗_@ ☐_@ ☑_@ @/@ @/l@ @\@ ^\^ @&@ @_|_@ [#]_[#] '# ’#s .^ @_(#) @_–_@
+    ^™ №_# [_]_^ (_)_^ @!=@ @_!=_# '@' '^?' '@'," Ctrl+^ Alt+F# Fig._#a @=#&@ @|@ ^... #–# #,_#""",
+)
+
+
+@functools.cache
+def _words_with() -> dict[str, list[str]]:
+    found, accented = defaultdict(list), set(ACCENTED + CYRILLIC + GREEK + VIETNAMESE)
+    for language in LANGUAGES:
+        for entry in listed("words", language)[:8000] + listed("records", language)[::3]:
+            for char in sorted(accented.intersection(entry)):
+                found[char.lower()[0]].append(entry)
+    return found
+
+
+def rare(language: str) -> str:
+    """Gives each accented letter and each sign its share, however seldom languages use it."""
+    own = {"el": GREEK + 2 * "ΆΈΉΊΌΎΏ", "vi": VIETNAMESE, "sr": SERBIAN}.get(language)
+    if own or word(language)[0] in CYRILLIC:
+        char = random.choice(own or CYRILLIC + 2 * BEYOND_RUSSIAN)
+        choices = _words_with().get(char.lower()) or ["a"]
+        # An accented capital, such as Ά, only ever starts a word.
+        tries = 40 if char.isupper() and chance(0.6) else 1
+        text = max(random.choices(choices, k=tries), key=lambda w: w[0] == char.lower())
+        if tries > 1 and text[0] == char.lower():
+            return text.capitalize()
+        return pick({text: 7, text.capitalize(): 2.5, upper(text): 0.5})
+    char = random.choice(
+        pick(
+            {
+                ACCENTED + SIGNS + MORE_SIGNS: 1,
+                "àâçèêëîïôùûäöüßãõñíóúåæøůąćďťňİ" + 3 * "őűăđğțïå": 0.9,
+                MARKED: 0.9,
+            }
+        )
+    )
+    if char in SIGNS + MORE_SIGNS:
+        other = tokens.integer() if chance(0.5) else word("en")
+        return random.choice([char + other, other + char, f"{char} {other}"])
+    words = _words_with().get(char.lower()[0])
+    text = random.choice(words) if words else word("en")[:3] + char.lower()[0] + word("en")[-2:]
+    if words and char.isupper() and char != "İ" and chance(0.7):
+        first = max(random.choices(words, k=30), key=lambda w: w[0] == char.lower())
+        return first.capitalize() if first[0] == char.lower() else char + first[1:].lower()
+    if char == "İ":
+        text = max((word("tr") for _ in range(30)), key=lambda w: w[0] == "i")
+        return (
+            text.replace("i", "İ").upper() if chance(0.4) else text[0].replace("i", "İ") + text[1:]
+        )
+    return text.upper() if chance(0.2) else text[0].upper() + text[1:] if chance(0.4) else text
+
+
+def twin(language: str) -> str:
+    """Words that begin with letters whose capitals differ in size alone, or in little more."""
+    text = max(
+        (word(language) for _ in range(5)), key=lambda w: sum(c in "cosuvwxzpil" for c in w[:2])
+    )
+    return pick({text: 5, text.capitalize(): 3, text.upper(): 0.5})
+
+
+def trap(language: str) -> str:
+    """Strings that a likelier one resembles, so that only their shapes tell them apart."""
+    french = max((word("fr") for _ in range(8)), key=lambda w: w[0] in "aeéiouh")
+    doubled = max((word(language) for _ in range(8)), key=lambda w: bool(re.search(r"(.)\1", w)))
+    tied = max(
+        (word(pick({"da": 3, "fr": 1})) for _ in range(12)), key=lambda w: "æ" in w or "œ" in w
+    )
+    coded = random.choice("QQQOIIBSZGDl") + pick({"": 5, ":": 1, "-": 1, ".": 1})
+    coded += tokens.digits(random.randint(1, 2))
+    initial = random.choice(["F.", "F.", "P.", "v.", "Nr.", "Rev.", "T.", "V.", "W.", "Y,"])
+    cited = pick({"": 3, tokens.integer(): 2, tokens.digits(1) + "d": 1, word("en").title(): 1})
+    label = pick({random.choice(string.ascii_uppercase): 1, word(language).upper(): 1})
+    return pick(
+        {
+            pick({"l’": 4, "l'": 1, "L’": 1}) + pick({french: 1, french.capitalize(): 1}): 2,
+            pick(PUNCTUATION).format(doubled): 2,
+            tied: 1.2,
+            random.choice([coded, coded[::-1]]): 1.2,
+            initial + cited: 1.2,
+            f"{label} ({pick({tokens.number(): 2, upper(word(language)): 1})})": 2,
+            word(language): 3,
+        }
+    )
+
+
+def ordinary(language: str) -> str:
+    """Words at about their real frequencies, from which a network can tell the language."""
+    return listed("words", language)[int(spread(1, 3000)) - 1]
+
+
+@functools.cache
+def _starting(language: str, letter: str) -> list[str]:
+    return [w for w in listed("words", language)[:20_000] if w[0] == letter and w[1:]] or [letter]
+
+
+def stems(language: str) -> str:
+    """Arial and its like draw I as l, so only the word and its neighbours tell which it is."""
+
+    def starting(letter: str) -> str:
+        words = _starting(language, letter)
+        return words[int(spread(3, len(words) + 3)) - 3]
+
+    numeral = pick({"II": 3, "III": 3, tokens.roman(): 4})
+    forms = {f"{word(language).capitalize()} {numeral}": 2.5, numeral + ".": 0.5}
+    forms |= {starting("i").capitalize(): 3, starting("l"): 2, starting("i").upper(): 0.3}
+    forms |= {random.choice(ACRONYMS): 1.5, f"({tokens.roman().lower()})": 0.4}
+    forms |= {f"{tokens.integer()} {random.choice(['l', 'lb', 'lbs', 'ml', 'dl'])}": 0.4}
+    if language == "en":
+        forms |= {random.choice(["1st", "21st", "11th", "1a", "F11", "Fl", "Cl", "l"]): 1.2}
+        forms |= {f"I {random.choice(['am', 'am a', 'do', 'can', 'see', 'was a'])}": 1.5}
+        forms |= {"I" + random.choice("'’") + random.choice(["ll", "ll", "ve", "d", "m"]): 4}
+        forms |= {"I": 1.5, "AI": 2, random.choice(["ill", "all", "will", "it'll", "All"]): 0.7}
+    elif language in ("fr", "it"):
+        forms |= {f"{ordinary(language)}. Il": 3, phrase(language): 3}
+    text = pick({"{}": 3, pick(PUNCTUATION): 1}).format(pick(forms))
+    return pick({f"{text} {ordinary(language)}": 1, f"{ordinary(language)} {text}": 1})
+
+
+@functools.cache
+def _short(language: str) -> list[str]:
+    return [w for w in listed("words", language)[:400] if len(w) < 3 and w.isalpha()] or ["a"]
+
+
+def lone(language: str) -> str:
+    """Words of one or two letters, which are easily joined to their neighbours."""
+    short = random.choices(_short(language), k=random.randint(1, 3))
+    letters = random.choices(random.choice([string.ascii_uppercase, "abcfiknsvwxyz"]), k=4)
+    number = pick({tokens.integer(): 2, f".{tokens.digits(random.randint(1, 3))}": 1})
+    forms = {" ".join(short): 4.0, " ".join(short).capitalize(): 1, f"{short[0]}.": 0.7}
+    if word(language).isascii():
+        forms |= {" ".join(letters[: random.randint(1, 4)]): 2}
+        forms |= {f"{letters[0]} {short[0]} {letters[1]}": 1.5}
+        forms |= {f"{letters[0]} {random.choice('<>=+')} {random.choice([number, letters[1]])}": 1}
+    return f"{ordinary(language)} {pick(forms)} {word(language)}"
+
+
+def signed(language: str) -> str:
+    """Signs where they belong."""
+
+    def fill(slot: re.Match[str]) -> str:
+        name = word(language).capitalize()
+        return {"@": ordinary(language), "^": name, "#": tokens.integer(), "_": " "}[slot[0]]
+
+    form = re.sub("[@^#_]", fill, random.choice(SIGNED))
+    return pick({form: 2, f"{form} {word(language)}": 1, f"{word(language)} {form}": 1})
