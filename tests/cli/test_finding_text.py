@@ -210,3 +210,10 @@ def test_a_small_label_that_the_detector_is_unsure_of(read):
     screen = Image.new("L", (3840, 2160), 255)
     write(screen, (486, 1458), "River", 12)
     assert read(screen).strip() == "River"
+
+
+def test_a_mirrored_page_is_reported_as_unread(ocr, render):
+    text = "\n".join(" ".join(WORDS[i : i + 5]) for i in range(5))
+    ImageOps.mirror(render(text)).save(data := io.BytesIO(), "PNG")
+    done = ocr("--json", "-", input=data.getvalue())
+    assert len(json.loads(done.stdout)["unread"]) >= 4 and "not read" in done.stderr
