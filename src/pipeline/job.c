@@ -102,7 +102,7 @@ void pipeline_keep(page_job *job, const bool *kept)
     job->strips.count = count;
 }
 
-ocr_status pipeline_read_overlooked(page_job *job, ocr_error *err)
+ocr_status pipeline_revisit(page_job *job, ocr_error *err)
 {
     ocr_status status = pipeline_drop_show_through(job, err);
     if (status == OCR_OK)

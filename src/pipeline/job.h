@@ -39,9 +39,9 @@ bool pipeline_agree_heights(page_job *job);
 /* Lengthens strips over the underscores at their ends. False without memory. */
 bool pipeline_extend_ends(page_job *job);
 
-/* Adds to the strips and lines what the lines that were read give away, by the steps below.
+/* Drops, corrects and adds strips by what the lines that were read give away, in the steps below.
  * A line that they replace is left empty. */
-ocr_status pipeline_read_overlooked(page_job *job, ocr_error *err);
+ocr_status pipeline_revisit(page_job *job, ocr_error *err);
 ocr_status pipeline_drop_show_through(page_job *job, ocr_error *err);
 ocr_status pipeline_read_close_ups(page_job *job, ocr_error *err);
 ocr_status pipeline_read_stray_capitals(page_job *job, ocr_error *err);

@@ -246,5 +246,5 @@ ocr_status pipeline_read_upright(page_job *job, ocr_error *err)
         atan2f(ocr_dot(job->direction, ocr_across(level)), ocr_dot(job->direction, level));
     job->page->rotation_confidence =
         fabsf(scores[0] - scores[1]) / (scores[0] + scores[1] + MIN_TURN_SCORE);
-    return status == OCR_OK && is_exact(job) ? pipeline_read_overlooked(job, err) : status;
+    return status == OCR_OK && is_exact(job) ? pipeline_revisit(job, err) : status;
 }
