@@ -2,7 +2,8 @@
 
 It is two character n-gram models in one hash table. One gives a run of letters its probability,
 whatever its case. The other does so for a word's shape, in which such a run is one symbol for its
-case and every digit is 0. src/recognize/language.c reads the table, and must split text alike.
+case and every digit is 0. The table also holds the strings that `stems` finds.
+src/recognize/language.c reads it, and must split text alike.
 """
 
 import argparse
@@ -16,14 +17,16 @@ from typing import NamedTuple
 
 import numpy as np
 import pack
+import stems
 from alphabet import MARKERS, TWINS
-from synth import texts, tokens
+from synth import texts, tokens, vocabulary
 
 MAGIC = b"ngrams\0\1"
 ORDER, MAX_PROBES, LOAD = 6, 16, 0.8
 COST_STEPS = 12  # in a nat
 MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
-LETTERS, SHAPES = 1, 2  # the seeds of the hashes
+LETTERS, SHAPES, STEMS = 1, 2, 3  # the seeds of the hashes
+STEM_MARK = 0xF8  # in the byte of an n-gram's cost of backing off, which is never so high
 BEGIN, END = "\2", "\3"
 ENTRIES = {LETTERS: 330_000, SHAPES: 12_000}
 ENGLISH_SHARE = 0.4
@@ -68,16 +71,20 @@ def _ranked(language: str) -> dict[str, float]:
     for rank, word in enumerate(pack.read("texts")["words"][language].split("\n")):
         words[word] = weight = 1 / (rank + 10)
         if "\u0370" < word[:1] < "\u0500":
-            words |= {word.capitalize(): weight / 6, texts.upper(word): weight / 15}
+            words |= {word.capitalize(): weight / 6, vocabulary.upper(word): weight / 15}
     return words
+
+
+def language_shares() -> dict[str, float]:
+    others = {code: share**0.5 for code, share in vocabulary.LANGUAGES.items() if code != "en"}
+    shares = {code: (1 - ENGLISH_SHARE) * x / sum(others.values()) for code, x in others.items()}
+    return shares | {"en": ENGLISH_SHARE}
 
 
 def sources(samples: int) -> Iterator[tuple[Mapping[str, float], float, float]]:
     """Words with their weights, and the source's share of the letters and of the shapes."""
     material = pack.read("texts")
-    others = {code: share**0.5 for code, share in texts.LANGUAGES.items() if code != "en"}
-    shares = {code: (1 - ENGLISH_SHARE) * x / sum(others.values()) for code, x in others.items()}
-    for language, share in (shares | {"en": ENGLISH_SHARE}).items():
+    for language, share in language_shares().items():
         yield _ranked(language), 0.7 * share, 0
         yield _running(material["prose"][language]), 0.1 * share, 0.4 * share
         yield _running(material["records"][language]), 0.1 * share, 0.1 * share
@@ -85,7 +92,8 @@ def sources(samples: int) -> Iterator[tuple[Mapping[str, float], float, float]]:
     yield dict.fromkeys(tokens.SUFFIXES, 1), 0.002, 0  # of file names, which no word list has
     random.seed(0)
     for mix, share in (texts.GENERAL, 0.2), (texts.RECEIPT, 0.2), (texts.SCREEN, 0.05):
-        drawn = (texts.sample(random.randint(1, 30), mix) for _ in range(samples))
+        natural = {kind: weight for kind, weight in mix.items() if kind not in ("stems", "lone")}
+        drawn = (texts.sample(random.randint(1, 30), natural) for _ in range(samples))
         yield _running(" ".join(drawn)), 0.15 * share, share
 
 
@@ -169,11 +177,23 @@ def entries(orders: list[Grams], size: int) -> Iterator[tuple[int, int]]:
         )
 
 
-def table(streams: Mapping[int, Mapping[str, float]]) -> bytes:
-    """Open addressing. A slot holds 16 bits of the hash, which are never 0, above the two bytes."""
-    found = [
-        e for seed, words in streams.items() for e in entries(count(words, seed), ENTRIES[seed])
-    ]
+def stem_entry(mistake: str, cost: float, word: str) -> tuple[int, int]:
+    """Beside the mark is a bit for each stem of the word, the first lowest, which is set for I."""
+    key = STEMS
+    for char in mistake:
+        key = (key ^ key >> 32 ^ ord(char)) * int(MULTIPLIER) % 2**64
+    bits = sum((char == "I") << i for i, char in enumerate(c for c in word if c in "Il"))
+    return key, round(COST_STEPS * cost) | (STEM_MARK | bits) << 8
+
+
+def table(
+    streams: Mapping[int, Mapping[str, float]], mistakes: Mapping[str, tuple[float, str]]
+) -> bytes:
+    """Open addressing. A slot holds 16 bits of the hash, which are never 0, above the two bytes.
+    A few of the last entries find no slot."""
+    found = [stem_entry(mistake, *fix) for mistake, fix in mistakes.items()]
+    for seed, words in streams.items():
+        found += entries(count(words, seed), ENTRIES[seed])
     homes = int(len(found) / LOAD)
     slots = [0] * (homes + MAX_PROBES)
     for key, value in found:
@@ -190,7 +210,8 @@ def main() -> None:
     parser.add_argument("out", type=Path)
     parser.add_argument("--samples", type=int, default=30_000, help="drawn lines of each kind")
     args = parser.parse_args()
-    args.out.write_bytes(table(gather(sources(args.samples))))
+    mistakes = stems.mistakes(stems.probabilities(language_shares()))
+    args.out.write_bytes(table(gather(sources(args.samples)), mistakes))
 
 
 if __name__ == "__main__":

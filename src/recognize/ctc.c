@@ -4,8 +4,6 @@
 
 /* A blank this likely needs no look at the other classes. */
 static const float SURE = 0.98f;
-/* Less likely classes cannot change a word's spelling. */
-static const float MIN_RIVAL = 2e-4f;
 
 enum { BLOCK = 32 }; /* classes that are passed over together */
 
@@ -71,9 +69,9 @@ OCR_WIDE void recognize_summarize(const recognize_scores *scores, recognize_fram
     for (size_t t = 0; t < scores->frames; t++) {
         row r = row_at(scores, t);
         frames[t] = (recognize_frame){.blank = probability_in(&r, 0)};
-        float left = 1 - frames[t].blank, least = MIN_RIVAL / r.scale;
+        float left = 1 - frames[t].blank, least = RECOGNIZE_MIN_RIVAL / r.scale;
         least = scores->kind == MODEL_SOFTMAX ? least : logf(least) + r.shift;
-        for (size_t c = 1; c < scores->classes && left >= MIN_RIVAL; c++) {
+        for (size_t c = 1; c < scores->classes && left >= RECOGNIZE_MIN_RIVAL; c++) {
             while (c % BLOCK == 0 && c + BLOCK < scores->classes && !any_from(r.values + c, least))
                 c += BLOCK;
             if (r.values[c] < least || !is_allowed(&r, c))

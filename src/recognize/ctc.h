@@ -7,6 +7,8 @@
 #include <math.h>
 
 enum { RECOGNIZE_RIVALS = 4 };
+/* Less likely classes cannot change a word's spelling. */
+#define RECOGNIZE_MIN_RIVAL 2e-4f
 
 typedef struct {
     uint32_t class;

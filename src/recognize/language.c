@@ -1,5 +1,6 @@
 /* A run of letters is scored whatever its case. So is each word's shape, in which such a run is one
- * symbol for its case and every digit is 0. Both are back-off models in one hash table. */
+ * symbol for its case and every digit is 0. Both are back-off models in one hash table, which also
+ * lists words with I and l mixed up. */
 #include "recognize/language.h"
 
 #include "base/util.h"
@@ -8,8 +9,8 @@
 #include <string.h>
 #include <utf8proc.h>
 
-enum { ORDER = 6, COST_STEPS = 12 /* in a nat */, BACKOFF_ZERO = 64 };
-enum { LETTERS = 1, SHAPES = 2 }; /* the seeds of the hashes */
+enum { ORDER = 6, COST_STEPS = 12 /* in a nat */, BACKOFF_ZERO = 64, STEM_MARK = 0xf8 };
+enum { LETTERS = 1, SHAPES = 2, STEMS = 3 }; /* the seeds of the hashes */
 enum { BEGIN = 2, END = 3 };
 static const uint64_t MULTIPLIER = 0x9E3779B97F4A7C15;
 
@@ -43,6 +44,11 @@ static const uint8_t *find(model_file table, uint64_t hash)
     return NULL;
 }
 
+static uint64_t hashed(uint64_t hash, uint32_t symbol)
+{
+    return (hash ^ hash >> 32 ^ symbol) * MULTIPLIER;
+}
+
 static void add(stream *s, uint32_t symbol)
 {
     memmove(s->history + 1, s->history, (ORDER - 1) * sizeof *s->history);
@@ -51,7 +57,7 @@ static void add(stream *s, uint32_t symbol)
     int cost = (int)(UNKNOWN_COST * COST_STEPS), alone = cost, backoffs[ORDER] = {0};
     size_t found = 0;
     for (uint64_t hash = s->seed; found < OCR_MIN(s->length, ORDER); found++) {
-        hash = (hash ^ hash >> 32 ^ s->history[found]) * MULTIPLIER;
+        hash = hashed(hash, s->history[found]);
         const uint8_t *slot = find(s->table, hash);
         if (!slot)
             break;
@@ -119,4 +125,15 @@ float language_score(model_file table, const uint32_t *text, size_t length)
         cost += SHAPE_WEIGHT * end(&shape) + SEPARATOR_COST;
     }
     return -cost;
+}
+
+language_stems language_stems_of(model_file table, const uint32_t *word, size_t length)
+{
+    uint64_t hash = STEMS;
+    for (size_t i = 0; i < length; i++)
+        hash = hashed(hash, word[i]);
+    const uint8_t *slot = find(table, hash);
+    if (!slot || slot[1] < STEM_MARK)
+        return (language_stems){0};
+    return (language_stems){(float)slot[0] / COST_STEPS, slot[1] - STEM_MARK};
 }

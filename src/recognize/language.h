@@ -7,4 +7,12 @@
 /* What to add to the log of a network's probability for words with single spaces between them. */
 float language_score(model_file table, const uint32_t *text, size_t length);
 
+typedef struct {
+    float evidence;    /* in nats; 0 for none */
+    unsigned capitals; /* a bit for each I or l, the first lowest, which is set for I */
+} language_stems;
+
+/* The common word that a string is with I and l mixed up, as `lowa` is Iowa. */
+language_stems language_stems_of(model_file table, const uint32_t *word, size_t length);
+
 #endif

@@ -6,6 +6,7 @@
 #include "recognize/pass.h"
 #include "recognize/revise.h"
 #include "recognize/scripts.h"
+#include "recognize/stems.h"
 #include "recognize/swift.h"
 
 #include <stdlib.h>
@@ -59,6 +60,8 @@ static ocr_status make_line(const recognizer *r, recognize_reading *reading, ocr
         return ocr_no_memory(err);
     if (r->allow)
         recognize_keep_allowed(r->model, r->allow, reading);
+    else
+        recognize_settle_stems(r->model, reading);
     remove_cjk_spaces(r->model, reading);
     ocr_status status = recognize_words(r->model, reading, line, err);
     return status ? status : recognize_reorder(line, err);

@@ -3,6 +3,7 @@ import math
 import language
 import numpy as np
 import pytest
+import stems
 
 WORDS = {"harbour": 0.3, "barber": 0.1, "hour": 0.2, "our": 0.4, "rub": 1e-6}
 
@@ -42,3 +43,17 @@ def test_what_may_follow_a_context_sums_to_one_however_much_is_pruned(size, cont
     table = dict(language.entries(language.count(WORDS, language.LETTERS), size))
     after = [probability(table, language.BEGIN + context + c) for c in "abehoru" + language.END]
     assert np.sum(after) == pytest.approx(1, abs=0.1)
+
+
+def test_only_the_far_rarer_of_two_lookalikes_is_a_mistake():
+    found = stems.mistakes({"I've": 1e-3, "Il": 1e-3, "II": 5e-4, "It": 1e-2, "lt": 1e-5})
+    assert {mistake: word for mistake, (_, word) in found.items()} == {
+        "l've": "I've",
+        "ll": "Il",
+        "lt": "It",
+    }
+    assert found["lt"][0] < found["l've"][0]
+
+
+def test_stems_are_settled_in_each_part_of_a_name():
+    assert list(stems.tokens_of("getAPI, I’ll 'go'")) == ["get", "API", "I'll", "go"]

@@ -2,11 +2,13 @@
 #include "base/utf8.h"
 #include "base/util.h"
 #include "check.h"
+#include "model/folder.h"
 #include "recognize/allow.h"
 #include "recognize/hex.h"
 #include "recognize/minus.h"
 #include "recognize/mrz.h"
 #include "recognize/spelling.h"
+#include "recognize/stems.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -15,7 +17,7 @@
 enum { MAX_CLASSES = 256, MAX_GLYPHS = 80 };
 
 static const char32_t ALPHABET[] =
-    U" 0123456789.,:$-/abcdefghijklmnopqrstuvwxyzABCDEHIKMOPSTXäéïốờőđ"
+    U" 0123456789.,:$-/'abcdefghijklmnopqrstuvwxyzABCDEHIKMOPSTVXäéïốờőđ"
     U"бвгдзийклмнптыяΠΩΔαεικλνςτάέί";
 static const char32_t TWINS[] = U"aаeеoоpрcсyуxхiіïїAАBВMМOОCСPРTТHНΠПoοKΚTΤAΑ";
 
@@ -78,6 +80,8 @@ static void expect(const char *text, const char *around, const char *allowed, co
     CHECK(spelling_apply(&model, &reading, &page), "no memory");
     if (allowed)
         recognize_keep_allowed(&model, allowed, &reading);
+    else
+        recognize_settle_stems(&model, &reading);
     ocr_line line;
     CHECK(recognize_words(&model, &reading, &line, NULL) == OCR_OK, "no memory");
     const char *found = line.text ? line.text : "";
@@ -128,6 +132,18 @@ static void other_words_are_left_out(void)
     expect("café", "", "acef", "cafe");
     expect("cop", ENGLISH, "сор", "сор");
     CHECK(recognize_reads_any(&model, "Р") && !recognize_reads_any(&model, "中 "), "any");
+}
+
+static void a_common_word_settles_its_stems(void)
+{
+    model.language = model_builtin_file("language.bin");
+    expect("l|I've said l|I'l|Il go", ENGLISH, NULL, "I've said I'll go");
+    expect("to l|Iowa, VIl|Il|I", ENGLISH, NULL, "to Iowa, VIII");
+    expect("a I|laptop, getAPl|I", ENGLISH, NULL, "a laptop, getAPI");
+    /* The network is sure, or the word is as good as any. */
+    expect("test 1 -lt 2, ln -s", ENGLISH, NULL, "test 1 -lt 2, ln -s");
+    expect("I|ll|I a l|Ia l|I'eau", ENGLISH, NULL, "Il a la l'eau");
+    model.language = (model_file){0};
 }
 
 static void expect_mended(void (*mend)(char *), const char *read, const char *expected)
@@ -181,6 +197,7 @@ int main(void)
     words_keep_one_script();
     stray_letters_are_respelt();
     other_words_are_left_out();
+    a_common_word_settles_its_stems();
     a_passport_has_letters_and_digits_in_their_places();
     hexadecimal_numbers_have_no_other_letters();
     a_dash_before_an_amount_is_a_minus();
