@@ -228,8 +228,8 @@ ocr_status layout_grid(const ocr_page *page, layout_cell **cells, size_t *count,
     layout_sheet sheet = {.pieces = calloc(page->line_count + 1, sizeof *sheet.pieces)};
     float *values = calloc(page->line_count + 1, sizeof *values);
     bool done = g.cells && g.placings && sheet.pieces && values;
-    for (int turns = 0; done && turns < LAYOUT_SHEETS; turns++)
-        done = layout_take_sheet(page, turns, &sheet) && add_sheet(&g, &sheet, values);
+    for (int index = 0; done && index < LAYOUT_SHEETS; index++)
+        done = layout_take_sheet(page, index, &sheet) && add_sheet(&g, &sheet, values);
     free(g.placings);
     free(sheet.pieces);
     free(values);

@@ -18,11 +18,11 @@ static bool mend_lines(ocr_page *page, bool by_rows)
     return done;
 }
 
-static bool read_sheet(layout_sheet *sheet, int turns, bool by_rows, layout_reading *out)
+static bool read_sheet(layout_sheet *sheet, int index, bool by_rows, layout_reading *out)
 {
     layout_drawing drawing = {0};
-    out->upright = turns == 0;
-    bool done = layout_take_sheet(out->page, turns, sheet);
+    out->upright = index == 0;
+    bool done = layout_take_sheet(out->page, index, sheet);
     if (done && sheet->count > 0)
         done = layout_take_drawing(out->page, sheet, &drawing) &&
                layout_read_sheet(sheet, &drawing, by_rows, out) &&
@@ -61,8 +61,8 @@ ocr_status layout_page(ocr_page *page, const layout_options *options, ocr_error 
                           .pieces = calloc(page->line_count, sizeof *out.pieces),
                           .blocks = calloc(page->line_count, sizeof *out.blocks)};
     bool done = sheet.pieces && out.pieces && out.blocks;
-    for (int turns = 0; done && turns < LAYOUT_SHEETS; turns++)
-        done = read_sheet(&sheet, turns, options->by_rows, &out);
+    for (int index = 0; done && index < LAYOUT_SHEETS; index++)
+        done = read_sheet(&sheet, index, options->by_rows, &out);
     page->blocks = out.blocks;
     page->block_count = out.block_count;
     done = done && put_lines_in_order(page, &out);

@@ -11,6 +11,11 @@
 static const float MAX_SLANT = 1.7f;
 /* A steeper line is a stamp or a sign, not the paper's doing. */
 static const float MAX_CURL = 0.15f;
+/* In radians, 10 degrees: a line that crosses another at less is a second reading of it. */
+static const float MIN_OVERPRINT_ANGLE = 0.175f;
+/* In its own heights. The detector ends a pale line where it runs under the body. */
+static const float OVERPRINT_REACH = 1;
+enum { MAX_SLANTED = 50 }; /* lines that are held against all others */
 /* In text heights: the lines that tell how the paper bends at a place. */
 static const float CURL_REACH = 5;
 
@@ -56,17 +61,58 @@ layout_box layout_measure(const layout_frame *frame, const ocr_quad *quad)
     return (layout_box){centre.x - half, centre.x + half, centre.y, fmaxf(height, 1)};
 }
 
-static layout_frame frame_of(const ocr_page *page, int turns)
+/* Turned by an angle from the upright page. */
+static layout_frame frame_of(const ocr_page *page, float angle)
 {
-    float angle = page->skew + (float)(90 * turns - page->rotation) * OCR_PI / 180;
+    angle += page->skew - (float)page->rotation * OCR_PI / 180;
     ocr_point along = {cosf(angle), sinf(angle)};
     const ocr_image *image = &page->image;
     bool known = image->dpi_x > 0 && image->dpi_y > 0;
     return (layout_frame){along, ocr_across(along), known ? image->dpi_x / image->dpi_y : 1};
 }
 
-static int turns_of(const layout_frame *upright, const ocr_line *line)
+static float angle_of(const layout_frame *frame, const ocr_quad *quad)
 {
+    ocr_point axis = axis_of(frame, quad);
+    return atan2f(axis.y, axis.x);
+}
+
+/* Whether the first line, or what it would reach, runs from one side of the second's axis to the
+ * other. */
+static bool straddles(const ocr_quad *a, const ocr_quad *b, float reach)
+{
+    ocr_point along = ocr_minus(a->p[1], a->p[0]), down = ocr_across(ocr_minus(b->p[1], b->p[0]));
+    ocr_point offset = ocr_minus(ocr_step(a->p[0], ocr_minus(a->p[2], a->p[0]), 0.5f),
+                                 ocr_step(b->p[0], ocr_minus(b->p[2], b->p[0]), 0.5f));
+    float half = 0.5f + reach / ocr_distance(a->p[0], a->p[1]);
+    return fabsf(ocr_dot(offset, down)) < half * fabsf(ocr_dot(along, down));
+}
+
+/* The angle of a watermark or stamp, which runs straight across a line of the body; else 0. */
+static float overprint_angle(const ocr_page *page, const layout_frame *upright)
+{
+    const ocr_line *end = page->lines + page->line_count;
+    size_t tried = 0;
+    for (const ocr_line *line = page->lines; line < end && tried < MAX_SLANTED; line++) {
+        float angle = angle_of(upright, &line->quad);
+        if (fabsf(angle) < MIN_OVERPRINT_ANGLE || fabsf(angle) > atanf(MAX_SLANT) ||
+            fabsf(angle - angle_of(upright, &line->words->quad)) > MIN_OVERPRINT_ANGLE / 2)
+            continue;
+        tried++;
+        float reach = OVERPRINT_REACH * ocr_distance(line->quad.p[0], line->quad.p[3]);
+        for (const ocr_line *other = page->lines; other < end; other++)
+            if (straddles(&line->quad, &other->quad, reach) &&
+                straddles(&other->quad, &line->quad, 0) &&
+                fabsf(angle_of(upright, &other->quad)) < MIN_OVERPRINT_ANGLE / 2)
+                return angle;
+    }
+    return 0;
+}
+
+static int sheet_of(const layout_frame *upright, float overprint, const ocr_line *line)
+{
+    if (overprint != 0 && fabsf(angle_of(upright, &line->quad) - overprint) < fabsf(overprint) / 2)
+        return LAYOUT_OVERPRINT;
     ocr_point axis = axis_of(upright, &line->quad);
     if (MAX_SLANT * fabsf(axis.x) >= fabsf(axis.y))
         return axis.x >= 0 ? 0 : 2;
@@ -175,10 +221,11 @@ ocr_quad layout_quad_of(const layout_sheet *sheet, ocr_rect r)
     return quad;
 }
 
-bool layout_take_sheet(const ocr_page *page, int turns, layout_sheet *sheet)
+bool layout_take_sheet(const ocr_page *page, int index, layout_sheet *sheet)
 {
     layout_frame upright = frame_of(page, 0), *frame = &sheet->frame;
-    *frame = frame_of(page, turns);
+    float overprint = overprint_angle(page, &upright);
+    *frame = frame_of(page, index == LAYOUT_OVERPRINT ? overprint : (float)index * OCR_PI / 2);
     if (layout_runs_leftward(page->lines, page->line_count))
         frame->along = (ocr_point){-frame->along.x, -frame->along.y};
 
@@ -187,7 +234,7 @@ bool layout_take_sheet(const ocr_page *page, int turns, layout_sheet *sheet)
     sheet->count = 0;
     for (size_t i = 0; i < page->line_count; i++) {
         const ocr_line *line = &page->lines[i];
-        if (turns_of(&upright, line) != turns || line->row == LAYOUT_ADOPTED)
+        if (sheet_of(&upright, overprint, line) != index || line->row == LAYOUT_ADOPTED)
             continue;
         ocr_point axis = axis_of(frame, &line->quad);
         sheet->pieces[sheet->count++] = (layout_piece){

@@ -92,13 +92,13 @@ typedef struct {
     ocr_font body;
 } layout_sheet;
 
-enum { LAYOUT_SHEETS = 4 };
+/* Four sheets are turned by quarters from the upright page. The last has a watermark or stamp. */
+enum { LAYOUT_OVERPRINT = 4, LAYOUT_SHEETS };
 /* As a line's row: it runs sideways, but was read with an upright table or figure. */
 enum { LAYOUT_ADOPTED = -1 };
 
-/* Fills the sheet of the lines that are turned by `turns` quarters from the upright page. Its
- * `pieces` must have room for all lines. */
-bool layout_take_sheet(const ocr_page *page, int turns, layout_sheet *sheet);
+/* Fills one of them. Its `pieces` must have room for all lines. */
+bool layout_take_sheet(const ocr_page *page, int index, layout_sheet *sheet);
 /* Whether the line runs another way than the sheet. */
 bool layout_turns_from(const layout_sheet *sheet, const ocr_line *line);
 

@@ -298,6 +298,18 @@ static void test_label_up_the_margin(void)
     CHECK(strcmp(found, "a/b/c/d|e/f/g/h|X") == 0, "%s", found);
 }
 
+static void test_watermark_across_the_body(void)
+{
+    for (int i = 0; i < 2; i++) {
+        char found[64];
+        ocr_page page = make_page(TWO_COLUMNS, (setting){0});
+        setting slanted = {.skew = i ? 0.25f : 0.8f};
+        page.lines[page.line_count++] = make_line(&slanted, 0, "WATERMARK DRAFT", 0, 15);
+        outline(&page, found);
+        CHECK(strcmp(found, "a/b/c/d|e/f/g/h|W") == 0, "%s", found);
+    }
+}
+
 static void test_grid_keeps_monospaced_text(void)
 {
     static const char *const drawings[] = {
@@ -377,6 +389,7 @@ int main(void)
     test_rows();
     test_blocks();
     test_label_up_the_margin();
+    test_watermark_across_the_body();
     test_grid_keeps_monospaced_text();
     test_many_parts();
     test_nothing_is_lost();
