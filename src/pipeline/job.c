@@ -75,14 +75,19 @@ void pipeline_swap(page_job *job, size_t index, const ocr_strip *strip, ocr_line
     *line = old;
 }
 
-ocr_status pipeline_read_rivals(page_job *job, const ocr_strip *rivals, ocr_error *err)
+bool pipeline_is_better(const ocr_line *rival, const ocr_line *line)
 {
     static const float MIN_GAIN = 0.5f; /* a little more than one sure character is worth */
+    return rival->word_count > 0 &&
+           pipeline_text_worth(rival) > pipeline_text_worth(line) + MIN_GAIN;
+}
+
+ocr_status pipeline_read_rivals(page_job *job, const ocr_strip *rivals, ocr_error *err)
+{
     ocr_line *lines;
     ocr_status status = pipeline_read_some(job, rivals, &lines, err);
     for (size_t i = 0; status == OCR_OK && i < job->strips.count; i++)
-        if (lines[i].word_count > 0 &&
-            pipeline_text_worth(&lines[i]) > pipeline_text_worth(&job->lines[i]) + MIN_GAIN)
+        if (pipeline_is_better(&lines[i], &job->lines[i]))
             pipeline_swap(job, i, &rivals[i], &lines[i]);
     pipeline_free_lines(job, lines);
     return status;
@@ -105,6 +110,8 @@ void pipeline_keep(page_job *job, const bool *kept)
 ocr_status pipeline_revisit(page_job *job, ocr_error *err)
 {
     ocr_status status = pipeline_drop_show_through(job, err);
+    if (status == OCR_OK)
+        status = pipeline_read_under_colour(job, err);
     if (status == OCR_OK)
         status = pipeline_read_close_ups(job, err);
     if (status == OCR_OK)

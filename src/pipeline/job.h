@@ -43,6 +43,7 @@ bool pipeline_extend_ends(page_job *job);
  * A line that they replace is left empty. */
 ocr_status pipeline_revisit(page_job *job, ocr_error *err);
 ocr_status pipeline_drop_show_through(page_job *job, ocr_error *err);
+ocr_status pipeline_read_under_colour(page_job *job, ocr_error *err);
 ocr_status pipeline_read_close_ups(page_job *job, ocr_error *err);
 ocr_status pipeline_read_stray_capitals(page_job *job, ocr_error *err);
 ocr_status pipeline_read_listings(page_job *job, ocr_error *err);
@@ -63,7 +64,9 @@ bool pipeline_add_line(page_job *job, const ocr_strip *strip, ocr_line *line);
 ocr_status pipeline_read_some(const page_job *job, const ocr_strip *strips, ocr_line **out,
                               ocr_error *err);
 void pipeline_free_lines(const page_job *job, ocr_line *lines); /* one for each strip, or NULL */
-/* Reads such strips, and lets each that reads clearly better take the place of the job's. */
+/* Whether a rival reading is clearly worth more. */
+bool pipeline_is_better(const ocr_line *rival, const ocr_line *line);
+/* Reads such strips, and lets each that is better take the place of the job's. */
 ocr_status pipeline_read_rivals(page_job *job, const ocr_strip *rivals, ocr_error *err);
 /* Puts another strip and its reading in the place of one, whose reading `line` gets. */
 void pipeline_swap(page_job *job, size_t index, const ocr_strip *strip, ocr_line *line);

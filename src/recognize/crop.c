@@ -48,6 +48,7 @@ crop_geometry crop_geometry_part(const model_recognizer *recognizer, const crop_
     part.step *= columns / (float)part.width;
     part.from = whole->from + whole->step * (float)first;
     part.blur = whole->blur;
+    part.colourless = whole->colourless;
     return part;
 }
 
@@ -60,6 +61,7 @@ typedef struct {
     const ocr_image *image;
     int shrink; /* image pixels for each of the plane's, on either side */
     int passes; /* of the filter 1 2 1, each of which adds a variance of 1/2 */
+    bool colourless;
     ocr_colour ground;
     bool sampled; /* the ground is known; most crops of a grey image never need it */
     model_channel mixes[3];
@@ -71,6 +73,11 @@ typedef struct {
 static bool is_inside(const ocr_image *image, ocr_point p)
 {
     return p.x >= 0 && p.y >= 0 && p.x < (float)image->width && p.y < (float)image->height;
+}
+
+static uint8_t brightest(const uint8_t rgb[3])
+{
+    return OCR_MAX(rgb[0], OCR_MAX(rgb[1], rgb[2]));
 }
 
 /* Finds the background of a line and, if wanted, the weights of the grey that keeps its contrast.
@@ -98,6 +105,8 @@ static void sample_colours(source *s, const crop_geometry *frame, float *weights
         }
     }
     s->ground = ocr_colour_median(colours, count);
+    if (s->colourless)
+        memset(s->ground.value, brightest(s->ground.value), sizeof s->ground.value);
     s->sampled = true;
     if (weights)
         ocr_colour_contrast(edges, edge_count, weights);
@@ -128,6 +137,9 @@ static void convert_row(const source *s, const model_channel *mix, int y, int le
     if (s->image->channels == 1)
         for (int x = 0; x < count; x++)
             out[x] = (float)in[x] * (r + g + b) + bias;
+    else if (s->colourless)
+        for (int x = 0; x < count; x++, in += 3)
+            out[x] = (float)brightest(in) * (r + g + b) + bias;
     else
         for (int x = 0; x < count; x++, in += 3)
             out[x] = (float)in[0] * r + (float)in[1] * g + (float)in[2] * b + bias;
@@ -240,12 +252,15 @@ bool recognize_crop(const model_recognizer *recognizer, const nn_kernels *kernel
                     const ocr_image *image, const crop_geometry *frame, float *out)
 {
     float row_step = ocr_strip_height(frame->strip) * frame->margin / (float)recognizer->height;
-    source s = {.image = image, .shrink = OCR_MAX(1, (int)(row_step + 0.5f))};
+    source s = {.image = image,
+                .shrink = OCR_MAX(1, (int)(row_step + 0.5f)),
+                .colourless = frame->colourless};
     float deviation = frame->blur * ocr_strip_height(frame->strip) / (float)s.shrink;
     s.passes = (int)(2 * deviation * deviation + 0.5f);
     for (int c = 0; c < recognizer->pixels.channels; c++)
         s.mixes[c] = model_channel_of(&recognizer->pixels, c);
-    if (recognizer->pixels.standardize && recognizer->pixels.channels == 1 && image->channels > 1)
+    if (recognizer->pixels.standardize && recognizer->pixels.channels == 1 && image->channels > 1 &&
+        !s.colourless)
         sample_colours(&s, frame, s.mixes->weights);
     bool done = true;
     for (int first = 0; done && first < frame->width; first += CHUNK)

@@ -10,10 +10,11 @@
 typedef struct {
     const ocr_strip *strip;
     float from, step;
-    float margin; /* the crop's height over the line's */
-    int width;    /* the columns that show the strip */
-    int stride;   /* the input's width, with any padding */
-    float blur;   /* the deviation of a Gaussian that smooths it first, in line heights */
+    float margin;    /* the crop's height over the line's */
+    int width;       /* the columns that show the strip */
+    int stride;      /* the input's width, with any padding */
+    float blur;      /* the deviation of a Gaussian that smooths it first, in line heights */
+    bool colourless; /* it shows each pixel's brightest channel, in which coloured ink is pale */
 } crop_geometry;
 
 /* The whole strip, with a margin at either end. */

@@ -93,6 +93,7 @@ ocr_status recognize_lines(recognizer *r, const ocr_image *image, const ocr_stri
     bool ready = j.readings && j.group_ends;
     for (size_t i = 0; ready && i < count; i++) {
         crop_geometry crop = crop_geometry_of(r->model, &strips[i]);
+        crop.colourless = r->colourless;
         j.readings[i].crop = r->mirrored ? crop_geometry_mirrored(crop) : crop;
     }
     ocr_status status =

@@ -15,6 +15,7 @@ typedef struct {
     const bool *classes;             /* those that the network may answer with; NULL for all */
     bool best;                       /* the large network reads every line */
     bool mirrored;                   /* each strip is read from its end to its start */
+    bool colourless;                 /* as for a crop */
     int (*cancelled)(void *context); /* may be NULL; asked before each group of lines */
     void *cancel_context;
     spelling_evidence evidence; /* from all lines so far; zeros at first */

@@ -217,3 +217,12 @@ def test_a_mirrored_page_is_reported_as_unread(ocr, render):
     ImageOps.mirror(render(text)).save(data := io.BytesIO(), "PNG")
     done = ocr("--json", "-", input=data.getvalue())
     assert len(json.loads(done.stdout)["unread"]) >= 4 and "not read" in done.stderr
+
+
+@pytest.mark.parametrize("colour", [(220, 40, 40), (30, 50, 210)])
+def test_print_under_a_coloured_stamp(read, render, colour):
+    page = render(text := "\n".join(" ".join(WORDS[i : i + 5]) for i in range(5)), 24)
+    stamp = Image.new("RGB", page.size, "white")
+    for radius in range(20, 100, 16):
+        ImageDraw.Draw(stamp).circle((page.width / 2, page.height / 2), radius, None, colour, 6)
+    assert read(ImageChops.multiply(page.convert("RGB"), stamp)).split() == text.split()
