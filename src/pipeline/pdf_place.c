@@ -11,6 +11,9 @@ static const float MAX_MISS = 1.5f; /* between a word and its span, whose widths
  * one. */
 static const float INVISIBLE_COST = 0.1f, SAME_START_COST = -0.5f, CLOSE_COST = 0.5f;
 static const float SAME_START = 0.1f; /* pixels */
+/* The words of a level or upright span have boxes with the same two edges. That tells them from the
+ * letters of a diagonal watermark, each of which is a word with a box like theirs. */
+static const float OTHER_EDGES_COST = 0.6f;
 /* A crowded row is searched no further than this. */
 enum { MAX_CANDIDATES = 4096 };
 
@@ -21,6 +24,7 @@ typedef struct {
     int slope;
     float place;
     size_t span;
+    ocr_rect longest; /* of its words, where that is known; else empty */
 } entry;
 
 static int by_place(const void *a, const void *b)
@@ -39,10 +43,10 @@ static bool runs_sideways(const pdf_span *span)
 static entry entry_of(const pdf_span *span, size_t index)
 {
     if (pdf_is_diagonal(span))
-        return (entry){DIAGONAL, 0, index};
+        return (entry){DIAGONAL, .span = index};
     ocr_point middle = ocr_step(span->origin, span->along, (span->from + span->to) / 2);
-    return runs_sideways(span) ? (entry){LEVEL, middle.y, index}
-                               : (entry){UPRIGHT, middle.x, index};
+    return runs_sideways(span) ? (entry){LEVEL, middle.y, .span = index}
+                               : (entry){UPRIGHT, middle.x, .span = index};
 }
 
 /* The box follows an axis even where the text does not, so its sides cut the baseline. */
@@ -78,7 +82,18 @@ static float mismatch(pdf_span *span, ocr_rect box)
            (fabsf(from - span->from) < SAME_START ? SAME_START_COST : 0);
 }
 
-/* The count of the entries, if no span fits. Sets *may_show if a visible one is close. */
+static float edges_cost(const entry *e, ocr_rect box)
+{
+    if (e->slope == DIAGONAL || rect_area(e->longest) == 0)
+        return 0;
+    float miss = e->slope == LEVEL
+                     ? fabsf(box.top - e->longest.top) + fabsf(box.bottom - e->longest.bottom)
+                     : fabsf(box.left - e->longest.left) + fabsf(box.right - e->longest.right);
+    return miss < SAME_START ? -OTHER_EDGES_COST : OTHER_EDGES_COST;
+}
+
+/* The index of an entry, or their count if no span fits. Sets *may_show if a visible one is close.
+ */
 static size_t find_span(pdf_content *content, const entry *entries, size_t count, ocr_rect box,
                         bool *may_show)
 {
@@ -87,7 +102,7 @@ static size_t find_span(pdf_content *content, const entry *entries, size_t count
     const float low[SLOPES] = {box.top, box.left, 0}, high[SLOPES] = {box.bottom, box.right, 0};
     for (int slope = 0; slope < SLOPES; slope++) {
         float margin = (high[slope] - low[slope]) / 4;
-        entry first = {slope, low[slope] - margin, 0};
+        entry first = {slope, low[slope] - margin, .span = 0};
         size_t at = 0;
         for (size_t end = count; at < end;) {
             size_t middle = (at + end) / 2;
@@ -102,9 +117,10 @@ static size_t find_span(pdf_content *content, const entry *entries, size_t count
             /* The later of two equals is the one on top. */
             float cost = mismatch(&content->spans.items[entries[at].span], box);
             *may_show |= cost < CLOSE_COST && !content->spans.items[entries[at].span].invisible;
+            cost += edges_cost(&entries[at], box);
             if (cost <= least && cost < INFINITY) {
                 least = cost;
-                best = entries[at].span;
+                best = at;
             }
         }
     }
@@ -126,6 +142,30 @@ static pdf_span span_around(const pdf_content *content, ocr_rect box, bool invis
                       .marks_before = content->marks.count};
 }
 
+static ocr_rect box_of(const pdf_job *job, const pdf_word *word)
+{
+    float scale = (float)job->content.frame.user_unit * PDF_POINT;
+    return pdf_apply_box(
+        (pdf_matrix){scale, 0, 0, scale, 0, 0},
+        (double[]){word->box.left, word->box.top, word->box.right, word->box.bottom});
+}
+
+static bool note_longest_words(pdf_job *job, entry *entries, size_t count)
+{
+    ocr_rect *longest = calloc(count + 1, sizeof *longest);
+    if (!longest)
+        return false;
+    for (size_t i = 0; i < job->words.words.count; i++) {
+        ocr_rect box = box_of(job, &job->words.words.items[i]);
+        size_t at = find_span(&job->content, entries, count, box, &(bool){false});
+        longest[at] = rect_area(box) > rect_area(longest[at]) ? box : longest[at];
+    }
+    for (size_t i = 0; i < count; i++)
+        entries[i].longest = longest[i];
+    free(longest);
+    return true;
+}
+
 bool pdf_place_words(pdf_job *job)
 {
     pdf_content *content = &job->content;
@@ -138,17 +178,16 @@ bool pdf_place_words(pdf_job *job)
     }
     if (fine)
         qsort(entries, count, sizeof *entries, by_place);
-    float scale = (float)content->frame.user_unit * PDF_POINT;
+    if (fine && count > 0 && entries[count - 1].slope == DIAGONAL)
+        fine = note_longest_words(job, entries, count);
     for (size_t i = 0; fine && i < job->words.words.count; i++) {
         const pdf_word *word = &job->words.words.items[i];
-        ocr_rect box = pdf_apply_box(
-            (pdf_matrix){scale, 0, 0, scale, 0, 0},
-            (double[]){word->box.left, word->box.top, word->box.right, word->box.bottom});
+        ocr_rect box = box_of(job, word);
         bool may_show = false;
+        size_t at = find_span(content, entries, count, box, &may_show);
         pdf_own_word own = {.text = (const char *)job->words.text.items + word->text,
-                            .span = find_span(content, entries, count, box, &may_show)};
-        if (own.span == count) {
-            own.span = content->spans.count;
+                            .span = at < count ? entries[at].span : content->spans.count};
+        if (at == count) {
             pdf_span span =
                 span_around(content, box, !content->has_fields && 2 * invisible > count);
             if (!(fine = PDF_PUSH(&content->spans, span)))
