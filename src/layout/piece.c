@@ -3,6 +3,7 @@
 #include "base/util.h"
 #include "layout/layout.h"
 #include "layout/steps.h"
+#include "layout/watermark.h"
 #include "layout/words.h"
 
 #include <stdlib.h>
@@ -11,11 +12,6 @@
 static const float MAX_SLANT = 1.7f;
 /* A steeper line is a stamp or a sign, not the paper's doing. */
 static const float MAX_CURL = 0.15f;
-/* In radians, 10 degrees: a line that crosses another at less is a second reading of it. */
-static const float MIN_OVERPRINT_ANGLE = 0.175f;
-/* In its own heights. The detector ends a pale line where it runs under the body. */
-static const float OVERPRINT_REACH = 1;
-enum { MAX_SLANTED = 50 }; /* lines that are held against all others */
 /* In text heights: the lines that tell how the paper bends at a place. */
 static const float CURL_REACH = 5;
 
@@ -41,8 +37,7 @@ static ocr_point place(const layout_frame *frame, ocr_point p)
     return (ocr_point){ocr_dot(p, frame->along), ocr_dot(p, frame->down)};
 }
 
-/* From the middle of the quad's left side to the middle of its right side, in the frame. */
-static ocr_point axis_of(const layout_frame *frame, const ocr_quad *quad)
+ocr_point layout_axis_of(const layout_frame *frame, const ocr_quad *quad)
 {
     const ocr_point *p = quad->p;
     return place(frame, (ocr_point){(p[1].x + p[2].x - p[0].x - p[3].x) / 2,
@@ -56,7 +51,7 @@ layout_box layout_measure(const layout_frame *frame, const ocr_quad *quad)
         p[i] = place(frame, quad->p[i]);
         centre = ocr_step(centre, p[i], 0.25f);
     }
-    float half = fmaxf(fabsf(axis_of(frame, quad).x), 1) / 2;
+    float half = fmaxf(fabsf(layout_axis_of(frame, quad).x), 1) / 2;
     float height = (ocr_distance(p[0], p[3]) + ocr_distance(p[1], p[2])) / 2;
     return (layout_box){centre.x - half, centre.x + half, centre.y, fmaxf(height, 1)};
 }
@@ -71,49 +66,11 @@ static layout_frame frame_of(const ocr_page *page, float angle)
     return (layout_frame){along, ocr_across(along), known ? image->dpi_x / image->dpi_y : 1};
 }
 
-static float angle_of(const layout_frame *frame, const ocr_quad *quad)
+static int sheet_of(const layout_frame *upright, layout_watermark mark, const ocr_line *line)
 {
-    ocr_point axis = axis_of(frame, quad);
-    return atan2f(axis.y, axis.x);
-}
-
-/* Whether the first line, or what it would reach, runs from one side of the second's axis to the
- * other. */
-static bool straddles(const ocr_quad *a, const ocr_quad *b, float reach)
-{
-    ocr_point along = ocr_minus(a->p[1], a->p[0]), down = ocr_across(ocr_minus(b->p[1], b->p[0]));
-    ocr_point offset = ocr_minus(ocr_step(a->p[0], ocr_minus(a->p[2], a->p[0]), 0.5f),
-                                 ocr_step(b->p[0], ocr_minus(b->p[2], b->p[0]), 0.5f));
-    float half = 0.5f + reach / ocr_distance(a->p[0], a->p[1]);
-    return fabsf(ocr_dot(offset, down)) < half * fabsf(ocr_dot(along, down));
-}
-
-/* The angle of a watermark or stamp, which runs straight across a line of the body; else 0. */
-static float overprint_angle(const ocr_page *page, const layout_frame *upright)
-{
-    const ocr_line *end = page->lines + page->line_count;
-    size_t tried = 0;
-    for (const ocr_line *line = page->lines; line < end && tried < MAX_SLANTED; line++) {
-        float angle = angle_of(upright, &line->quad);
-        if (fabsf(angle) < MIN_OVERPRINT_ANGLE || fabsf(angle) > atanf(MAX_SLANT) ||
-            fabsf(angle - angle_of(upright, &line->words->quad)) > MIN_OVERPRINT_ANGLE / 2)
-            continue;
-        tried++;
-        float reach = OVERPRINT_REACH * ocr_distance(line->quad.p[0], line->quad.p[3]);
-        for (const ocr_line *other = page->lines; other < end; other++)
-            if (straddles(&line->quad, &other->quad, reach) &&
-                straddles(&other->quad, &line->quad, 0) &&
-                fabsf(angle_of(upright, &other->quad)) < MIN_OVERPRINT_ANGLE / 2)
-                return angle;
-    }
-    return 0;
-}
-
-static int sheet_of(const layout_frame *upright, float overprint, const ocr_line *line)
-{
-    if (overprint != 0 && fabsf(angle_of(upright, &line->quad) - overprint) < fabsf(overprint) / 2)
-        return LAYOUT_OVERPRINT;
-    ocr_point axis = axis_of(upright, &line->quad);
+    if (layout_is_watermark(mark, upright, line))
+        return LAYOUT_WATERMARK;
+    ocr_point axis = layout_axis_of(upright, &line->quad);
     if (MAX_SLANT * fabsf(axis.x) >= fabsf(axis.y))
         return axis.x >= 0 ? 0 : 2;
     return axis.y > 0 ? 1 : 3;
@@ -121,7 +78,7 @@ static int sheet_of(const layout_frame *upright, float overprint, const ocr_line
 
 bool layout_turns_from(const layout_sheet *sheet, const ocr_line *line)
 {
-    ocr_point axis = axis_of(&sheet->frame, &line->quad);
+    ocr_point axis = layout_axis_of(&sheet->frame, &line->quad);
     return MAX_SLANT * fabsf(axis.x) < fabsf(axis.y);
 }
 
@@ -224,8 +181,8 @@ ocr_quad layout_quad_of(const layout_sheet *sheet, ocr_rect r)
 bool layout_take_sheet(const ocr_page *page, int index, layout_sheet *sheet)
 {
     layout_frame upright = frame_of(page, 0), *frame = &sheet->frame;
-    float overprint = overprint_angle(page, &upright);
-    *frame = frame_of(page, index == LAYOUT_OVERPRINT ? overprint : (float)index * OCR_PI / 2);
+    layout_watermark mark = layout_find_watermark(page, &upright);
+    *frame = frame_of(page, index == LAYOUT_WATERMARK ? mark.angle : (float)index * OCR_PI / 2);
     if (layout_runs_leftward(page->lines, page->line_count))
         frame->along = (ocr_point){-frame->along.x, -frame->along.y};
 
@@ -234,9 +191,9 @@ bool layout_take_sheet(const ocr_page *page, int index, layout_sheet *sheet)
     sheet->count = 0;
     for (size_t i = 0; i < page->line_count; i++) {
         const ocr_line *line = &page->lines[i];
-        if (sheet_of(&upright, overprint, line) != index || line->row == LAYOUT_ADOPTED)
+        if (sheet_of(&upright, mark, line) != index || line->row == LAYOUT_ADOPTED)
             continue;
-        ocr_point axis = axis_of(frame, &line->quad);
+        ocr_point axis = layout_axis_of(frame, &line->quad);
         sheet->pieces[sheet->count++] = (layout_piece){
             .box = layout_measure(frame, &line->quad),
             .line = line,

@@ -65,6 +65,8 @@ typedef struct {
     float stretch;         /* makes pixels square when it multiplies their y */
 } layout_frame;
 
+/* From the middle of the quad's left side to the middle of its right side, in the frame. */
+ocr_point layout_axis_of(const layout_frame *frame, const ocr_quad *quad);
 layout_box layout_measure(const layout_frame *frame, const ocr_quad *quad);
 
 typedef struct {
@@ -93,7 +95,7 @@ typedef struct {
 } layout_sheet;
 
 /* Four sheets are turned by quarters from the upright page. The last has a watermark or stamp. */
-enum { LAYOUT_OVERPRINT = 4, LAYOUT_SHEETS };
+enum { LAYOUT_WATERMARK = 4, LAYOUT_SHEETS };
 /* As a line's row: it runs sideways, but was read with an upright table or figure. */
 enum { LAYOUT_ADOPTED = -1 };
 

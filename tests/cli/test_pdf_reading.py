@@ -407,3 +407,23 @@ def test_poppler_dies_with_us(ocr_path, tmp_path):
         start = time.monotonic()
         parent.send_signal(signal.SIGTERM)
         assert alive.read() == "" and time.monotonic() - start < 50
+
+
+@pytest.mark.parametrize(("angle", "size", "copies"), [(30, 16, 12), (-45, 14, 12), (0, 50, 1)])
+def test_a_watermark_comes_whole_after_the_text(ocr, angle, size, copies):
+    body = [f"Row {i} says that the buyer shall pay the seller on the first day" for i in range(15)]
+
+    def draw(canvas):
+        for i in range(copies):
+            canvas.saveState()
+            canvas.translate(30 + i % 3 * 123, 110 + i // 3 * 41)
+            canvas.rotate(angle)
+            canvas.setFont("Helvetica", size)
+            canvas.setFillGray(0.8)
+            canvas.drawString(0, 0, "Confidential")
+            canvas.restoreState()
+        for i, line in enumerate(body):
+            canvas.drawString(20, 270 - 15 * i, line)
+
+    text, *marks = ocr(drawn("marked.pdf", draw)).stdout.split("\n\n")
+    assert text.splitlines() == body and " ".join(marks).split() == ["Confidential"] * copies
