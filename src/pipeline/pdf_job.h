@@ -59,6 +59,9 @@ ocr_status pdf_add_own_lines(pdf_job *job);
 /* Adds rules, shades and, unless the page is a scan, pictures. */
 bool pdf_add_graphics(pdf_job *job, bool scan);
 
+/* Drops shadows and filled blanks, and marks in `on_top` each span that lies across another. */
+bool pdf_settle_overlaps(pdf_job *job, bool *on_top);
+
 /* Makes a line on the baseline of `base`. It is left empty where no character remains. */
 ocr_status pdf_spell_line(const pdf_job *job, const pdf_own_word *words, size_t count,
                           const pdf_span *base, ocr_line *line, ocr_error *err);

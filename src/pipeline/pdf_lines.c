@@ -165,23 +165,26 @@ ocr_status pdf_add_own_lines(pdf_job *job)
     ocr_page *page = job->page;
     builder b = {.job = job, .lines = {page->lines, page->line_count, page->line_count}};
     pdf_own_word *words = calloc(job->own.count + 1, sizeof *words);
-    ocr_status status = words && gather_rules(&b) ? OCR_OK : ocr_no_memory(&page->error);
+    bool *on_top = calloc(job->content.spans.count + 1, sizeof *on_top);
+    bool ready = words && on_top && gather_rules(&b) && pdf_settle_overlaps(job, on_top);
+    ocr_status status = ready ? OCR_OK : ocr_no_memory(&page->error);
     /* pdftotext gives text that follows an axis line by line, and scatters the rest. */
-    for (int diagonal = 0; diagonal <= 1 && status == OCR_OK; diagonal++) {
+    for (int scattered = 0; scattered <= 1 && status == OCR_OK; scattered++) {
         size_t count = 0;
         for (size_t i = 0; i < job->own.count; i++) {
             const pdf_own_word *word = &job->own.items[i];
             if (word->standing == PDF_TRUSTED &&
-                pdf_is_diagonal(pdf_span_of(job, word)) == diagonal)
+                (on_top[word->span] || pdf_is_diagonal(pdf_span_of(job, word))) == scattered)
                 words[count++] = *word;
         }
-        if (diagonal)
+        if (scattered)
             qsort(words, count, sizeof *words, by_span_and_place);
         status = add_lines(&b, words, count, &page->error);
     }
     page->lines = b.lines.items;
     page->line_count = b.lines.count;
     free(words);
+    free(on_top);
     free(b.upright_rules.items);
     free(b.short_rules.items);
     return status;

@@ -65,6 +65,19 @@ def test_own_text_in_any_script(read):
         (text("shown") + "1 g " + text("white", y=200), "shown"),
         (text("shown") + "0 0 9 9 re W n " + text("clipped", y=200), "shown"),
         ("38 245 90 20 re f 1 g " + text("on black"), "on black"),
+        (
+            ".6 g "
+            + text("Terms of Sale", 43, 247, size=30)
+            + "0 g "
+            + text("Terms of Sale", size=30),
+            "Terms of Sale",
+        ),
+        (
+            text("Name: " + "_" * 20 + " Age: ____") + text("Ann Lee", 90, 251),
+            "Name: Ann Lee Age: ____",
+        ),
+        (text("Name:" + "." * 40) + text("Ann Lee", 90, 252), "Name: Ann Lee"),
+        ("".join(text("l", 40 + 2.664 * i) for i in range(3)), "lll"),
     ],
 )
 def test_what_a_viewer_shows(read, content, wanted):
@@ -427,3 +440,9 @@ def test_a_watermark_comes_whole_after_the_text(ocr, angle, size, copies):
 
     text, *marks = ocr(drawn("marked.pdf", draw)).stdout.split("\n\n")
     assert text.splitlines() == body and " ".join(marks).split() == ["Confidential"] * copies
+
+
+def test_a_stamp_across_a_line_leaves_both_whole(read):
+    line, stamp = "The buyer shall pay the seller on the first day", "RECEIVED JAN 5"
+    (page,) = read(typed(text(line) + "1 0 0 rg " + text(stamp, 100, 252, size=14)))
+    assert {each["text"] for each in page["lines"]} == {line, stamp}
