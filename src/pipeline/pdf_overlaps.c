@@ -5,49 +5,29 @@
 /* In ems: how far a shadow is moved, and what two words share that are not just set close. */
 static const float MAX_SHADOW = 0.3f, MIN_OVERLAP = 0.6f;
 static const float SPACE = 0.25f;
-enum { MIN_BLANK = 4 };     /* underscores or dots; three are an ellipsis */
-enum { MAX_COMPARED = 64 }; /* like words in a row */
-enum { MAX_BLANKS = 1000 }; /* on a page, since each is held against all words */
+enum { MIN_BLANK = 4 };      /* underscores or dots; three are an ellipsis */
+enum { MAX_COMPARED = 256 }; /* words of about one row */
+enum { MAX_BLANKS = 1000 };  /* on a page, since each is held against all words */
 
 static float em_of(const pdf_job *job, const pdf_own_word *word)
 {
     return pdf_span_of(job, word)->font.size;
 }
 
-static int by_text_and_top(const void *a, const void *b)
+static int by_top(const void *a, const void *b)
 {
     const pdf_own_word *x = *(pdf_own_word *const *)a, *y = *(pdf_own_word *const *)b;
-    int order = strcmp(x->text, y->text);
-    return order                      ? order
-           : x->box.top != y->box.top ? OCR_ORDER(x->box.top, y->box.top)
-                                      : OCR_ORDER(x, y);
+    return x->box.top != y->box.top ? OCR_ORDER(x->box.top, y->box.top) : OCR_ORDER(x, y);
 }
 
 static bool is_same_again(const pdf_job *job, const pdf_own_word *a, const pdf_own_word *b)
 {
     /* Less than half of its size, or the neighbours in `ll` would be one. */
     float em = em_of(job, a);
-    return a->span != b->span &&
+    return strcmp(a->text, b->text) == 0 &&
            fabsf(a->box.left - b->box.left) < fminf(MAX_SHADOW * em, rect_width(a->box) / 2) &&
            fabsf(a->box.top - b->box.top) < fminf(MAX_SHADOW * em, rect_height(a->box) / 2) &&
            fabsf(em - em_of(job, b)) < em / 100;
-}
-
-/* Of two like words in nearly one place, the one that was drawn last stays. */
-static void drop_shadows(const pdf_job *job, pdf_own_word **words, size_t count)
-{
-    qsort(words, count, sizeof(pdf_own_word *), by_text_and_top);
-    for (size_t i = 0; i < count; i++) {
-        pdf_own_word *a = words[i];
-        for (size_t j = i + 1; j < OCR_MIN(count, i + MAX_COMPARED); j++) {
-            pdf_own_word *b = words[j];
-            if (b->box.top - a->box.top > MAX_SHADOW * em_of(job, a) ||
-                strcmp(a->text, b->text) != 0)
-                break;
-            if (is_same_again(job, a, b))
-                (a->span < b->span ? a : b)->standing = PDF_DROPPED;
-        }
-    }
 }
 
 /* The length of a word without the blank that it ends in. */
@@ -83,22 +63,31 @@ static void drop_if_filled(pdf_job *job, pdf_own_word *blank, size_t label)
     }
 }
 
-/* Of two texts that run through each other, the later span is on top. */
-static void find_spans_on_top(const pdf_job *job, bool *on_top)
+static bool runs_through(const pdf_job *job, const pdf_own_word *below, const pdf_own_word *above)
 {
-    const pdf_own_word *last = NULL;
-    for (const pdf_own_word *w = job->own.items; w < job->own.items + job->own.count; w++) {
-        if (w->standing != PDF_TRUSTED || pdf_is_diagonal(pdf_span_of(job, w)))
-            continue;
-        if (last && last->span != w->span) {
-            ocr_rect shared = rect_intersection(last->box, w->box);
-            size_t later = OCR_MAX(last->span, w->span);
-            const pdf_span *span = &job->content.spans.items[later];
-            float least = MIN_OVERLAP * span->font.size;
-            on_top[later] |= rect_width(shared) > least && rect_height(shared) > least &&
-                             span->to - span->from > 2 * least;
+    const pdf_span *span = pdf_span_of(job, above);
+    ocr_rect shared = rect_intersection(below->box, above->box);
+    float least = MIN_OVERLAP * span->font.size;
+    return rect_width(shared) > least && rect_height(shared) > least &&
+           span->to - span->from > 2 * least && !pdf_is_diagonal(pdf_span_of(job, below));
+}
+
+/* Of two like words in nearly one place, the one that was drawn last stays. With `on_top`, the
+ * words that remain are held against each other instead. The words are sorted by their tops. */
+static void compare_neighbours(const pdf_job *job, pdf_own_word **words, size_t count, bool *on_top)
+{
+    for (size_t i = 0; i < count; i++) {
+        size_t end = OCR_MIN(count, i + MAX_COMPARED);
+        for (size_t j = i + 1; j < end && words[j]->box.top < words[i]->box.bottom; j++) {
+            bool later = words[j]->span > words[i]->span;
+            pdf_own_word *below = words[later ? i : j], *above = words[later ? j : i];
+            if (below->span == above->span || !rect_touch(below->box, above->box))
+                continue;
+            if (!on_top && is_same_again(job, below, above))
+                below->standing = PDF_DROPPED;
+            if (on_top && below->standing == PDF_TRUSTED && above->standing == PDF_TRUSTED)
+                on_top[above->span] |= runs_through(job, below, above);
         }
-        last = w;
     }
 }
 
@@ -115,8 +104,9 @@ bool pdf_settle_overlaps(pdf_job *job, bool *on_top)
         if (w->standing == PDF_TRUSTED)
             words[count++] = w;
     }
-    drop_shadows(job, words, count);
+    qsort(words, count, sizeof(pdf_own_word *), by_top);
+    compare_neighbours(job, words, count, NULL);
+    compare_neighbours(job, words, count, on_top);
     free(words);
-    find_spans_on_top(job, on_top);
     return true;
 }

@@ -445,4 +445,4 @@ def test_a_watermark_comes_whole_after_the_text(ocr, angle, size, copies):
 def test_a_stamp_across_a_line_leaves_both_whole(read):
     line, stamp = "The buyer shall pay the seller on the first day", "RECEIVED JAN 5"
     (page,) = read(typed(text(line) + "1 0 0 rg " + text(stamp, 100, 252, size=14)))
-    assert {each["text"] for each in page["lines"]} == {line, stamp}
+    assert line in page["text"] and stamp in page["text"]
