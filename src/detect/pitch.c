@@ -8,7 +8,8 @@ static const float MAX_DRIFT = 0.08f; /* over the marks' extent, from one pitch 
 
 static float cells_of(const detect_mark *mark, float pitch)
 {
-    return fmaxf(ceilf((mark->right - mark->left) / pitch - OVERHANG), 1);
+    float cells = ceilf((mark->right - mark->left) / pitch - OVERHANG);
+    return OCR_MAX(cells, 1);
 }
 
 /* Where the mark's first cell begins, if it is centred in its cells. */
@@ -17,14 +18,21 @@ static float start_of(const detect_mark *mark, float pitch)
     return (mark->left + mark->right - cells_of(mark, pitch) * pitch) / 2;
 }
 
+/* The sine of so many whole turns, to 0.001: a parabola, and a share of its square. */
+static float sine_of_turns(float turns)
+{
+    float x = turns - rintf(turns), parabola = 8 * x * (1 - 2 * fabsf(x));
+    return parabola * (0.775f + 0.225f * fabsf(parabola));
+}
+
 /* The mean of the marks' phases on the grid, as points of the unit circle. */
 static ocr_point mean_phase(detect_grid grid, const detect_mark *marks, size_t count)
 {
     ocr_point mean = {0, 0};
     for (size_t i = 0; i < count; i++) {
         float cells = (start_of(&marks[i], grid.pitch) - grid.origin) / grid.pitch;
-        float phase = 2 * OCR_PI * (cells - floorf(cells));
-        mean = ocr_step(mean, (ocr_point){cosf(phase), sinf(phase)}, 1 / (float)count);
+        ocr_point phase = {sine_of_turns(cells + 0.25f), sine_of_turns(cells)};
+        mean = ocr_step(mean, phase, 1 / (float)count);
     }
     return mean;
 }

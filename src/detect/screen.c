@@ -17,7 +17,8 @@ int detect_screen_period(const ocr_image *image)
     int differences[MAX_PERIOD + 1] = {0};
     for (int i = 0; i < SAMPLES && width > 0 && height > 0; i++) {
         /* The golden ratio spreads the places, in step with no screen. */
-        int x = (int)(fmod(i * 0.618034, 1) * width), y = (int)((int64_t)i * height / SAMPLES);
+        double turns = i * 0.618034;
+        int x = (int)((turns - (int)turns) * width), y = (int)((int64_t)i * height / SAMPLES);
         int own = *ocr_pixel(image, x, y);
         for (int shift = 1; shift <= MAX_PERIOD; shift++)
             differences[shift] += abs(*ocr_pixel(image, x + shift, y) - own) +

@@ -87,12 +87,22 @@ static ocr_status read_constant(const reader *r, pb_message message, nn_value *v
     return nn_read_tensor(message, &value->tensor, &value->owned, r->err);
 }
 
-static ocr_status read_attribute_numbers(const reader *r, pb_message message, nn_attribute *out)
+/* A bit for each field that an attribute has. */
+static uint32_t fields_in(pb_message message)
+{
+    uint32_t fields = 0;
+    for (pb_field field; pb_next(&message, &field);)
+        fields |= field.number < 32 ? 1U << field.number : 0;
+    return fields;
+}
+
+static ocr_status read_attribute_numbers(const reader *r, pb_message message, uint32_t fields,
+                                         nn_attribute *out)
 {
     uint64_t type = field_of(message, ATTR_TYPE).value;
-    bool one_real = type == ATTR_TYPE_FLOAT || pb_count(message, ATTR_F);
-    bool single = one_real || type == ATTR_TYPE_INT || pb_count(message, ATTR_I);
-    bool real = one_real || type == ATTR_TYPE_FLOATS || pb_count(message, ATTR_FLOATS);
+    bool one_real = type == ATTR_TYPE_FLOAT || fields & 1U << ATTR_F;
+    bool single = one_real || type == ATTR_TYPE_INT || fields & 1U << ATTR_I;
+    bool real = one_real || type == ATTR_TYPE_FLOATS || fields & 1U << ATTR_FLOATS;
     pb_numbers numbers = real ? pb_numbers_of(message, single ? ATTR_F : ATTR_FLOATS, PB_FIXED32)
                               : pb_numbers_of(message, single ? ATTR_I : ATTR_INTS, PB_VARINT);
     nn_tensor shape = {real ? NN_F32 : NN_I64, !single, {(int64_t)pb_count_numbers(numbers)}, NULL};
@@ -122,12 +132,13 @@ static const char *read_attribute_text(const reader *r, pb_message message)
 static ocr_status read_attribute(const reader *r, pb_message message, nn_attribute *out)
 {
     out->name = printable(r, field_of(message, ATTR_NAME).body);
-    if (pb_count(message, ATTR_S) || pb_count(message, ATTR_STRINGS)) {
+    uint32_t fields = fields_in(message);
+    if (fields & (1U << ATTR_S | 1U << ATTR_STRINGS)) {
         out->text = read_attribute_text(r, message);
         return OCR_OK;
     }
-    if (!pb_count(message, ATTR_T))
-        return read_attribute_numbers(r, message, out);
+    if (!(fields & 1U << ATTR_T))
+        return read_attribute_numbers(r, message, fields, out);
     if (!(out->value = nn_value_new(r->model, out->name)))
         return ocr_no_memory(r->err);
     return read_constant(r, field_of(message, ATTR_T).body, out->value);

@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-/* Each of these writes `count` columns, at most one vector of them, as [depth / 4][column][4] with
+/* Each of these writes `count` columns, a vector or a panel of them, as [depth / 4][column][4] with
  * `stride` bytes for each four of the depth. */
 typedef struct {
     const int8_t *in;
@@ -55,12 +55,14 @@ static void lay_out(const nn_kernels *k, const nn_weights *w, const nn_matrix *m
 {
     size_t depth = m->segments * m->length;
     bool quads = w->channels % 4 == 0;
-    for (size_t column = 0; column < m->columns; column += k->lanes) {
+    bool by_columns = quads && w->column_stride == depth && w->channel_stride == w->taps;
+    size_t step = by_columns ? k->lanes : m->panel;
+    for (size_t column = 0; column < m->columns; column += step) {
         size_t first = column - column % m->panel;
         strip s = {(const int8_t *)w->data + column * w->column_stride,
-                   OCR_MIN(m->columns - column, k->lanes), 4 * nn_panel_width(m, first, k->lanes),
+                   OCR_MIN(m->columns - column, step), 4 * nn_panel_width(m, first, k->lanes),
                    (int8_t *)m->data + first * depth + (column - first) * 4};
-        if (quads && w->column_stride == depth && w->channel_stride == w->taps)
+        if (by_columns)
             from_columns(k, w, s, scratch);
         else if (quads && w->column_stride == 1 && w->taps == 1)
             from_rows(w, s);

@@ -139,18 +139,20 @@ INLINE void fill(ivec sum[ROWS][VECTORS], int rows, int vectors, const void *val
  * takes the plain way. A panel's centres follow the vectors that take them off again. */
 enum { MAX_SIZES = INT16_MAX / 128, TOO_LARGE = 1 /* in place of a run's first centre */ };
 
-static bool centre_run(const wvec *w, size_t vectors, ivec *centres)
+static bool centre_run(const ivec *w, size_t vectors, ivec *centres)
 {
+    const ivec ones = ivec_set(0x01010101);
     wvec excess = {0};
     for (size_t v = 0; v < vectors; v++) {
-        wvec total = {0}, sizes = {0};
+        ivec total = {0}, negative = {0};
+        UNROLL
         for (size_t i = 0; i < NN_RUN / 4; i++) {
-            wvec both = w[i * vectors + v], high = both >> 8, low = ((both & 255) ^ 128) - 128;
-            total += low + high;
-            sizes += (low ^ low >> 15) - (low >> 15) + (high ^ high >> 15) - (high >> 15);
+            ivec four = w[i * vectors + v];
+            total = pairs_dot(total, ones, four);
+            negative = pairs_dot(negative, four >> 7 & ones, four);
         }
-        excess |= sizes > MAX_SIZES;
-        centres[v] = (ivec)((total & ~excess) * -128);
+        excess |= (wvec)total - 2 * (wvec)negative > MAX_SIZES;
+        centres[v] = (ivec)(((wvec)total & ~excess) * -128);
     }
     return !any_lane((ivec)excess != 0);
 }
@@ -158,7 +160,7 @@ static bool centre_run(const wvec *w, size_t vectors, ivec *centres)
 void OWN_KERNEL(find_centres)(const nn_matrix *b)
 {
     ivec *out = b->centres;
-    const wvec *w = b->data;
+    const ivec *w = b->data;
     for (size_t column = 0; column < b->columns; column += b->panel) {
         size_t vectors = nn_ceil_div(OCR_MIN(b->columns - column, b->panel), LANES);
         ivec *start = memset(out, 0, vectors * sizeof *out);
