@@ -5,9 +5,9 @@ import random
 import cv2
 import numpy as np
 
-from synth import damage, fonts
+from synth import damage, fonts, overlays
 from synth.chance import chance, pick, spread
-from synth.typeset import Line, Style, random_style
+from synth.typeset import HEIGHT, Line, Style, random_style
 
 MASTER = 44  # pixels to the em before damage
 
@@ -65,6 +65,11 @@ def surround(line: Line, rules: float = 1) -> Line:
     if chance(0.02 * rules):
         place = random.uniform(0, columns), base + a * random.choice([-1.5, 0.6, 0.6, -0.4])
         damage.scribble(ink, *place, (a * spread(1, 8), a * spread(0.1, 0.7)), max(1, width // 2))
+    if chance(0.02 * rules) and len(line.text) > 5:
+        place = random.uniform(left - 2 * a, right - 2 * a), base - a * random.uniform(0, 1.8)
+        np.maximum(ink, overlays.signature(ink.shape, *place, HEIGHT * a), out=ink)
+    if chance(0.015):
+        np.maximum(ink, overlays.watermark(ink.shape, HEIGHT * a * spread(1.2, 10)), out=ink)
     return line
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import cv2
 import numpy as np
 
-from synth import blocks, damage, scenery
+from synth import blocks, damage, overlays, scenery
 from synth.blocks import Block
 from synth.chance import chance, noise, pick, spread
 from synth.scenery import Colour
@@ -16,6 +16,8 @@ from synth.views import SIDE, Lines, bend, moved, view, warp
 BAND = 0.46  # of a line's height, so that the bands of neighbouring lines never touch
 # The target's bytes: 40 steps for each doubling of the height from 3 px, 256 for a full turn.
 LEAST_HEIGHT, HEIGHT_STEPS = 3.0, 40
+MIN_INK_LEFT = 0.08  # of a worn line; less is a few specks
+MIN_WATERMARKED_LINES = 12  # among fewer, a watermark's words stand clear and are text
 
 CONTENTS = {
     blocks.paragraphs: 6,
@@ -24,6 +26,7 @@ CONTENTS = {
     blocks.figures: 1,
     blocks.form: 1.7,
     blocks.headings: 1.5,
+    blocks.offers: 0.7,
     blocks.chart: 0.5,
 }
 
@@ -68,6 +71,13 @@ def worn(ink: np.ndarray, height: float) -> np.ndarray:
             damage.press(damage.to_float(ink), height / 1.4, random.random(), chance(0.4))
         )
     return cv2.convertScaleAbs(ink, alpha=spread(0.8, 1.8))
+
+
+def shows(line: np.ndarray, printed: np.ndarray, ink: np.ndarray) -> bool:
+    """Wear can wipe out a light line among bold ones, and blank paper is not to pass for text."""
+    (left, top), (right, bottom) = line.min((0, 1)).clip(0), line.max((0, 1)).clip(0)
+    box = slice(int(top), int(bottom) + 1), slice(int(left), int(right) + 1)
+    return bool(printed[box].sum() >= MIN_INK_LEFT * ink[box].sum())
 
 
 def shaded(block: Block, height: float) -> np.ndarray:
@@ -115,10 +125,11 @@ def region(image: np.ndarray, height: float, ground: Colour, coloured: bool) -> 
     )
     if not coloured and chance(0.18):
         block.ink = shaded(block, height)
-    scenery.paint(image, block.ink if coloured else worn(block.ink, height), ink, pad, pad)
+    printed = block.ink if coloured else worn(block.ink, height)
+    scenery.paint(image, printed, ink, pad, pad)
     if chance(0.1):
         cv2.rectangle(image, (1, 1), (width - 2, rows - 2), ink, random.randint(1, 2))
-    return [line + np.float32(pad) for line in block.lines]
+    return [line + np.float32(pad) for line in block.lines if shows(line, printed, block.ink)]
 
 
 def dirt(image: np.ndarray) -> None:
@@ -150,6 +161,19 @@ def dirt(image: np.ndarray) -> None:
     scenery.paint(image, marks, (20, 20, 20), 0, 0)
 
 
+def overlay(image: np.ndarray, lines: Lines, height: float) -> None:
+    """A signature or a repeated watermark across the print, whose lines are to stay whole. A larger
+    watermark is a line of its own to a coarser pass, so it is not taught as nothing."""
+    if chance(0.6):
+        for line in random.sample(lines, min(len(lines), random.randint(1, 2))):
+            x, y = line[random.randrange(2)].mean(0) - (height, height * random.uniform(-0.3, 1))
+            pen = (20, 20, 20) if chance(0.6) else (30, 50, 160)
+            scenery.paint(image, overlays.signature(image.shape, x, y, height), pen, 0, 0)
+    elif len(lines) >= MIN_WATERMARKED_LINES:
+        tone = (0, 0, 0) if chance(0.75) else (200, 0, 0)
+        scenery.paint(image, overlays.watermark(image.shape, height * spread(1.2, 4)), tone, 0, 0)
+
+
 def page(side: int, coloured: bool) -> tuple[np.ndarray, Lines]:
     ground = scenery.colour() if coloured and chance(0.6) else scenery.paper()
     image, lines = scenery.flat(side, side, ground), []
@@ -160,6 +184,8 @@ def page(side: int, coloured: bool) -> tuple[np.ndarray, Lines]:
         found = region(image[y : y + rows, x : x + width], size, ground, coloured)
         lines += [line + np.array([x, y], np.float32) for line in found]
     if not coloured:
+        if chance(0.25) and height > 8:
+            overlay(image, lines, height)
         if chance(0.12):  # print that shows through from the back
             back = cv2.GaussianBlur(np.roll(image[:, ::-1], 5, 0), (5, 5), 1.3)
             through = spread(0.04, 0.16)
