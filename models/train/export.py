@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import onnx
 import weights
-from alphabet import LATIN, REFERENCE_ALPHABET, SWIFT_ALPHABET
+from alphabet import REFERENCE_ALPHABET
 from description import LANGUAGE, describe
 from graph import Graph
 from nets import CROP_LIMIT, DETECTOR_MAPS, NETS, Block, Detector, Recognizer, Reference
@@ -92,7 +92,7 @@ def main() -> None:
         wanted = ["swift"] if careful else ["latin", "swift"]
         extras += [name for name in wanted if folders[name] == args.weights]
     for name in ["detector", reader, *extras]:
-        classes = {"latin": LATIN, "swift": SWIFT_ALPHABET}.get(name, alphabet)
+        classes = weights.FIXED_ALPHABETS.get(name, alphabet)
         net = weights.load(name, folders[name] or args.weights, classes)
         onnx.save(to_onnx(net, not args.float), args.out / f"{name}.onnx")
     description = describe(alphabet, extras)

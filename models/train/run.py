@@ -12,7 +12,7 @@ import losses
 import samples
 import torch
 import weights
-from alphabet import reference_classes
+from alphabet import LATIN, reference_classes
 from description import CROP_HEIGHT
 from learner import LAYOUT, Learner
 from replay import Replay
@@ -22,6 +22,7 @@ from torch import Tensor, nn
 
 # Each learns also from the first that is in the run, whose frames it copies.
 FAMILY = ("careful", "recognizer", "swift")
+READERS = (*FAMILY, "latin", "reference")
 CALIBRATION_COLUMNS, CALIBRATION_TILES = 16_000, 8  # of a batch
 
 
@@ -36,7 +37,7 @@ class Run:
     ) -> None:
         self.replays, self.cuda = replays, device.type == "cuda"
         self.learners = {name: Learner(net, device) for name, net in nets.items()}
-        self.readers = [name for name in (*FAMILY, "reference") if name in nets]
+        self.readers = [name for name in READERS if name in nets]
         self.teacher = teacher.to(device).to(memory_format=LAYOUT).eval() if teacher else None
         self.reference_classes = torch.tensor(reference_classes(alphabet), device=device)
         self.streams = {name: torch.cuda.Stream() for name in nets} if self.cuda else {}
@@ -75,10 +76,9 @@ class Run:
         self.synchronize()
 
     def line_losses(self, name: str, scores: Tensor, labels: Tensor, lengths: Tensor) -> Tensor:
-        if name == "swift":  # lines that it cannot spell are left to its teacher
-            other = scores.shape[2] - 1
-            spelt = labels.amax(1) < other
-            return losses.ctc_loss(scores, labels.clamp(max=other), lengths) * spelt
+        if name in ("swift", "latin"):  # lines that they cannot spell are left to a teacher
+            spelt = labels.amax(1) <= len(LATIN)
+            return losses.ctc_loss(scores, labels.clamp(max=len(LATIN)), lengths) * spelt
         own = self.reference_classes[labels] if name == "reference" else labels
         return losses.ctc_loss(scores, own, lengths)
 

@@ -30,8 +30,8 @@ def row_bytes(kind: int) -> int:
     return CROP_HEIGHT * kind + 2 * label_size(kind)
 
 
-def line_rows(alphabet: str, own: list[Line], easy: int, swift: bool) -> Rows:
-    class_of, drawn = classes_of(alphabet), lines.samples(easy, swift)
+def line_rows(alphabet: str, own: list[Line], easy: int, diet: lines.Diet) -> Rows:
+    class_of, drawn = classes_of(alphabet), lines.samples(easy, diet)
     while True:
         sample = (
             lines.own_sample(random.choice(own)) if own and random.random() < OWN_SHARE else None

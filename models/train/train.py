@@ -18,7 +18,7 @@ from alphabet import ALPHABET, extended
 from feed import Inline, Source, Workers
 from nets import Recognizer
 from replay import Replay
-from run import FAMILY, Run
+from run import FAMILY, READERS, Run
 from synth import fonts, lines
 from synth.typeset import Line
 
@@ -49,7 +49,7 @@ def arguments() -> argparse.Namespace:
     add(
         "--nets",
         nargs="+",
-        choices=("detector", *FAMILY, "reference"),
+        choices=("detector", *READERS),
         help="detector and recognizer; with --data, the second",
     )
     add("--teacher", choices=FAMILY, help="a trained recogniser that the others learn from")
@@ -92,9 +92,10 @@ def open_replays(
         for_tiles = round(0.375 * args.workers) if readers else args.workers
         replays["tiles"] = replay(samples.tile_rows, for_tiles, sizes.tiles, sizes.kept_tiles)
     if readers:
-        derived = "careful", "swift"  # these start from the main one
+        derived = "careful", "swift", "latin"  # these start from the main one
         new = not any(name in derived or weights.find(name, args.resume) for name in readers)
-        source = partial(samples.line_rows, alphabet, own, EASY_LINES * new, readers == ["swift"])
+        diet = lines.DIETS.get(readers[0], lines.BALANCED) if len(readers) == 1 else lines.BALANCED
+        source = partial(samples.line_rows, alphabet, own, EASY_LINES * new, diet)
         replays["lines"] = replay(source, args.workers - for_tiles, sizes.columns, sizes.kept_lines)
     return replays
 

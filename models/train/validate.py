@@ -75,7 +75,9 @@ def write_streets(count: int, folder: Path) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("weights", type=Path, nargs="*", help="folders of weights")
-    parser.add_argument("--net", choices=("recognizer", "careful", "swift"), default="recognizer")
+    parser.add_argument(
+        "--net", choices=("recognizer", "careful", "swift", "latin"), default="recognizer"
+    )
     parser.add_argument("--lines", type=int, default=400, help="in each set, at most")
     parser.add_argument("--write", type=Path, help="a folder for the pictures and their texts")
     args = parser.parse_args()

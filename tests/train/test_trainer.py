@@ -28,7 +28,7 @@ from learner import Learner
 from PIL import Image, ImageDraw, ImageFont
 from prepare.fonts import truthful
 from replay import Replay
-from synth import decoys, documents, fonts, lines, tiles
+from synth import blocks, decoys, documents, fonts, lines, tiles
 from synth.typeset import Style, typeset
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -230,6 +230,33 @@ def test_a_first_swift_recogniser_is_cut_from_the_main_one(tmp_path, monkeypatch
     # The second frame's Latin classes, from the backward half of the states.
     own, whole = (net.head.weight[net.classes :, net.hidden :] for net in (swift, main))
     torch.testing.assert_close(own[: len(LATIN)], whole[: len(LATIN), : swift.hidden])
+
+
+def test_a_first_latin_recogniser_is_the_main_one_without_its_other_classes(tmp_path, monkeypatch):
+    torch.manual_seed(10)
+    weights.save(main := weights.load("recognizer", weights.COMMITTED), "recognizer", tmp_path)
+    monkeypatch.setattr(weights, "COMMITTED", tmp_path)
+    latin, x = weights.resume("latin", tmp_path, ALPHABET).eval(), torch.randn(2, 1, 64, 96)
+    expected = main.eval()(x)[..., : len(LATIN) + 1].log_softmax(2)
+    torch.testing.assert_close(latin(x), expected, atol=1e-3, rtol=1e-4)
+
+
+def test_the_latin_recogniser_learns_from_short_latin_lines(trainer, tmp_path):
+    random.seed(11)
+    texts = [text for _, text in itertools.islice(lines.samples(diet=lines.DIETS["latin"]), 100)]
+    assert set("".join(texts)) <= set(LATIN) and np.mean([len(text) for text in texts]) < 18
+    trainer("train", "--steps", 2, "--out", tmp_path, "--nets", "latin")
+    before, after = (weights.load("latin", at) for at in (weights.COMMITTED, tmp_path))
+    assert after.alphabet == LATIN
+    assert 0 < (before.head.weight - after.head.weight).abs().max() < 0.01
+
+
+def test_a_line_that_wear_has_wiped_out_is_not_taught_as_text():
+    ink = np.zeros((60, 100), np.uint8)
+    ink[10:20, 10:90:4] = ink[40:50, 10:90:4] = 255
+    printed = ink * (np.arange(60) < 30)[:, None].astype(np.uint8)
+    upper, lower = (blocks.stations(10, 80, middle, 14) for middle in (15, 45))
+    assert tiles.shows(upper, printed, ink) and not tiles.shows(lower, printed, ink)
 
 
 def test_a_pupils_last_class_stands_for_all_that_it_lacks():

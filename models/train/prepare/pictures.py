@@ -11,6 +11,11 @@ from PIL import Image, ImageDraw, ImageFont
 from prepare import debian
 
 SAMPLES = "astronaut brick camera chelsea coffee coins grass gravel motorcycle_left rocket"
+# Icons are taught as nothing, so Font Awesome is used without its letters, ticks, crosses, boxes,
+# stars, arrows and bullets.
+LIKE_CHARACTERS = {*range(0xF031, 0xF036), 0xF0CC, 0xF0CD, 0xF0D5, 0xF0E1, 0xF128, 0xF12B, 0xF12C}
+LIKE_CHARACTERS |= {0xF00C, 0xF00D, 0xF046, 0xF058, 0xF05D, 0xF067, 0xF069, 0xF096, 0xF14A}
+LIKE_CHARACTERS |= {0xF005, *range(0xF060, 0xF064), 0xF04B, 0xF04D, 0xF0C8, 0xF10C, 0xF111}
 OBJECTS = re.compile(
     r"/(animals|clothes|food|hobbies|household|people|plants|sports|vehicles|houses|monuments"
     r"|buildings|decorations|tools|transportation|containers)/"
@@ -57,7 +62,7 @@ def icons() -> Iterator[bytes]:
         for code in range(0xF000, 0xF150):
             image = Image.new("RGBA", (52, 52))
             ImageDraw.Draw(image).text((26, 26), chr(code), "black", font, anchor="mm")
-            if image.getbbox() and code not in range(0xF031, 0xF036):
+            if image.getbbox() and code not in LIKE_CHARACTERS:
                 yield encode(image.crop(image.getbbox()), 52, 50)
 
 

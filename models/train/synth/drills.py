@@ -6,7 +6,7 @@ import re
 import string
 from collections import defaultdict
 
-from alphabet import ACCENTED, CYRILLIC, GREEK, MORE_SIGNS, SIGNS, VIETNAMESE
+from alphabet import ACCENTED, CYRILLIC, GREEK, MORE_SIGNS, SIGNS, SUPERSCRIPTS, VIETNAMESE
 
 from synth import tokens
 from synth.chance import chance, pick, spread
@@ -157,6 +157,19 @@ def lone(language: str) -> str:
         forms |= {f"{letters[0]} {short[0]} {letters[1]}": 1.5}
         forms |= {f"{letters[0]} {random.choice('<>=+')} {random.choice([number, letters[1]])}": 1}
     return f"{ordinary(language)} {pick(forms)} {word(language)}"
+
+
+def raised(language: str) -> str:
+    """What word processors and journals set small and high, as a footnote's figures are."""
+    day = random.randint(1, 31) if chance(0.8) else random.randint(32, 125)
+    ending = {1: "st", 2: "nd", 3: "rd"}.get(day % 10 * (day // 10 != 1), "th")
+    marks = ",".join(random.sample(SUPERSCRIPTS[1:], random.randint(2, 3)))
+    forms = {f"{day}{ending}" + pick({"": 4, ",": 1.5, ".": 0.5}): 7.0}
+    forms |= {random.choice(["1er", f"{day}e", "XIXe", "XXe", "XVIIIe"]): 1}
+    forms |= {f"{ordinary(language)}{random.choice(['', '.', ','])}[{day}]": 2}
+    forms |= {word(language).capitalize() + marks: 1, random.choice(["Ca²+", "Fe³+", "Mg²+"]): 0.3}
+    text, other = pick(forms), pick({ordinary(language): 1, word(language).capitalize(): 1})
+    return pick({f"{text} {other}": 1, f"{other} {text}": 1})
 
 
 def signed(language: str) -> str:

@@ -5,7 +5,7 @@ import random
 import cv2
 import numpy as np
 
-from synth import damage, fonts, overlays
+from synth import damage, fonts, overlays, symbols
 from synth.chance import chance, pick, spread
 from synth.typeset import HEIGHT, Line, Style, random_style
 
@@ -26,6 +26,10 @@ def strike(line: Line, tone: int = 255) -> None:
 
 def surround(line: Line, rules: float = 1) -> Line:
     """Adds what else a crop holds: neighbouring lines, rules, cell borders, leaders, pen marks."""
+    if chance(0.065 * min(rules, 1)) and len(line.text) > 3:
+        line = symbols.with_symbol(line)
+    elif chance(0.07 * rules) and line.text[0].isdigit():
+        line = symbols.after_leader(line)
     ink, a, base = line.ink, line.ascent, line.baseline
     (left, _), (_, right) = line.words[0], line.words[-1]
     rows, columns = ink.shape
@@ -60,6 +64,10 @@ def surround(line: Line, rules: float = 1) -> Line:
         for axis in (ink.T, ink) if pitch < 2 * a else (ink.T,):
             ruled = (np.arange(len(axis)) + random.randrange(pitch)) % pitch < max(1, width // 2)
             axis[ruled] = np.maximum(axis[ruled], pale)
+    if chance(0.015 * rules):  # a key, a tag or a link in its frame
+        (start, end), pad = random.choice(line.words), a * random.uniform(0.12, 0.3)
+        corner = round(start - pad), round(base - a - pad)
+        cv2.rectangle(ink, corner, (round(end + pad), round(base + 0.15 * a + pad)), tone, width)
     if chance(0.045):
         strike(line, tone[0])
     if chance(0.02 * rules):
