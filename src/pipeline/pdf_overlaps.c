@@ -72,23 +72,27 @@ static bool runs_through(const pdf_job *job, const pdf_own_word *below, const pd
            span->to - span->from > 2 * least && !pdf_is_diagonal(pdf_span_of(job, below));
 }
 
-/* Of two like words in nearly one place, the one that was drawn last stays. With `on_top`, the
- * words that remain are held against each other instead. The words are sorted by their tops. */
-static void compare_neighbours(const pdf_job *job, pdf_own_word **words, size_t count, bool *on_top)
+/* Goes through the pairs of words from different spans that touch. `words` is sorted by tops. */
+typedef struct {
+    pdf_own_word **words;
+    size_t count, first, second;
+    pdf_own_word *below, *above; /* in the order of drawing */
+} pairs;
+
+static bool next_pair(pairs *p)
 {
-    for (size_t i = 0; i < count; i++) {
-        size_t end = OCR_MIN(count, i + MAX_COMPARED);
-        for (size_t j = i + 1; j < end && words[j]->box.top < words[i]->box.bottom; j++) {
-            bool later = words[j]->span > words[i]->span;
-            pdf_own_word *below = words[later ? i : j], *above = words[later ? j : i];
-            if (below->span == above->span || !rect_touch(below->box, above->box))
-                continue;
-            if (!on_top && is_same_again(job, below, above))
-                below->standing = PDF_DROPPED;
-            if (on_top && below->standing == PDF_TRUSTED && above->standing == PDF_TRUSTED)
-                on_top[above->span] |= runs_through(job, below, above);
+    for (; p->first < p->count; p->second = ++p->first) {
+        pdf_own_word *a = p->words[p->first];
+        size_t end = OCR_MIN(p->count, p->first + MAX_COMPARED);
+        while (++p->second < end && p->words[p->second]->box.top < a->box.bottom) {
+            pdf_own_word *b = p->words[p->second];
+            p->below = b->span > a->span ? a : b;
+            p->above = b->span > a->span ? b : a;
+            if (a->span != b->span && rect_touch(a->box, b->box))
+                return true;
         }
     }
+    return false;
 }
 
 bool pdf_settle_overlaps(pdf_job *job, bool *on_top)
@@ -105,8 +109,12 @@ bool pdf_settle_overlaps(pdf_job *job, bool *on_top)
             words[count++] = w;
     }
     qsort(words, count, sizeof(pdf_own_word *), by_top);
-    compare_neighbours(job, words, count, NULL);
-    compare_neighbours(job, words, count, on_top);
+    for (pairs p = {.words = words, .count = count}; next_pair(&p);)
+        if (is_same_again(job, p.below, p.above))
+            p.below->standing = PDF_DROPPED;
+    for (pairs p = {.words = words, .count = count}; next_pair(&p);)
+        if (p.below->standing == PDF_TRUSTED && p.above->standing == PDF_TRUSTED)
+            on_top[p.above->span] |= runs_through(job, p.below, p.above);
     free(words);
     return true;
 }
