@@ -173,11 +173,11 @@ static bool find_marks(detect_marks *out, const plane *p)
     return out->items != NULL;
 }
 
-bool detect_marks_find(detect_marks *out, const ocr_image *image, const ocr_strip *strip,
-                       float from, float to)
+static bool find_between(detect_marks *out, const ocr_image *image, const ocr_strip *strip,
+                         float from, float to, int samples)
 {
     *out = (detect_marks){0};
-    float height = ocr_strip_height(strip), step = fmaxf(height / SAMPLES_PER_HEIGHT, 1);
+    float height = ocr_strip_height(strip), step = fmaxf(height / (float)samples, 1);
     plane p = {.columns = (int)fmaxf((to - from) / step, 0) + 1,
                .rows = (int)ceilf(2 * DETECT_MARK_REACH * height / step),
                .from = from,
@@ -194,6 +194,18 @@ bool detect_marks_find(detect_marks *out, const ocr_image *image, const ocr_stri
     bool done = find_marks(out, &p);
     free(p.values);
     return done;
+}
+
+bool detect_marks_find(detect_marks *out, const ocr_image *image, const ocr_strip *strip,
+                       float from, float to)
+{
+    return find_between(out, image, strip, from, to, SAMPLES_PER_HEIGHT);
+}
+
+bool detect_marks_find_finely(detect_marks *out, const ocr_image *image, const ocr_strip *strip,
+                              int samples)
+{
+    return find_between(out, image, strip, 0, strip->length, samples);
 }
 
 void detect_mark_join(detect_mark *mark, const detect_mark *other)

@@ -36,16 +36,19 @@ static void transform(ocr_quad *quad, ocr_point scale, ocr_point offset)
         *p = (ocr_point){p->x * scale.x + offset.x, p->y * scale.y + offset.y};
 }
 
+void ocr_line_transform(ocr_line *line, ocr_point scale, ocr_point offset)
+{
+    transform(&line->quad, scale, offset);
+    for (size_t i = 0; i < line->word_count; i++) {
+        transform(&line->words[i].quad, scale, offset);
+        line->words[i].font.size *= scale.y;
+    }
+}
+
 void ocr_page_transform(ocr_page *page, ocr_point scale, ocr_point offset)
 {
-    for (size_t i = 0; i < page->line_count; i++) {
-        ocr_line *line = &page->lines[i];
-        transform(&line->quad, scale, offset);
-        for (size_t j = 0; j < line->word_count; j++) {
-            transform(&line->words[j].quad, scale, offset);
-            line->words[j].font.size *= scale.y;
-        }
-    }
+    for (size_t i = 0; i < page->line_count; i++)
+        ocr_line_transform(&page->lines[i], scale, offset);
     for (size_t i = 0; i < page->unread_count; i++)
         transform(&page->unread[i].quad, scale, offset);
     for (size_t i = 0; i < page->graphic_count; i++)

@@ -119,6 +119,7 @@ bool ocr_line_join_words(ocr_line *line);
 
 /* Scales every place on the page, then moves it by `offset`. For a page that has no blocks yet. */
 void ocr_page_transform(ocr_page *page, ocr_point scale, ocr_point offset);
+void ocr_line_transform(ocr_line *line, ocr_point scale, ocr_point offset);
 
 /* Moves lines and unread text from an upright copy to the page as it lies, of this size. */
 void ocr_page_turn_back(ocr_page *page, ocr_point size);

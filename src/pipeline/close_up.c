@@ -3,7 +3,6 @@
 #include "pipeline/job.h"
 
 #include "base/failure.h"
-#include "base/rect.h"
 #include "base/util.h"
 #include "detect/detect.h"
 #include "detect/overlap.h"
@@ -21,16 +20,22 @@ typedef struct {
     ocr_failure failure;
 } close_ups;
 
-static ocr_box box_around(const ocr_strip *strip, const ocr_image *image)
+ocr_box pipeline_box_around(const page_job *job, ocr_rect r)
 {
-    float margin = MARGIN * ocr_strip_height(strip);
-    ocr_quad quad = ocr_strip_quad(strip, 0, strip->length);
-    ocr_rect r = rect_around(&quad);
-    float right = (float)image->width - 1, bottom = (float)image->height - 1;
-    return (ocr_box){(int)OCR_CLAMP(r.left - margin, 0, right),
-                     (int)OCR_CLAMP(r.top - margin, 0, bottom),
-                     (int)OCR_CLAMP(r.right + margin, 0, right) + 1,
-                     (int)OCR_CLAMP(r.bottom + margin, 0, bottom) + 1};
+    float right = (float)job->image->width - 1, bottom = (float)job->image->height - 1;
+    return (ocr_box){(int)OCR_CLAMP(r.left, 0, right), (int)OCR_CLAMP(r.top, 0, bottom),
+                     (int)OCR_CLAMP(fmaxf(r.left, r.right), 0, right) + 1,
+                     (int)OCR_CLAMP(r.bottom, 0, bottom) + 1};
+}
+
+ocr_status pipeline_detect_close(const page_job *job, ocr_box box, float height, ocr_strips *found,
+                                 ocr_error *err)
+{
+    ocr_status status = pipeline_check_cancel(job->options, err);
+    if (status)
+        return status;
+    return detect_lines(job->detector, job->network, job->image, box,
+                        fminf(SEEN_HEIGHT / height, MAX_SCALE), job->pool, found, err);
 }
 
 static void take_close_up(void *context, size_t index)
@@ -40,12 +45,12 @@ static void take_close_up(void *context, size_t index)
     if (pipeline_is_sure(&job->lines[index]))
         return;
     ocr_strip *old = &job->strips.items[index];
-    float scale = fminf(SEEN_HEIGHT / ocr_strip_height(old), MAX_SCALE), most = MIN_OVERLAP;
+    ocr_quad quad = ocr_strip_quad(old, 0, old->length);
+    float height = ocr_strip_height(old), most = MIN_OVERLAP;
     ocr_strips found = {0};
     ocr_error err;
-    if (pipeline_check_cancel(job->options, &err) ||
-        detect_lines(job->detector, job->network, job->image, box_around(old, job->image), scale,
-                     job->pool, &found, &err))
+    ocr_box box = pipeline_box_around(job, rect_grow(rect_around(&quad), MARGIN * height));
+    if (pipeline_detect_close(job, box, height, &found, &err))
         ocr_failure_note(&all->failure, &err);
     for (ocr_strip *strip = found.items; strip < found.items + found.count; strip++) {
         if (ocr_dot(strip->direction, old->direction) < 0)
@@ -60,13 +65,11 @@ static void take_close_up(void *context, size_t index)
 
 ocr_status pipeline_read_close_ups(page_job *job, ocr_error *err)
 {
-    float text = 0;
     bool sure = true;
-    for (size_t i = 0; i < job->strips.count; i++) {
-        text += ocr_strip_aspect(&job->strips.items[i]);
+    for (size_t i = 0; i < job->strips.count; i++)
         sure &= pipeline_is_sure(&job->lines[i]);
-    }
-    if (sure || text >= PIPELINE_MIN_DENSE) /* pages of print gain nothing, at twice the time */
+    /* Pages of print gain nothing, at twice the time. */
+    if (sure || pipeline_amount_of_text(job) >= PIPELINE_MIN_DENSE)
         return OCR_OK;
     close_ups all = {.job = job, .found = calloc(job->strips.count, sizeof *all.found)};
     if (!all.found)

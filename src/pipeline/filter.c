@@ -8,7 +8,6 @@
 
 #include <stdlib.h>
 
-static const float NMS_OVERLAP = 0.35f; /* of the smaller: from this on, two strips show one text */
 /* Below a half, since lost text is a worse fault than a stray character. */
 static const float MIN_PROBABILITY = 0.35f;
 /* A strip that was cut by its row or grid ranks as if the detector had been this sure of it. */
@@ -121,7 +120,8 @@ static bool drop_overlaps(page_job *job, bool *kept)
         ranks[i] = pipeline_text_score(&job->lines[i], 1) *
                    (strip->source == OCR_STRIP_DETECTOR ? strip->score : PLACED_SCORE);
     }
-    bool done = ranks && detect_suppress(&job->strips, ranks, DETECT_OF_SMALLER, NMS_OVERLAP, kept);
+    bool done =
+        ranks && detect_suppress(&job->strips, ranks, DETECT_OF_SMALLER, PIPELINE_SAME_TEXT, kept);
     if (done)
         pipeline_keep(job, kept);
     free(ranks);

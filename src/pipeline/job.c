@@ -3,6 +3,14 @@
 #include <stdlib.h>
 #include <string.h>
 
+float pipeline_amount_of_text(const page_job *job)
+{
+    float amount = 0;
+    for (size_t i = 0; i < job->strips.count; i++)
+        amount += ocr_strip_aspect(&job->strips.items[i]);
+    return amount;
+}
+
 ocr_status pipeline_read_strips(const page_job *job, const ocr_strip *strips, size_t count,
                                 ocr_line *lines, ocr_error *err)
 {
@@ -114,6 +122,8 @@ ocr_status pipeline_revisit(page_job *job, ocr_error *err)
         status = pipeline_read_under_colour(job, err);
     if (status == OCR_OK)
         status = pipeline_read_close_ups(job, err);
+    if (status == OCR_OK)
+        status = pipeline_read_mixed_sizes(job, err);
     if (status == OCR_OK)
         status = pipeline_read_stray_capitals(job, err);
     if (status == OCR_OK)

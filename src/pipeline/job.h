@@ -2,12 +2,15 @@
 #ifndef OCR_PIPELINE_JOB_H
 #define OCR_PIPELINE_JOB_H
 
+#include "base/rect.h"
 #include "pipeline/options.h"
 #include "recognize/recognize.h"
 
 /* The amount of text, as the sum of its lines' aspect ratios, that makes a page dense: about four
  * lines of a book. */
 #define PIPELINE_MIN_DENSE 150
+/* The share of the smaller from which two strips that overlap show one text. */
+#define PIPELINE_SAME_TEXT 0.35f
 
 typedef struct {
     const read_options *options;
@@ -45,12 +48,20 @@ ocr_status pipeline_revisit(page_job *job, ocr_error *err);
 ocr_status pipeline_drop_show_through(page_job *job, ocr_error *err);
 ocr_status pipeline_read_under_colour(page_job *job, ocr_error *err);
 ocr_status pipeline_read_close_ups(page_job *job, ocr_error *err);
+ocr_status pipeline_read_mixed_sizes(page_job *job, ocr_error *err);
 ocr_status pipeline_read_stray_capitals(page_job *job, ocr_error *err);
 ocr_status pipeline_read_listings(page_job *job, ocr_error *err);
 ocr_status pipeline_read_initials(page_job *job, ocr_error *err);
 ocr_status pipeline_read_combs(page_job *job, ocr_error *err);
 ocr_status pipeline_read_rows(page_job *job, ocr_error *err);
 bool pipeline_settle_cells(page_job *job); /* false without memory */
+
+float pipeline_amount_of_text(const page_job *job); /* see PIPELINE_MIN_DENSE */
+/* Cut to the image, and of one pixel at least. */
+ocr_box pipeline_box_around(const page_job *job, ocr_rect r);
+/* Adds the strips in a part of the image, at the scale that best shows lines of this height. */
+ocr_status pipeline_detect_close(const page_job *job, ocr_box box, float height, ocr_strips *found,
+                                 ocr_error *err);
 
 /* One round of recognition, unless the read has been cancelled. */
 ocr_status pipeline_read_strips(const page_job *job, const ocr_strip *strips, size_t count,

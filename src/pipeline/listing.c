@@ -172,10 +172,11 @@ static bool take_run(cutter *c, const run *r, const lineup_box *ink)
             continue;
         c->tried[old - c->text->boxes] = true;
         strip.score = fmaxf(strip.score, c->job->strips.items[old->strip].score);
-        if (!same && (lineup_are_alike(old, ink) || has_read_all(c, r, &c->job->lines[old->strip])))
+        ocr_line *line = &c->job->lines[old->strip];
+        if (!same && line->word_count && (lineup_are_alike(old, ink) || has_read_all(c, r, line)))
             same = old;
         else
-            ocr_line_clear(&c->job->lines[old->strip]);
+            ocr_line_clear(line);
     }
     if (same) {
         c->job->strips.items[same->strip] = strip;

@@ -226,3 +226,21 @@ def test_print_under_a_coloured_stamp(read, render, colour):
     for radius in range(20, 100, 16):
         ImageDraw.Draw(stamp).circle((page.width / 2, page.height / 2), radius, None, colour, 6)
     assert read(ImageChops.multiply(page.convert("RGB"), stamp)).split() == text.split()
+
+
+@pytest.mark.parametrize(
+    ("font", "runs"),
+    [
+        (FONT, [("Chapter", 28), ("7", 90)]),
+        (FONT, [("Total", 24), ("1,284", 60), ("visitors this week", 24)]),
+        (FONT, [("Only", 30), ("3", 110), ("left in stock, now", 30), ("40%", 90), ("off", 30)]),
+        (FONT, [("Up to", 26), ("50%", 70), ("discount on all shoes", 26)]),
+        (MONO, [("best of all time", 25), ("Free", 88)]),
+    ],
+)
+def test_large_and_small_type_in_one_line(read, font, runs):
+    image, x = Image.new("L", (1000, 200), 255), 30
+    for text, size in runs:
+        write(image, (x, 130), text, size, font, anchor="ls")
+        x += ImageFont.truetype(font, size).getlength(text) + 12
+    assert read(image).split() == " ".join(text for text, _ in runs).split()
