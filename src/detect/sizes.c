@@ -7,8 +7,9 @@
 /* In the strip's heights: the probe in which ink is sought, how far its middle lies above the
  * strip's, and how far it reaches past each end. That shows letters four times as high. */
 static const float PROBE = 3.3f, RISE = 0.8f, BEYOND = 5;
-enum { SAMPLES = 112 };     /* in the probe's height */
-enum { MAX_WIDENINGS = 4 }; /* while ink runs on past the strip; more is no line's */
+static const float ABOVE = 0.6f; /* its middle, where only larger letters reach */
+enum { SAMPLES = 112 };          /* in the probe's height */
+enum { MAX_WIDENINGS = 4 };      /* while ink runs on past the strip; more is no line's */
 /* In the strip's heights: the band below its middle that a letter of any size touches, the least
  * letter, and the widest gap to ink past the strip's ends. */
 static const float BAND_TOP = -0.15f, BAND_BOTTOM = 0.3f, MIN_LETTER = 0.11f, MAX_GAP = 1;
@@ -160,4 +161,20 @@ bool detect_size_runs_find(detect_size_runs *out, const ocr_image *image, const 
     make_boxes(out, MARGIN * highest);
     free(marks.items);
     return true;
+}
+
+bool detect_has_ink_above(const ocr_image *image, const ocr_strip *strip)
+{
+    float height = ocr_strip_height(strip);
+    ocr_point middle = ocr_strip_centre(strip);
+    int pieces = (int)(ocr_strip_aspect(strip) / 2 + BEYOND);
+    /* Upright strips, whose cuts run level, each over two heights. */
+    for (int i = 0; i < pieces; i++) {
+        ocr_point place = {middle.x + (float)(2 * i + 1 - pieces) * height,
+                           middle.y - ABOVE * height};
+        ocr_strip upright = ocr_strip_straight(place, (ocr_point){0, 1}, 1, 2 * height);
+        if (detect_marks_cross(image, &upright, 0.5f, -0.5f, 0.5f))
+            return true;
+    }
+    return false;
 }

@@ -23,4 +23,7 @@ typedef struct {
 /* Looks at the ink along a level strip, and a little past its ends. False without memory. */
 bool detect_size_runs_find(detect_size_runs *out, const ocr_image *image, const ocr_strip *strip);
 
+/* A quick test: whether larger letters may stand in or beside a level strip. */
+bool detect_has_ink_above(const ocr_image *image, const ocr_strip *strip);
+
 #endif

@@ -107,8 +107,11 @@ static ocr_status replace_if_better(page_job *job, size_t index, part *parts, si
 
 static ocr_status read_by_sizes(page_job *job, size_t index, ocr_error *err)
 {
+    const ocr_strip *strip = &job->strips.items[index];
+    if (pipeline_is_sure(&job->lines[index]) && !detect_has_ink_above(job->image, strip))
+        return OCR_OK;
     detect_size_runs runs;
-    if (!detect_size_runs_find(&runs, job->image, &job->strips.items[index]))
+    if (!detect_size_runs_find(&runs, job->image, strip))
         return ocr_no_memory(err);
     part parts[DETECT_MAX_SIZE_RUNS];
     size_t count = 0;
