@@ -19,7 +19,11 @@ typedef struct {
     float max_scale;
 } policy;
 
-enum { MAX_FINER_PASSES = 5, MAX_PASSES = MAX_FINER_PASSES + 3 };
+enum {
+    MAX_FINER_PASSES = 5,
+    MAX_COARSE_PASSES = 2,
+    MAX_PASSES = MAX_FINER_PASSES + MAX_COARSE_PASSES + 2
+};
 static const float MAX_AREA = 160e6f;  /* pixels of one pass, whose maps then take 400 MB */
 static const float SMALL_SHARE = 0.1f; /* of the text may be lower than the policy's height */
 /* In the image's pixels. Lower lines are no reason for a finer pass, and far lower ones are
@@ -32,7 +36,7 @@ static const float NEAR_ONE =
 static const float MIN_FIRST_STEP = 1.2f, MIN_STEP = 1.45f;
 /* A sparse sheet is seen at least at a scale that shows 8-point type at 300 dpi, in steps. */
 static const float MIN_SPARSE_SCALE = 0.22f, SPARSE_SCALE = 0.3f, MAX_SPARSE_STEP = 3;
-/* The pass for large letters is this much coarser than the first. */
+/* A pass for large letters is this much coarser than the one before it. */
 static const float COARSE_STEP = 2.8f;
 /* The best reading sees a sparse image this much finer as well. On drawn street scenes that gains
  * nearly two points of word F1, for twice the time. */
@@ -214,8 +218,14 @@ static ocr_status run_passes(page_job *job, ocr_error *err)
     /* Letters as large as the image may have been missed, or seen in pieces. */
     bool large =
         finest->amount < PIPELINE_MIN_DENSE || first->high * first->scale > MIN_LARGE * p.height;
-    if (status == OCR_OK && large && side * first->scale > MIN_COARSE_SIDE * p.height)
-        status = run_pass(job, first->scale / COARSE_STEP, &passes[count++], err);
+    float coarse = first->scale;
+    for (int i = 0; i < MAX_COARSE_PASSES && status == OCR_OK && large &&
+                    side * coarse > MIN_COARSE_SIDE * p.height;
+         i++) {
+        coarse /= COARSE_STEP;
+        status = run_pass(job, coarse, &passes[count++], err);
+        large = finest->amount < PIPELINE_MIN_DENSE;
+    }
     /* A network of one input size would spend a whole tile on each probe. */
     if (status == OCR_OK && finest->scale < MAX_BLIND_SCALE && job->detector->width == 0)
         status = run_small_print_pass(job, &p, passes, count++, finest, err);

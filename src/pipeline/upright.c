@@ -7,9 +7,13 @@
 
 #include <stdlib.h>
 
-enum { SAMPLE = 6 };                   /* lines that are read both ways */
-static const float MIN_ASPECT = 1.3f;  /* a shorter strip does not show its direction */
-static const float MIN_TURN_SCORE = 4; /* fewer sure characters do not turn a page */
+enum { SAMPLE = 6 };                        /* lines that are read both ways */
+static const float MIN_ASPECT = 1.3f;       /* a shorter strip does not show its direction */
+static const float MIN_PAIR_ASPECT = 0.85f; /* of two figures, which the detector can be sure of */
+static const float MIN_TURN_SCORE = 4;      /* fewer sure characters do not turn a page */
+/* Sure lines that keep a page upright, and their share: more than a turned table's running heads.
+ */
+static const float MIN_UPRIGHT_LINES = 3, MIN_UPRIGHT_SHARE = 0.2f;
 /* Cosines with the page's direction: 8, 37 and 53 degrees. */
 static const float PARALLEL = 0.99f, ALONG = 0.8f, ACROSS = 0.6f;
 static const float UPRIGHT_SLACK =
@@ -77,6 +81,8 @@ static ocr_strip reversed(ocr_strip strip)
  * way too, and the better reading will win. */
 static bool add_aligned(ocr_strips *strips, ocr_strip strip, ocr_point direction)
 {
+    const ocr_strip own = strip.forward < 0 ? reversed(strip) : strip;
+    bool pair = ocr_strip_aspect(&own) > MIN_PAIR_ASPECT;
     if (ocr_dot(strip.direction, direction) < 0)
         ocr_strip_reverse(&strip);
     bool across = ocr_dot(strip.direction, direction) < ACROSS;
@@ -86,7 +92,8 @@ static bool add_aligned(ocr_strips *strips, ocr_strip strip, ocr_point direction
         other = ocr_strip_straight(ocr_strip_centre(&strip), direction, LONE_WIDTH * height,
                                    fmaxf(height, LONE_HEIGHT * strip.length));
         other.score = strip.score;
-        return ocr_strips_add(strips, &other);
+        /* Beside a chart's turned labels, the short figures on its axis do run across. */
+        return ocr_strips_add(strips, &other) && (!pair || ocr_strips_add(strips, &own));
     }
     bool doubtful = across || (strip.forward < RATHER_BACKWARD && aspect > 2 * MIN_ASPECT);
     return ocr_strips_add(strips, &strip) && (!doubtful || ocr_strips_add(strips, &other));
@@ -188,9 +195,24 @@ static ocr_status score_both_ways(const page_job *job, ocr_point direction, floa
     return status;
 }
 
-static ocr_point choose_direction(const ocr_strips *found, ocr_point guess, const float scores[2])
+/* A chart's turned labels may be most of its text, but its other lines show that it is upright. */
+static bool has_upright_share(const page_job *job)
+{
+    float upright = 0, all = 0;
+    for (size_t i = 0; i < job->strips.count; i++) {
+        const ocr_strip *strip = &job->strips.items[i];
+        if (ocr_strip_aspect(strip) > MIN_PAIR_ASPECT && pipeline_is_sure(&job->lines[i]))
+            all++, upright += strip->direction.x > PARALLEL;
+    }
+    return upright >= MIN_UPRIGHT_LINES && upright > MIN_UPRIGHT_SHARE * all;
+}
+
+static ocr_point choose_direction(const page_job *job, const ocr_strips *found, ocr_point guess,
+                                  const float scores[2])
 {
     int quarter = quarter_of(guess);
+    if (quarter % 2 == 1 && has_upright_share(job))
+        return mean_axis(found, QUARTERS[0], PARALLEL);
     float bias = quarter == 0 ? UPRIGHT_BIAS : quarter == 2 ? 1 / UPRIGHT_BIAS : 1;
     bool back = scores[1] > bias * scores[0];
     ocr_point best = back ? opposite(guess) : guess;
@@ -232,7 +254,7 @@ ocr_status pipeline_read_upright(page_job *job, ocr_error *err)
     ocr_status status = read_along(job, &found, guess, err);
     if (status == OCR_OK)
         status = score_both_ways(job, guess, scores, err);
-    ocr_point best = choose_direction(&found, guess, scores);
+    ocr_point best = choose_direction(job, &found, guess, scores);
     if (status == OCR_OK && (best.x != guess.x || best.y != guess.y))
         status = read_along(job, &found, best, err);
     ocr_strips_clear(&found);

@@ -244,3 +244,23 @@ def test_large_and_small_type_in_one_line(read, font, runs):
         write(image, (x, 130), text, size, font, anchor="ls")
         x += ImageFont.truetype(font, size).getlength(text) + 12
     assert read(image).split() == " ".join(text for text, _ in runs).split()
+
+
+@pytest.mark.parametrize("text", ["42", "7", "OK"])
+def test_letters_as_large_as_the_image(read, text):
+    write(image := Image.new("L", (900, 700), 255), (450, 350), text, 520, anchor="mm")
+    assert read(image).split() == [text]
+
+
+@pytest.mark.parametrize("angle", [60, 90])
+def test_a_chart_whose_turned_labels_are_most_of_its_text(read, angle):
+    image, scale = Image.new("L", (800, 500), 255), [str(n) for n in range(0, 101, 20)]
+    write(image, (400, 20), "Sales by stall", 24, anchor="mt")
+    for row, figure in enumerate(scale):
+        write(image, (70, 350 - 55 * row), figure, 16, anchor="rm")
+    for column, word in enumerate(WORDS):
+        write(label := Image.new("L", (240, 240)), (120, 120), word, 18, ink=255, anchor="rm")
+        image.paste(0, (66 * column, 240), label.rotate(angle, Image.BICUBIC))
+    page = json.loads(read(image, "--json"))
+    assert page["rotation"] == 0
+    assert sorted(page["text"].split()) == sorted(["Sales", "by", "stall", *scale, *WORDS])
