@@ -72,7 +72,7 @@ static detect_size_run next_word(const detect_marks *letters, size_t *next)
         highest = fmaxf(highest, before = height_of(m));
     }
     word.height = LINE_HEIGHT * highest;
-    word.lone = *next == first + 1 && rect_width(word.ink) < highest;
+    word.lone = rect_width(word.ink) < 1.2f * highest; /* a point is round */
     return word;
 }
 
