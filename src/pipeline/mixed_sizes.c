@@ -122,7 +122,9 @@ static ocr_status read_by_sizes(page_job *job, size_t index, ocr_error *err)
             return status;
         count += found;
     }
-    return differ_in_size(parts, count) ? replace_if_better(job, index, parts, count, err) : OCR_OK;
+    return count > 1 && differ_in_size(parts, count)
+               ? replace_if_better(job, index, parts, count, err)
+               : OCR_OK;
 }
 
 ocr_status pipeline_read_mixed_sizes(page_job *job, ocr_error *err)

@@ -37,7 +37,7 @@ static void expect_text(const char *frames, const bool *allowed, const char *exp
         recognize_glyph glyphs[MAX_FRAMES];
         bool inked[MAX_FRAMES] = {false};
         ocr_strip strip = ocr_strip_straight((ocr_point){50, 50}, (ocr_point){1, 0}, 32, 10);
-        recognize_reading reading = {{&strip, 0, 1, 1, MAX_FRAMES, MAX_FRAMES, 0},
+        recognize_reading reading = {{&strip, 0, 1, 1, MAX_FRAMES, MAX_FRAMES, .blur = 0},
                                      glyphs,
                                      decode(frames, kind, allowed, glyphs),
                                      .inked = inked};

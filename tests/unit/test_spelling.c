@@ -64,7 +64,7 @@ static recognize_reading reading_of(const char *text, recognize_glyph glyphs[MAX
         }
     }
     return (recognize_reading){
-        {&strip, 0, 1, 1, MAX_GLYPHS, MAX_GLYPHS, 0}, glyphs, count, .inked = inked};
+        {&strip, 0, 1, 1, MAX_GLYPHS, MAX_GLYPHS, .blur = 0}, glyphs, count, .inked = inked};
 }
 
 /* Reads `text` on a page that also has ten lines of `around`. */
