@@ -110,7 +110,8 @@ def trap(language: str) -> str:
 
 def ordinary(language: str) -> str:
     """Words at about their real frequencies, from which a network can tell the language."""
-    return listed("words", language)[int(spread(1, 3000)) - 1]
+    words = listed("words", language)
+    return words[int(spread(1, min(len(words), 3000))) - 1]
 
 
 @functools.cache
