@@ -1,5 +1,26 @@
 #include "image/colour.h"
 
+#include "base/util.h"
+
+size_t ocr_colours_along(const ocr_image *image, const ocr_strip *strip, ocr_colour *colours,
+                         size_t room)
+{
+    enum { ROWS = 6, COLUMNS_FOR_EACH_HEIGHT = 6 };
+    int columns = (int)(COLUMNS_FOR_EACH_HEIGHT * ocr_strip_aspect(strip));
+    columns = OCR_MIN(columns, (int)room / ROWS);
+    size_t count = 0;
+    for (int i = 0; i < columns; i++) {
+        ocr_section cut = ocr_strip_section(strip, strip->length * (float)i / (float)columns);
+        for (int j = 0; j < ROWS; j++) {
+            ocr_point p =
+                ocr_step(cut.middle, cut.down, ((float)j + (float)(i % 4) / 4) / ROWS - 0.5f);
+            if (ocr_image_has(image, p))
+                colours[count++] = ocr_colour_at(image, (int)p.x, (int)p.y);
+        }
+    }
+    return count;
+}
+
 ocr_colour ocr_colour_median(const ocr_colour *colours, size_t count)
 {
     ocr_colour median;

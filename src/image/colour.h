@@ -2,6 +2,7 @@
 #ifndef OCR_IMAGE_COLOUR_H
 #define OCR_IMAGE_COLOUR_H
 
+#include "base/strip.h"
 #include "page/image.h"
 
 /* A grey has three equal values. */
@@ -14,11 +15,20 @@ static inline const uint8_t *ocr_pixel(const ocr_image *image, int x, int y)
     return image->pixels + ((size_t)y * (size_t)image->width + (size_t)x) * (size_t)image->channels;
 }
 
+static inline bool ocr_image_has(const ocr_image *image, ocr_point p)
+{
+    return p.x >= 0 && p.y >= 0 && p.x < (float)image->width && p.y < (float)image->height;
+}
+
 static inline ocr_colour ocr_colour_at(const ocr_image *image, int x, int y)
 {
     const uint8_t *p = ocr_pixel(image, x, y);
     return image->channels == 1 ? (ocr_colour){{*p, *p, *p}} : (ocr_colour){{p[0], p[1], p[2]}};
 }
+
+/* An even sample of a strip. Returns how many there are. */
+size_t ocr_colours_along(const ocr_image *image, const ocr_strip *strip, ocr_colour *colours,
+                         size_t room);
 
 /* Of each channel on its own. White for no colours. */
 ocr_colour ocr_colour_median(const ocr_colour *colours, size_t count);

@@ -134,7 +134,7 @@ ocr_status pipeline_filter(page_job *job, ocr_error *err)
     bool *kept = calloc(job->strips.count + 1, sizeof *kept);
     ocr_strips illegible = {0};
     bool done = kept && drop_clutter(job, kept, &illegible) && drop_overlaps(job, kept) &&
-                filter_report_illegible(job, &illegible);
+                filter_drop_repeats(job) && filter_report_illegible(job, &illegible);
     ocr_strips_clear(&illegible);
     free(kept);
     page->lines = done ? calloc(job->strips.count + 1, sizeof *page->lines) : NULL;

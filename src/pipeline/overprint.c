@@ -8,34 +8,17 @@
 
 #include <stdlib.h>
 
-enum { ROWS = 6, COLUMNS_FOR_EACH_HEIGHT = 6, MAX_SAMPLES = 1536 };
+enum { MAX_SAMPLES = 1536 };
 /* Shares of the paper's level. Print is darker than this in every channel, and coloured ink in one
  * only: its brightest is this much above its darkest. */
 static const float MAX_PRINT = 0.6f, MIN_CHROMA = 0.25f;
 /* Shares of the samples. Print covers about a sixth of its strip. */
 static const float MIN_PRINT_SHARE = 0.02f, MIN_COLOUR_SHARE = 0.005f;
 
-static size_t sample(const ocr_image *image, const ocr_strip *strip, ocr_colour *colours)
-{
-    int columns = (int)(COLUMNS_FOR_EACH_HEIGHT * ocr_strip_aspect(strip));
-    columns = OCR_MIN(columns, MAX_SAMPLES / ROWS);
-    size_t count = 0;
-    for (int i = 0; i < columns; i++) {
-        ocr_section cut = ocr_strip_section(strip, strip->length * (float)i / (float)columns);
-        for (int j = 0; j < ROWS; j++) {
-            ocr_point p =
-                ocr_step(cut.middle, cut.down, ((float)j + (float)(i % 4) / 4) / ROWS - 0.5f);
-            if (p.x >= 0 && p.y >= 0 && p.x < (float)image->width && p.y < (float)image->height)
-                colours[count++] = ocr_colour_at(image, (int)p.x, (int)p.y);
-        }
-    }
-    return count;
-}
-
 static bool has_print_and_colour(const ocr_image *image, const ocr_strip *strip)
 {
     ocr_colour colours[MAX_SAMPLES];
-    size_t count = sample(image, strip, colours);
+    size_t count = ocr_colours_along(image, strip, colours, MAX_SAMPLES);
     ocr_colour paper = ocr_colour_median(colours, count);
     float print = 0, coloured = 0;
     for (size_t i = 0; i < count; i++) {

@@ -86,6 +86,12 @@ static bool search_gap(search *s, const gap *g)
     return done;
 }
 
+/* The detector is seldom sure of a lone figure in a small cell, though it reads well. */
+static bool reads_well(const search *s, const lineup_box *box)
+{
+    return box->sure || pipeline_is_sure(&s->job->lines[box->strip]);
+}
+
 /* Searches to the right of a sure strip, and also to the left of the first in its row. */
 static bool search_beside(search *s, const lineup_box *box)
 {
@@ -94,9 +100,9 @@ static bool search_beside(search *s, const lineup_box *box)
     int in_row = 0;
     for (lineup_range r = lineup_row_range(&s->text, box); r.first < r.end; r.first++) {
         const lineup_box *other = r.first;
+        in_row += reads_well(s, other);
         if (!other->sure)
             continue;
-        in_row++;
         first &= other->left >= box->left;
         if (other->right > box->right && (!next || other->left < next->left))
             next = other;
@@ -150,7 +156,8 @@ ocr_status pipeline_read_rows(page_job *job, ocr_error *err)
     bool done = lineup_build(&s.text, &job->strips, job->lines, job->direction);
     s.right = -INFINITY;
     for (size_t i = 0; done && i < s.text.count; i++)
-        s.right = s.text.boxes[i].sure ? fmaxf(s.right, s.text.boxes[i].right) : s.right;
+        s.right =
+            reads_well(&s, &s.text.boxes[i]) ? fmaxf(s.right, s.text.boxes[i].right) : s.right;
     for (size_t i = 0; done && i < s.text.count; i++) {
         const lineup_box *box = &s.text.boxes[i];
         if (box->sure && job->strips.items[box->strip].source != OCR_STRIP_LISTING)

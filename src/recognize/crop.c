@@ -70,11 +70,6 @@ typedef struct {
     size_t capacity;
 } source;
 
-static bool is_inside(const ocr_image *image, ocr_point p)
-{
-    return p.x >= 0 && p.y >= 0 && p.x < (float)image->width && p.y < (float)image->height;
-}
-
 static uint8_t brightest(const uint8_t rgb[3])
 {
     return OCR_MAX(rgb[0], OCR_MAX(rgb[1], rgb[2]));
@@ -95,10 +90,10 @@ static void sample_colours(source *s, const crop_geometry *frame, float *weights
             float down = ((float)j + (float)(i % 4) / 4) / 6 - 0.5f;
             ocr_point p = ocr_step(cut.middle, cut.down, down);
             ocr_point beside = ocr_step(p, ocr_across(cut.down), i < SAMPLES / 12 ? -STEM : STEM);
-            if (!is_inside(s->image, p))
+            if (!ocr_image_has(s->image, p))
                 continue;
             colours[count++] = ocr_colour_at(s->image, (int)p.x, (int)p.y);
-            if (weights && fabsf(down) < BAND && is_inside(s->image, beside)) {
+            if (weights && fabsf(down) < BAND && ocr_image_has(s->image, beside)) {
                 edges[2 * edge_count] = colours[count - 1];
                 edges[2 * edge_count++ + 1] = ocr_colour_at(s->image, (int)beside.x, (int)beside.y);
             }

@@ -130,6 +130,43 @@ def test_comb_fields_keep_every_digit(read, width):
     assert "".join(read(form).split()) == digits
 
 
+def ruled(rows, size, width, rule=0, paper=255):
+    """A table of narrow cells, each `width` ems wide, beside a column of names."""
+    step, high = round(width * size), round(1.6 * size)
+    edges = [size, *(6 * size + step * i for i in range(len(rows[0]) + 1))]
+    table = Image.new("L", (edges[-1] + size, high * len(rows) + 2 * size), paper)
+    for y, row in enumerate(rows):
+        for left, right, cell in zip(edges, edges[1:], [WORDS[y], *row], strict=False):
+            box = left, size + high * y, right, size + high * (y + 1)
+            ImageDraw.Draw(table).rectangle(box, outline=rule)
+            middle = (left + right) / 2, box[1] + high / 2
+            write(table, middle, cell, size, ink=255 - paper, anchor="mm")
+    return table
+
+
+@pytest.mark.parametrize(
+    ("size", "width", "rule", "paper"),
+    [(24, 1.15, 0, 255), (36, 1.3, 130, 255), (18, 1.2, 200, 255), (20, 1.2, 110, 25)],
+)
+def test_figures_in_narrow_cells_do_not_run_together(read, size, width, rule, paper):
+    draw = random.Random(size)
+    rows = [draw.choices("0123456789", k=8) for _ in range(5)]
+    expected = [",".join([name, *row]) for name, row in zip(WORDS, rows, strict=False)]
+    assert read(ruled(rows, size, width, rule, paper), "-f", "csv").split() == expected
+
+
+def test_words_in_rows_of_boxes_stay_whole(read):
+    rows = ["GARDENER", "LANCASTER", "BRIGHTON"]
+    assert set(rows) <= set(read(ruled([row.ljust(9) for row in rows], 24, 1.15)).split())
+
+
+def test_wide_figures_above_each_other_are_no_rules(read):
+    amounts, slip = ["110.00", "110.00", "100.10", "101.00"], Image.new("L", (200, 190), 255)
+    for row, amount in enumerate(amounts):
+        write(slip, (20, 20 + 33 * row), amount, 36, MONO)
+    assert read(slip.resize((300, 190))).split() == amounts
+
+
 @pytest.mark.parametrize(("seed", "angle"), [(0, 90), (1, 270), (2, 180)])
 def test_a_turned_page_loses_no_word(read, seed, angle):
     draw, page = random.Random(seed), Image.new("L", (2480, 3508), 255)

@@ -4,6 +4,7 @@
 
 #include "base/util.h"
 #include "detect/detect.h"
+#include "pipeline/filter.h"
 #include "pipeline/job.h"
 #include "pipeline/listing.h"
 
@@ -374,6 +375,33 @@ static void a_listings_cell_brings_back_a_comma(void)
     ocr_line_clear(&line);
 }
 
+/* Two words, whose characters are 10 pixels wide. */
+static void add_words(page_job *job, float left, const char *first, const char *second)
+{
+    float gap = 10 * (float)strlen(first), length = gap + 10 + 10 * (float)strlen(second);
+    ocr_strip strip =
+        ocr_strip_straight((ocr_point){left + length / 2, 50}, job->direction, length, 20);
+    ocr_line line = {.words = calloc(2, sizeof *line.words), .word_count = 2};
+    if (!line.words)
+        abort();
+    line.words[0] = (ocr_word){strdup(first), .quad = ocr_strip_quad(&strip, 0, gap)};
+    line.words[1] = (ocr_word){strdup(second), .quad = ocr_strip_quad(&strip, gap + 10, length)};
+    if (!ocr_line_join_words(&line) || !pipeline_add_line(job, &strip, &line))
+        abort();
+}
+
+static void where_two_strips_meet(float left, const char *word, const char *expected)
+{
+    page_job job = {.direction = {1, 0}};
+    add_words(&job, 0, "today", "means");
+    add_words(&job, left, word, "more");
+    CHECK(filter_drop_repeats(&job), "no memory");
+    CHECK(strcmp(job.lines[0].text, "today means") == 0, "%s", job.lines[0].text);
+    CHECK(strcmp(job.lines[1].text, expected) == 0, "%s", job.lines[1].text);
+    pipeline_free_lines(&job, job.lines);
+    ocr_strips_clear(&job.strips);
+}
+
 int main(void)
 {
     a_listings_cell_brings_back_a_comma();
@@ -394,6 +422,9 @@ int main(void)
     a_page_number_needs_no_high_score();
     a_tables_last_column_is_searched_to_its_end();
     clutter_is_dropped();
+    where_two_strips_meet(80, "ans", "more");
+    where_two_strips_meet(60, "means", "more");
+    where_two_strips_meet(105, "much", "much more");
     a_close_up_corrects_a_strip(0.99f, "Harbour");
     a_close_up_corrects_a_strip(0.6f, "Flarbour");
     one_sure_marker_vouches_for_the_others();

@@ -1,0 +1,63 @@
+/* Two strips of one row may overlap by too little for NMS, yet both read the words where they meet.
+ */
+#include "pipeline/filter.h"
+
+#include "pipeline/lineup.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static const float MIN_COVERED = 0.7f; /* of a word; the rest allows for the error of its edges */
+
+static float left_of(const lineup *l, const ocr_word *word)
+{
+    return ocr_dot(word->quad.p[0], l->direction);
+}
+
+static float right_of(const lineup *l, const ocr_word *word)
+{
+    return ocr_dot(word->quad.p[1], l->direction);
+}
+
+static float width_of(const lineup *l, const ocr_word *word)
+{
+    return right_of(l, word) - left_of(l, word);
+}
+
+static bool drop_word(ocr_line *line, ocr_word *word)
+{
+    free(word->text);
+    memmove(word, word + 1, (size_t)(line->words + --line->word_count - word) * sizeof *word);
+    line->quad = ocr_quad_between(&line->words->quad, &line->words[line->word_count - 1].quad);
+    return ocr_line_join_words(line);
+}
+
+/* Where both end words are repeated, the narrower goes: it may be cut off. */
+static bool part(const lineup *l, ocr_line *left, ocr_line *right)
+{
+    bool done = true;
+    for (bool going = !left->right_to_left && !right->right_to_left; going && done;) {
+        ocr_word *last = &left->words[left->word_count - 1], *first = right->words;
+        float shared = right_of(l, last) - left_of(l, first);
+        bool last_goes = left->word_count > 1 && shared > MIN_COVERED * width_of(l, last);
+        bool first_goes = right->word_count > 1 && shared > MIN_COVERED * width_of(l, first);
+        if (last_goes && (!first_goes || width_of(l, last) < width_of(l, first)))
+            done = drop_word(left, last);
+        else if ((going = first_goes))
+            done = drop_word(right, first);
+    }
+    return done;
+}
+
+bool filter_drop_repeats(page_job *job)
+{
+    lineup l;
+    bool done = lineup_build(&l, &job->strips, job->lines, job->direction);
+    for (const lineup_box *box = l.boxes; done && box < l.boxes + l.count; box++)
+        for (lineup_range r = lineup_row_range(&l, box); done && r.first < r.end; r.first++)
+            if (r.first->left > box->left && r.first->left < box->right &&
+                r.first->right > box->right)
+                done = part(&l, &job->lines[box->strip], &job->lines[r.first->strip]);
+    free(l.boxes);
+    return done;
+}

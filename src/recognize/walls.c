@@ -1,0 +1,201 @@
+#include "recognize/walls.h"
+
+#include "base/util.h"
+#include "image/colour.h"
+
+#include <stdlib.h>
+#include <utf8proc.h>
+
+/* In line heights. Figures in one cell stand 0.5 to 0.7 apart. */
+static const float MIN_PITCH = 0.7f;
+static const float REACH = 0.13f;     /* from a rule to the ground on its sides */
+static const float MAX_SLOPE = 0.04f; /* against the strip, whose own slope is not exact */
+static const float MIN_SHARE = 0.4f;  /* of its ink, which a rule keeps all along */
+enum { STEPS = 12 /* in a line height */, MAX_CROSSING = 4 /* steps over another rule */ };
+enum { MIN_RULE = 31 }; /* steps: two rows. A comb's boxes are up to twice as high as its type. */
+enum { MIN_CONTRAST = 10 }; /* grey levels: a spreadsheet's grid, after blur */
+enum { MIN_WORD = 4 };      /* letters; fewer in a row may be grades */
+
+static int grey_at(const ocr_image *image, ocr_point p)
+{
+    int x = (int)OCR_CLAMP(p.x, 0, (float)image->width - 1);
+    int y = (int)OCR_CLAMP(p.y, 0, (float)image->height - 1);
+    return ocr_pixel(image, x, y)[image->channels / 2];
+}
+
+/* By how much a place is darker than both of its sides, or lighter if negative. */
+static int ridge_at(const ocr_image *image, ocr_point p, ocr_point side)
+{
+    int own = grey_at(image, p);
+    int left = grey_at(image, ocr_minus(p, side)) - own;
+    int right = grey_at(image, ocr_step(p, side, 1)) - own;
+    return left * right <= 0 ? 0 : abs(left) < abs(right) ? left : right;
+}
+
+/* A place on a line that may be a rule. */
+typedef struct {
+    const ocr_image *image;
+    ocr_section cut;
+    ocr_point side;
+    int ground, ink; /* the line's grey, and how much darker the place is */
+} candidate;
+
+static bool has_ink(const candidate *c, ocr_point p)
+{
+    return (float)(c->ground - grey_at(c->image, p)) / (float)c->ink >= MIN_SHARE;
+}
+
+static bool is_on_rule(const candidate *c, ocr_point p)
+{
+    return has_ink(c, p) && ridge_at(c->image, p, c->side) * (c->ink > 0 ? 1 : -1) >= MIN_CONTRAST;
+}
+
+/* How many steps it goes on, up (-1) or down (1). Ink may cross it. Bare ground ends it, or a
+ * column of ones would pass for a rule. */
+static int follow(const candidate *c, float way)
+{
+    ocr_point down = c->cut.down, across = ocr_across(down);
+    float height = sqrtf(ocr_dot(down, down)), drift = 0; /* in pixels */
+    int found = 0;
+    for (int step = 0, missed = 0; missed < MAX_CROSSING && found < MIN_RULE; step++) {
+        ocr_point at = ocr_step(c->cut.middle, down, way * (float)step / STEPS);
+        if (!ocr_image_has(c->image, at))
+            break;
+        missed++;
+        for (int i = 0; missed && i < 3; i++) {
+            float shift = drift + (float)((i + 1) % 3 - 1);
+            if (fabsf(shift) <= 1 + MAX_SLOPE * height * (float)step / STEPS &&
+                is_on_rule(c, ocr_step(at, across, shift / height)))
+                drift = shift, missed = 0, found++;
+        }
+        if (!has_ink(c, ocr_step(at, across, drift / height)))
+            break;
+    }
+    return found;
+}
+
+static int ground_of(const ocr_image *image, const ocr_strip *strip)
+{
+    ocr_colour colours[48];
+    size_t count = ocr_colours_along(image, strip, colours, OCR_COUNT(colours));
+    return ocr_colour_median(colours, count).value[1];
+}
+
+/* At its darkest, since a stem's pale edge may be no paler between the rows. */
+static bool is_rule(candidate *c, float height)
+{
+    ocr_point middle = c->cut.middle, across = ocr_across(c->cut.down);
+    c->ink = c->ground - grey_at(c->image, middle);
+    bool peak = abs(c->ink) >= MIN_CONTRAST;
+    for (int way = -1; peak && way <= 1; way += 2)
+        peak = abs(c->ground - grey_at(c->image, ocr_step(middle, across, (float)way / height))) <=
+               abs(c->ink);
+    return peak && is_on_rule(c, middle) && follow(c, -1) + follow(c, 1) >= MIN_RULE;
+}
+
+/* The first column of a rule between two others, or 0. */
+static float next_rule(const ocr_image *image, const crop_geometry *crop, float from, float to)
+{
+    float height = ocr_strip_height(crop->strip), reach = fmaxf(REACH, 2 / height);
+    float step = 1 / fabsf(crop->step);
+    candidate c = {image, .ground = ground_of(image, crop->strip)};
+    for (int i = 1, count = (int)((to - from) / step); i <= count; i++) {
+        float column = from + step * (float)i;
+        c.cut = ocr_strip_section(crop->strip, crop->from + crop->step * column);
+        c.side = ocr_step((ocr_point){0, 0}, ocr_across(c.cut.down), reach);
+        if (is_rule(&c, height))
+            return column;
+    }
+    return 0;
+}
+
+static float columns_in_height(const crop_geometry *crop)
+{
+    return ocr_strip_height(crop->strip) / fabsf(crop->step);
+}
+
+static bool is_letter(const model_recognizer *recognizer, const recognize_glyph *glyph)
+{
+    uint32_t c = model_character_of(recognizer, glyph->class);
+    return c < 0x80 ? (c | 0x20) - 'a' < 26
+                    : utf8proc_category((utf8proc_int32_t)c) <= UTF8PROC_CATEGORY_LO;
+}
+
+/* These two are about a glyph and the one before it. */
+static bool are_letters(const model_recognizer *recognizer, const recognize_glyph *g)
+{
+    return is_letter(recognizer, g - 1) && is_letter(recognizer, g);
+}
+
+static bool are_joined(const model_recognizer *recognizer, const recognize_glyph *g)
+{
+    return !recognize_is_space(recognizer, g[-1].class) &&
+           !recognize_is_space(recognizer, g->class);
+}
+
+/* The quick test that nearly all lines fail. */
+static bool crosses_a_rule(const model_recognizer *recognizer, const ocr_image *image,
+                           const recognize_reading *reading)
+{
+    float height = columns_in_height(&reading->crop);
+    for (size_t i = 1; i < reading->count; i++) {
+        const recognize_glyph *g = &reading->glyphs[i];
+        if (g->place - g[-1].place > MIN_PITCH * height && are_joined(recognizer, g) &&
+            !are_letters(recognizer, g) && next_rule(image, &reading->crop, g[-1].place, g->place))
+            return true;
+    }
+    return false;
+}
+
+/* Also takes the rules out of the ink, since they are no part of the words beside them. */
+static float take_rules(const ocr_image *image, recognize_reading *reading, float from, float to)
+{
+    float reach = REACH * columns_in_height(&reading->crop), last = 0;
+    while ((from = next_rule(image, &reading->crop, from, to)) > 0) {
+        int end = OCR_MIN((int)(from + reach) + 1, reading->crop.width);
+        for (int x = OCR_MAX((int)(from - reach), 0); x < end; x++)
+            reading->inked[x] = false;
+        last = from;
+    }
+    return last;
+}
+
+/* Copies the glyphs with those spaces. Returns how many there are then, or 0 for a comb. */
+static size_t copy_parted(const model_recognizer *recognizer, const ocr_image *image,
+                          recognize_reading *reading, size_t space, recognize_glyph *out)
+{
+    size_t count = 0, letters = 1;
+    float from = 0;
+    for (const recognize_glyph *g = reading->glyphs; g < reading->glyphs + reading->count; g++) {
+        float rule = take_rules(image, reading, from, g->place);
+        bool parted = rule > 0 && count > 0 && are_joined(recognizer, g);
+        letters = parted && are_letters(recognizer, g) ? letters + 1 : 1;
+        if (letters == MIN_WORD)
+            return 0;
+        if (parted)
+            out[count++] = (recognize_glyph){space, rule, .probability = 1, .gap = 1};
+        out[count++] = *g;
+        from = g->place;
+    }
+    take_rules(image, reading, from, (float)reading->crop.width);
+    return count;
+}
+
+bool recognize_part_at_rules(const model_recognizer *recognizer, const ocr_image *image,
+                             recognize_reading *reading)
+{
+    if (!crosses_a_rule(recognizer, image, reading))
+        return true;
+    size_t space = 1;
+    while (space < recognizer->classes && !recognize_is_space(recognizer, space))
+        space++;
+    recognize_glyph *glyphs = calloc(2 * reading->count, sizeof *glyphs);
+    if (!glyphs)
+        return false;
+    size_t count =
+        space < recognizer->classes ? copy_parted(recognizer, image, reading, space, glyphs) : 0;
+    free(count ? reading->glyphs : glyphs);
+    if (count)
+        reading->glyphs = glyphs, reading->count = count;
+    return true;
+}
