@@ -6,15 +6,15 @@
 #include <stdlib.h>
 #include <utf8proc.h>
 
-/* In line heights. Figures in one cell stand 0.5 to 0.7 apart. */
-static const float MIN_PITCH = 0.7f;
+/* In line heights. Figures in one cell stand 0.5 to 0.7 apart, and most capitals up to 0.8. */
+static const float MIN_PITCH = 0.7f, MIN_LETTER_PITCH = 0.85f;
 static const float REACH = 0.13f;     /* from a rule to the ground on its sides */
 static const float MAX_SLOPE = 0.04f; /* against the strip, whose own slope is not exact */
 static const float MIN_SHARE = 0.4f;  /* of its ink, which a rule keeps all along */
 enum { STEPS = 12 /* in a line height */, MAX_CROSSING = 4 /* steps over another rule */ };
 enum { MIN_RULE = 31 }; /* steps: two rows. A comb's boxes are up to twice as high as its type. */
 enum { MIN_CONTRAST = 10 }; /* grey levels: a spreadsheet's grid, after blur */
-enum { MIN_WORD = 4 };      /* letters; fewer in a row may be grades */
+enum { MIN_WORD = 5 };      /* different letters; ticks, grades and codes make do with fewer */
 
 static int grey_at(const ocr_image *image, ocr_point p)
 {
@@ -121,16 +121,14 @@ static bool is_letter(const model_recognizer *recognizer, const recognize_glyph 
                     : utf8proc_category((utf8proc_int32_t)c) <= UTF8PROC_CATEGORY_LO;
 }
 
-/* These two are about a glyph and the one before it. */
-static bool are_letters(const model_recognizer *recognizer, const recognize_glyph *g)
+static bool may_be_in_two_cells(const model_recognizer *recognizer, const recognize_glyph *left,
+                                const recognize_glyph *right, float height)
 {
-    return is_letter(recognizer, g - 1) && is_letter(recognizer, g);
-}
-
-static bool are_joined(const model_recognizer *recognizer, const recognize_glyph *g)
-{
-    return !recognize_is_space(recognizer, g[-1].class) &&
-           !recognize_is_space(recognizer, g->class);
+    float pitch = (right->place - left->place) / height;
+    if (pitch < MIN_PITCH)
+        return false;
+    bool letters = is_letter(recognizer, left) && is_letter(recognizer, right);
+    return !letters || (pitch > MIN_LETTER_PITCH && right == left + 1);
 }
 
 /* The quick test that nearly all lines fail. */
@@ -138,11 +136,14 @@ static bool crosses_a_rule(const model_recognizer *recognizer, const ocr_image *
                            const recognize_reading *reading)
 {
     float height = columns_in_height(&reading->crop);
-    for (size_t i = 1; i < reading->count; i++) {
-        const recognize_glyph *g = &reading->glyphs[i];
-        if (g->place - g[-1].place > MIN_PITCH * height && are_joined(recognizer, g) &&
-            !are_letters(recognizer, g) && next_rule(image, &reading->crop, g[-1].place, g->place))
+    const recognize_glyph *last = NULL;
+    for (const recognize_glyph *g = reading->glyphs; g < reading->glyphs + reading->count; g++) {
+        if (recognize_is_space(recognizer, g->class))
+            continue;
+        if (last && may_be_in_two_cells(recognizer, last, g, height) &&
+            next_rule(image, &reading->crop, last->place, g->place))
             return true;
+        last = g;
     }
     return false;
 }
@@ -164,13 +165,16 @@ static float take_rules(const ocr_image *image, recognize_reading *reading, floa
 static size_t copy_parted(const model_recognizer *recognizer, const ocr_image *image,
                           recognize_reading *reading, size_t space, recognize_glyph *out)
 {
-    size_t count = 0, letters = 1;
+    size_t count = 0;
+    uint64_t letters = 0; /* a bit for each class, give or take, that a rule parts from a letter */
     float from = 0;
     for (const recognize_glyph *g = reading->glyphs; g < reading->glyphs + reading->count; g++) {
         float rule = take_rules(image, reading, from, g->place);
-        bool parted = rule > 0 && count > 0 && are_joined(recognizer, g);
-        letters = parted && are_letters(recognizer, g) ? letters + 1 : 1;
-        if (letters == MIN_WORD)
+        bool parted = rule > 0 && count > 0 && !recognize_is_space(recognizer, g[-1].class) &&
+                      !recognize_is_space(recognizer, g->class);
+        if (parted && is_letter(recognizer, g - 1) && is_letter(recognizer, g))
+            letters |= 1ULL << g[-1].class % 64 | 1ULL << g->class % 64;
+        if (__builtin_popcountll(letters) >= MIN_WORD)
             return 0;
         if (parted)
             out[count++] = (recognize_glyph){space, rule, .probability = 1, .gap = 1};

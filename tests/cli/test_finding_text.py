@@ -155,6 +155,15 @@ def test_figures_in_narrow_cells_do_not_run_together(read, size, width, rule, pa
     assert read(ruled(rows, size, width, rule, paper), "-f", "csv").split() == expected
 
 
+@pytest.mark.parametrize("marks", ["PPAL", ["X", "X", ""], ["3.5", "7.1", "0.8"]])
+def test_marks_in_narrow_cells_keep_their_columns(read, marks):
+    draw = random.Random(1)
+    rows = [draw.choices(marks, k=7) for _ in range(5)]
+    expected = [",".join([name, *row]) for name, row in zip(WORDS, rows, strict=False)]
+    table = ruled(rows, 24, 0.8 + 0.45 * len(marks[0]))
+    assert read(table, "-f", "csv").split() == expected
+
+
 def test_words_in_rows_of_boxes_stay_whole(read):
     rows = ["GARDENER", "LANCASTER", "BRIGHTON"]
     assert set(rows) <= set(read(ruled([row.ljust(9) for row in rows], 24, 1.15)).split())
