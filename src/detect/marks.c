@@ -25,19 +25,6 @@ typedef struct {
     float *thresholds; /* for each column, in grey levels */
 } plane;
 
-static inline int grey_of(const uint8_t *pixel, int channels)
-{
-    return channels == 1 ? *pixel : (pixel[0] + 2 * pixel[1] + pixel[2]) >> 2;
-}
-
-/* The edge of the image goes on beyond it. */
-static float grey_at(const ocr_image *image, ocr_point p)
-{
-    int x = (int)OCR_CLAMP(p.x, 0, (float)image->width - 1);
-    int y = (int)OCR_CLAMP(p.y, 0, (float)image->height - 1);
-    return (float)grey_of(ocr_pixel(image, x, y), image->channels);
-}
-
 enum { CHUNK = 64 };
 
 /* Where some columns begin, and their steps from row to row. */
@@ -64,7 +51,7 @@ OCR_WIDE static void sample_columns(const plane *p, const ocr_image *image, cons
                 x[i] = pixels[(size_t)y[i] * width + (size_t)x[i]];
         else
             for (int i = 0; i < c->count; i++)
-                x[i] = grey_of(pixels + 3 * ((size_t)y[i] * width + (size_t)x[i]), 3);
+                x[i] = ocr_grey_of(pixels + 3 * ((size_t)y[i] * width + (size_t)x[i]), 3);
         for (int i = 0; i < c->count; i++)
             out[i] = (float)x[i];
     }
@@ -95,7 +82,7 @@ bool detect_marks_cross(const ocr_image *image, const ocr_strip *strip, float al
     float low = INFINITY, high = 0;
     for (int i = 0; i <= SAMPLES_PER_HEIGHT; i++) {
         float down = top + (bottom - top) * (float)i / SAMPLES_PER_HEIGHT;
-        float grey = grey_at(image, ocr_step(cut.middle, cut.down, down));
+        float grey = (float)ocr_grey_at(image, ocr_step(cut.middle, cut.down, down));
         low = OCR_MIN(low, grey);
         high = OCR_MAX(high, grey);
     }

@@ -36,6 +36,13 @@ ocr_colour ocr_colour_median(const ocr_colour *colours, size_t count)
     return median;
 }
 
+int ocr_ground_along(const ocr_image *image, const ocr_strip *strip)
+{
+    ocr_colour colours[48];
+    size_t count = ocr_colours_along(image, strip, colours, OCR_COUNT(colours));
+    return ocr_grey_of(ocr_colour_median(colours, count).value, 3);
+}
+
 ocr_colour ocr_colour_around(const ocr_image *image)
 {
     enum { STEPS = 64 };

@@ -3,6 +3,7 @@
 #define OCR_IMAGE_COLOUR_H
 
 #include "base/strip.h"
+#include "base/util.h"
 #include "page/image.h"
 
 /* A grey has three equal values. */
@@ -26,12 +27,28 @@ static inline ocr_colour ocr_colour_at(const ocr_image *image, int x, int y)
     return image->channels == 1 ? (ocr_colour){{*p, *p, *p}} : (ocr_colour){{p[0], p[1], p[2]}};
 }
 
+static inline int ocr_grey_of(const uint8_t *pixel, int channels)
+{
+    return channels == 1 ? *pixel : (pixel[0] + 2 * pixel[1] + pixel[2]) >> 2;
+}
+
+/* The edge of the image goes on beyond it. */
+static inline int ocr_grey_at(const ocr_image *image, ocr_point p)
+{
+    int x = (int)OCR_CLAMP(p.x, 0, (float)image->width - 1);
+    int y = (int)OCR_CLAMP(p.y, 0, (float)image->height - 1);
+    return ocr_grey_of(ocr_pixel(image, x, y), image->channels);
+}
+
 /* An even sample of a strip. Returns how many there are. */
 size_t ocr_colours_along(const ocr_image *image, const ocr_strip *strip, ocr_colour *colours,
                          size_t room);
 
 /* Of each channel on its own. White for no colours. */
 ocr_colour ocr_colour_median(const ocr_colour *colours, size_t count);
+
+/* The grey of what a strip is printed on. */
+int ocr_ground_along(const ocr_image *image, const ocr_strip *strip);
 
 /* What most of the image's edge shows, which is taken to go on beyond it. */
 ocr_colour ocr_colour_around(const ocr_image *image);

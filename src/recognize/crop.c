@@ -85,7 +85,7 @@ static void sample_colours(source *s, const crop_geometry *frame, float *weights
     size_t count = 0, edge_count = 0;
     for (int i = 0; i < SAMPLES / 6; i++) {
         float column = (float)frame->width * ((float)i + 0.5f) * 6 / SAMPLES;
-        ocr_section cut = ocr_strip_section(frame->strip, frame->from + frame->step * column);
+        ocr_section cut = crop_section(frame, column);
         for (int j = 0; j < 6; j++) {
             float down = ((float)j + (float)(i % 4) / 4) / 6 - 0.5f;
             ocr_point p = ocr_step(cut.middle, cut.down, down);

@@ -17,6 +17,16 @@ typedef struct {
     bool colourless; /* it shows each pixel's brightest channel, in which coloured ink is pale */
 } crop_geometry;
 
+static inline ocr_section crop_section(const crop_geometry *frame, float column)
+{
+    return ocr_strip_section(frame->strip, frame->from + frame->step * column);
+}
+
+static inline float crop_columns_in_height(const crop_geometry *frame)
+{
+    return ocr_strip_height(frame->strip) / fabsf(frame->step);
+}
+
 /* The whole strip, with a margin at either end. */
 crop_geometry crop_geometry_of(const model_recognizer *recognizer, const ocr_strip *strip);
 crop_geometry crop_geometry_mirrored(crop_geometry frame);

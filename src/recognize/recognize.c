@@ -8,6 +8,7 @@
 #include "recognize/scripts.h"
 #include "recognize/stems.h"
 #include "recognize/swift.h"
+#include "recognize/underline.h"
 #include "recognize/walls.h"
 
 #include <stdlib.h>
@@ -49,6 +50,7 @@ static void read_group(void *context, size_t index)
     for (size_t i = 0; i < count; i++) { /* the rest waits for the whole page */
         free(readings[i].frames);
         readings[i].frames = NULL;
+        recognize_drop_underlines(j->r->model, j->image, &readings[i]);
         if (status == OCR_OK && !recognize_part_at_rules(j->r->model, j->image, &readings[i]))
             status = ocr_no_memory(&err);
     }

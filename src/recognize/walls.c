@@ -11,24 +11,20 @@ static const float MIN_PITCH = 0.7f, MIN_LETTER_PITCH = 0.85f;
 static const float REACH = 0.13f;     /* from a rule to the ground on its sides */
 static const float MAX_SLOPE = 0.04f; /* against the strip, whose own slope is not exact */
 static const float MIN_SHARE = 0.4f;  /* of its ink, which a rule keeps all along */
-enum { STEPS = 12 /* in a line height */, MAX_CROSSING = 4 /* steps over another rule */ };
+enum {
+    STEPS = 12 /* in a line height */,
+    MAX_CROSSING = 10 /* steps beside a letter that touches it */
+};
 enum { MIN_RULE = 31 }; /* steps: two rows. A comb's boxes are up to twice as high as its type. */
 enum { MIN_CONTRAST = 10 }; /* grey levels: a spreadsheet's grid, after blur */
-enum { MIN_WORD = 5 };      /* different letters; ticks, grades and codes make do with fewer */
-
-static int grey_at(const ocr_image *image, ocr_point p)
-{
-    int x = (int)OCR_CLAMP(p.x, 0, (float)image->width - 1);
-    int y = (int)OCR_CLAMP(p.y, 0, (float)image->height - 1);
-    return ocr_pixel(image, x, y)[image->channels / 2];
-}
+enum { MIN_WORD = 5 };      /* different capitals; ticks, grades and codes make do with fewer */
 
 /* By how much a place is darker than both of its sides, or lighter if negative. */
 static int ridge_at(const ocr_image *image, ocr_point p, ocr_point side)
 {
-    int own = grey_at(image, p);
-    int left = grey_at(image, ocr_minus(p, side)) - own;
-    int right = grey_at(image, ocr_step(p, side, 1)) - own;
+    int own = ocr_grey_at(image, p);
+    int left = ocr_grey_at(image, ocr_minus(p, side)) - own;
+    int right = ocr_grey_at(image, ocr_step(p, side, 1)) - own;
     return left * right <= 0 ? 0 : abs(left) < abs(right) ? left : right;
 }
 
@@ -42,7 +38,7 @@ typedef struct {
 
 static bool has_ink(const candidate *c, ocr_point p)
 {
-    return (float)(c->ground - grey_at(c->image, p)) / (float)c->ink >= MIN_SHARE;
+    return (float)(c->ground - ocr_grey_at(c->image, p)) / (float)c->ink >= MIN_SHARE;
 }
 
 static bool is_on_rule(const candidate *c, ocr_point p)
@@ -74,23 +70,17 @@ static int follow(const candidate *c, float way)
     return found;
 }
 
-static int ground_of(const ocr_image *image, const ocr_strip *strip)
-{
-    ocr_colour colours[48];
-    size_t count = ocr_colours_along(image, strip, colours, OCR_COUNT(colours));
-    return ocr_colour_median(colours, count).value[1];
-}
-
 /* At its darkest, since a stem's pale edge may be no paler between the rows. */
 static bool is_rule(candidate *c, float height)
 {
     ocr_point middle = c->cut.middle, across = ocr_across(c->cut.down);
-    c->ink = c->ground - grey_at(c->image, middle);
+    c->ink = c->ground - ocr_grey_at(c->image, middle);
     bool peak = abs(c->ink) >= MIN_CONTRAST;
     for (int way = -1; peak && way <= 1; way += 2)
-        peak = abs(c->ground - grey_at(c->image, ocr_step(middle, across, (float)way / height))) <=
-               abs(c->ink);
-    return peak && is_on_rule(c, middle) && follow(c, -1) + follow(c, 1) >= MIN_RULE;
+        peak =
+            abs(c->ground - ocr_grey_at(c->image, ocr_step(middle, across, (float)way / height))) <=
+            abs(c->ink);
+    return peak && follow(c, -1) + follow(c, 1) >= MIN_RULE;
 }
 
 /* The first column of a rule between two others, or 0. */
@@ -98,10 +88,10 @@ static float next_rule(const ocr_image *image, const crop_geometry *crop, float 
 {
     float height = ocr_strip_height(crop->strip), reach = fmaxf(REACH, 2 / height);
     float step = 1 / fabsf(crop->step);
-    candidate c = {image, .ground = ground_of(image, crop->strip)};
+    candidate c = {image, .ground = ocr_ground_along(image, crop->strip)};
     for (int i = 1, count = (int)((to - from) / step); i <= count; i++) {
         float column = from + step * (float)i;
-        c.cut = ocr_strip_section(crop->strip, crop->from + crop->step * column);
+        c.cut = crop_section(crop, column);
         c.side = ocr_step((ocr_point){0, 0}, ocr_across(c.cut.down), reach);
         if (is_rule(&c, height))
             return column;
@@ -109,33 +99,36 @@ static float next_rule(const ocr_image *image, const crop_geometry *crop, float 
     return 0;
 }
 
-static float columns_in_height(const crop_geometry *crop)
+static utf8proc_category_t category_of(const model_recognizer *recognizer,
+                                       const recognize_glyph *glyph)
 {
-    return ocr_strip_height(crop->strip) / fabsf(crop->step);
+    return utf8proc_category((utf8proc_int32_t)model_character_of(recognizer, glyph->class));
 }
 
-static bool is_letter(const model_recognizer *recognizer, const recognize_glyph *glyph)
+static bool is_letter(utf8proc_category_t category)
 {
-    uint32_t c = model_character_of(recognizer, glyph->class);
-    return c < 0x80 ? (c | 0x20) - 'a' < 26
-                    : utf8proc_category((utf8proc_int32_t)c) <= UTF8PROC_CATEGORY_LO;
+    return category <= UTF8PROC_CATEGORY_LO;
 }
 
+/* A number that is set flush right nearly touches the next cell's text. */
 static bool may_be_in_two_cells(const model_recognizer *recognizer, const recognize_glyph *left,
                                 const recognize_glyph *right, float height)
 {
+    utf8proc_category_t a = category_of(recognizer, left), b = category_of(recognizer, right);
+    bool joined = right == left + 1;
+    if (joined &&
+        ((a == UTF8PROC_CATEGORY_ND && is_letter(b)) ||
+         (a == UTF8PROC_CATEGORY_LL && (b == UTF8PROC_CATEGORY_LU || b == UTF8PROC_CATEGORY_ND))))
+        return true;
     float pitch = (right->place - left->place) / height;
-    if (pitch < MIN_PITCH)
-        return false;
-    bool letters = is_letter(recognizer, left) && is_letter(recognizer, right);
-    return !letters || (pitch > MIN_LETTER_PITCH && right == left + 1);
+    return is_letter(a) && is_letter(b) ? joined && pitch > MIN_LETTER_PITCH : pitch > MIN_PITCH;
 }
 
 /* The quick test that nearly all lines fail. */
 static bool crosses_a_rule(const model_recognizer *recognizer, const ocr_image *image,
                            const recognize_reading *reading)
 {
-    float height = columns_in_height(&reading->crop);
+    float height = crop_columns_in_height(&reading->crop);
     const recognize_glyph *last = NULL;
     for (const recognize_glyph *g = reading->glyphs; g < reading->glyphs + reading->count; g++) {
         if (recognize_is_space(recognizer, g->class))
@@ -151,7 +144,7 @@ static bool crosses_a_rule(const model_recognizer *recognizer, const ocr_image *
 /* Also takes the rules out of the ink, since they are no part of the words beside them. */
 static float take_rules(const ocr_image *image, recognize_reading *reading, float from, float to)
 {
-    float reach = REACH * columns_in_height(&reading->crop), last = 0;
+    float reach = REACH * crop_columns_in_height(&reading->crop), last = 0;
     while ((from = next_rule(image, &reading->crop, from, to)) > 0) {
         int end = OCR_MIN((int)(from + reach) + 1, reading->crop.width);
         for (int x = OCR_MAX((int)(from - reach), 0); x < end; x++)
@@ -166,13 +159,14 @@ static size_t copy_parted(const model_recognizer *recognizer, const ocr_image *i
                           recognize_reading *reading, size_t space, recognize_glyph *out)
 {
     size_t count = 0;
-    uint64_t letters = 0; /* a bit for each class, give or take, that a rule parts from a letter */
+    uint64_t letters = 0; /* a bit for each class, give or take, of the capitals in single cells */
     float from = 0;
     for (const recognize_glyph *g = reading->glyphs; g < reading->glyphs + reading->count; g++) {
         float rule = take_rules(image, reading, from, g->place);
         bool parted = rule > 0 && count > 0 && !recognize_is_space(recognizer, g[-1].class) &&
                       !recognize_is_space(recognizer, g->class);
-        if (parted && is_letter(recognizer, g - 1) && is_letter(recognizer, g))
+        if (parted && category_of(recognizer, g - 1) == UTF8PROC_CATEGORY_LU &&
+            category_of(recognizer, g) == UTF8PROC_CATEGORY_LU)
             letters |= 1ULL << g[-1].class % 64 | 1ULL << g->class % 64;
         if (__builtin_popcountll(letters) >= MIN_WORD)
             return 0;
@@ -190,14 +184,11 @@ bool recognize_part_at_rules(const model_recognizer *recognizer, const ocr_image
 {
     if (!crosses_a_rule(recognizer, image, reading))
         return true;
-    size_t space = 1;
-    while (space < recognizer->classes && !recognize_is_space(recognizer, space))
-        space++;
+    size_t space = recognize_space_class(recognizer);
     recognize_glyph *glyphs = calloc(2 * reading->count, sizeof *glyphs);
     if (!glyphs)
         return false;
-    size_t count =
-        space < recognizer->classes ? copy_parted(recognizer, image, reading, space, glyphs) : 0;
+    size_t count = space ? copy_parted(recognizer, image, reading, space, glyphs) : 0;
     free(count ? reading->glyphs : glyphs);
     if (count)
         reading->glyphs = glyphs, reading->count = count;

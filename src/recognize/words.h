@@ -33,6 +33,15 @@ static inline bool recognize_is_space(const model_recognizer *recognizer, size_t
     return recognizer->alphabet[class][0] == ' ' && recognizer->alphabet[class][1] == '\0';
 }
 
+/* 0 for an alphabet without one. */
+static inline size_t recognize_space_class(const model_recognizer *recognizer)
+{
+    for (size_t class = 1; class < recognizer->classes; class ++)
+        if (recognize_is_space(recognizer, class))
+            return class;
+    return 0;
+}
+
 /* Fills reading->inked from its crop. False without memory. */
 bool recognize_find_ink(const model_recognizer *recognizer, recognize_reading *reading,
                         const float *crop);

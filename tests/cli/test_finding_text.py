@@ -164,6 +164,30 @@ def test_marks_in_narrow_cells_keep_their_columns(read, marks):
     assert read(table, "-f", "csv").split() == expected
 
 
+def test_a_number_and_the_text_just_behind_its_cells_rule(read):
+    table, expected = Image.new("L", (330, 250), 255), []
+    for row, word in enumerate(WORDS[:7]):
+        for left in 20, 150:
+            ImageDraw.Draw(table).rectangle(
+                (left, 20 + 30 * row, left + 130, 50 + 30 * row), None, 0
+            )
+        write(table, (148, 43 + 30 * row), str(731 * row + 58), 22, anchor="rs")
+        write(table, (152, 43 + 30 * row), word, 22, anchor="ls")
+        expected += [str(731 * row + 58), word]
+    assert read(table).split() == expected
+
+
+@pytest.mark.parametrize("drop", [2, 5])
+def test_the_line_of_a_form_is_no_underscore(read, drop):
+    form, fields = Image.new("L", (700, 260), 255), {"Date:": "12/03/1987", "Count:": "76"}
+    fields |= {"Code:": "W25", "Name:": "Willow Hart"}
+    for row, (label, value) in enumerate(fields.items()):
+        write(form, (110, 50 + 55 * row), label, 26, anchor="rs")
+        write(form, (130 + 4 * row, 50 + 55 * row), value, 26, anchor="ls")
+        ImageDraw.Draw(form).rectangle((116, 50 + 55 * row + drop, 600, 51 + 55 * row + drop), 0)
+    assert read(form).split() == " ".join(map(" ".join, fields.items())).split()
+
+
 def test_words_in_rows_of_boxes_stay_whole(read):
     rows = ["GARDENER", "LANCASTER", "BRIGHTON"]
     assert set(rows) <= set(read(ruled([row.ljust(9) for row in rows], 24, 1.15)).split())

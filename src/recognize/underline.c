@@ -1,0 +1,87 @@
+#include "recognize/underline.h"
+
+#include "image/colour.h"
+
+#include <stdlib.h>
+
+/* In line heights. */
+static const float MIN_DEPTH = OCR_BASELINE - 0.5f, MAX_DEPTH = 0.62f; /* below the middle */
+static const float PAST_GLYPH = 0.25f; /* from its place, which may lie at its edge */
+static const float MAX_DISTANCE = 2.5f;
+enum { SAMPLES = 16, MAX_BARE = 1 /* of them: a fax's lines have breaks */ };
+
+/* The darkest row under an underscore. */
+typedef struct {
+    const ocr_image *image;
+    const crop_geometry *crop;
+    float column, depth;
+    int ground, ink;
+} stroke;
+
+static int ink_at(const stroke *s, float column, float depth)
+{
+    ocr_section cut = crop_section(s->crop, column);
+    return abs(s->ground - ocr_grey_at(s->image, ocr_step(cut.middle, cut.down, depth)));
+}
+
+static stroke stroke_at(const ocr_image *image, const crop_geometry *crop, float column)
+{
+    stroke s = {image, crop, column, .ground = ocr_ground_along(image, crop->strip)};
+    for (int i = 0; i <= SAMPLES; i++) {
+        float depth = MIN_DEPTH + (MAX_DEPTH - MIN_DEPTH) * (float)i / SAMPLES;
+        int ink = ink_at(&s, column, depth);
+        if (ink >= s.ink)
+            s.ink = ink, s.depth = depth;
+    }
+    return s;
+}
+
+static bool runs_under(const stroke *s, const recognize_glyph *glyph)
+{
+    float height = crop_columns_in_height(s->crop), way = glyph->place - s->column;
+    if (fabsf(way) > MAX_DISTANCE * height)
+        return false;
+    way += copysignf(PAST_GLYPH * height, way);
+    int bare = 0;
+    for (int i = 1; i <= SAMPLES; i++)
+        bare += 2 * ink_at(s, s->column + way * (float)i / SAMPLES, s->depth) <= s->ink;
+    return bare <= MAX_BARE;
+}
+
+static bool is_underscore(const model_recognizer *recognizer, const recognize_glyph *glyph)
+{
+    return model_character_of(recognizer, glyph->class) == '_';
+}
+
+/* The first character from glyph `at` on, to the left (-1) or the right (1); NULL if none. */
+static const recognize_glyph *neighbour(const model_recognizer *recognizer,
+                                        const recognize_reading *reading, size_t at, int way)
+{
+    for (; at < reading->count; at += (size_t)way) {
+        const recognize_glyph *glyph = &reading->glyphs[at];
+        if (!is_underscore(recognizer, glyph) && !recognize_is_space(recognizer, glyph->class))
+            return glyph;
+    }
+    return NULL;
+}
+
+void recognize_drop_underlines(const model_recognizer *recognizer, const ocr_image *image,
+                               recognize_reading *reading)
+{
+    recognize_glyph *glyphs = reading->glyphs;
+    for (size_t first = 0, end; first < reading->count; first = end + 1) {
+        for (end = first; end < reading->count && is_underscore(recognizer, &glyphs[end]);)
+            end++;
+        if (end == first)
+            continue;
+        stroke s =
+            stroke_at(image, &reading->crop, (glyphs[first].place + glyphs[end - 1].place) / 2);
+        const recognize_glyph *left = neighbour(recognizer, reading, first, -1);
+        const recognize_glyph *right = neighbour(recognizer, reading, end, 1);
+        int underlined = (left && runs_under(&s, left)) + (right && runs_under(&s, right));
+        bool inside = underlined == 2 && left + 1 == &glyphs[first] && right == &glyphs[end];
+        size_t space = underlined && !inside ? recognize_space_class(recognizer) : 0;
+        for (size_t i = first; space && i < end; i++)
+            glyphs[i].class = space;
+    }
+}
