@@ -1,12 +1,14 @@
 /* Which of the strips that were read are text, and which of those that overlap reads best. */
 #include "pipeline/filter.h"
 
+#include "base/utf8.h"
 #include "base/util.h"
 #include "detect/overlap.h"
 #include "pipeline/filter_weights.h"
 #include "pipeline/lineup.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 /* Below a half, since lost text is a worse fault than a stray character. */
 static const float MIN_PROBABILITY = 0.35f;
@@ -74,13 +76,14 @@ static bool keep_flanked(const page_job *job, bool *kept)
     return done;
 }
 
-/* Whether its place shows that a strip is text: a drop capital, or several cells of a listing that
- * read well, however much punctuation they hold. */
+/* Whether its place shows that a strip is text: a drop capital, or a listing's bar or several of
+ * its cells that read well, however much punctuation they hold. */
 static bool is_vouched_for(const ocr_strip *strip, const ocr_line *line)
 {
     return strip->source == OCR_STRIP_INITIAL ||
-           (strip->source == OCR_STRIP_LISTING && ocr_strip_aspect(strip) > MAX_LONE_ASPECT &&
-            line->text_probability >= MIN_LISTED_PROBABILITY);
+           (strip->source == OCR_STRIP_LISTING &&
+            line->text_probability >= MIN_LISTED_PROBABILITY &&
+            (ocr_utf8_length(line->text) > 1 || strcmp(line->text, "|") == 0));
 }
 
 /* Adds to `illegible` the dropped strips that are lines of text all the same. */
@@ -98,8 +101,8 @@ static bool drop_clutter(page_job *job, bool *kept, ocr_strips *illegible)
         kept[i] = line->word_count > 0 && line->confidence >= options->min_confidence;
         if (own)
             kept[i] &= line->text_probability >= job->recognizer->model->min_confidence;
-        if (weigh && !is_vouched_for(&job->strips.items[i], line))
-            kept[i] = kept[i] && filter_probability(&all[i]) >= MIN_PROBABILITY;
+        if (weigh && kept[i] && !is_vouched_for(&job->strips.items[i], line))
+            kept[i] = filter_probability(&all[i]) >= MIN_PROBABILITY;
     }
     free(all);
     if (weigh)

@@ -10,10 +10,12 @@
  * may seem to slope more: by MAX_DRIFT heights over their length. */
 static const float MAX_SKEW = 0.006f, MAX_SHORT_SKEW = 0.04f, MAX_DRIFT = 0.2f;
 enum {
-    MARGIN_CELLS = 10,  /* beside the lines that were read, where more of them may lie */
-    MARGIN_ROWS = 3,    /* likewise, above and below */
-    MAX_KEY_CELLS = 24, /* to the left of those lines, where a strip may still belong to them */
-    MAX_SPACES = 2,     /* a wider gap parts two strips, as the detector would */
+    MARGIN_CELLS = 10,   /* beside the lines that were read, where more of them may lie */
+    MARGIN_ROWS = 3,     /* likewise, above and below */
+    MAX_KEY_CELLS = 24,  /* to the left of those lines, where a strip may still belong to them */
+    MAX_SPACES = 2,      /* a wider gap parts two strips, as the detector would */
+    MIN_LONG_DASHES = 8, /* fewer are read like any word */
+    SHOWN_DASHES = 3,
 };
 static const float MIN_AGREEMENT = 0.4f; /* of a run's marks: see detect_grid_agreement */
 /* Of the listing's contrast. Comments have half; indent guides and dots for spaces have less. */
@@ -30,6 +32,7 @@ typedef struct {
     lineup_box box; /* around the cells, not the ink */
     const listing_cell *cells;
     int count;
+    ocr_strip strip; /* around the ink, once it is to be read */
 } run;
 
 typedef struct {
@@ -48,9 +51,16 @@ static float edge_of(const cutter *c, int column)
     return c->shape.grid.origin + c->shape.grid.pitch * (float)(c->first_cell + column);
 }
 
+/* In small type, a run of "=" is two long strokes. */
+static bool is_equals(const detect_mark *mark)
+{
+    return listing_ruler_mark((listing_cell){mark->top, mark->bottom, 1, mark->pieces, false}) ==
+           '=';
+}
+
 static bool is_rule(const cutter *c, const detect_mark *mark)
 {
-    return mark->right - mark->left > MAX_JOINED_CELLS * c->shape.grid.pitch;
+    return !is_equals(mark) && mark->right - mark->left > MAX_JOINED_CELLS * c->shape.grid.pitch;
 }
 
 static bool is_character(const cutter *c, const detect_mark *mark)
@@ -79,7 +89,8 @@ static void fill_cells(cutter *c, listing_cell *cells)
             continue;
         int span, first = detect_grid_cells(c->shape.grid, m, &span) - c->first_cell;
         float width = (m->right - m->left) / c->shape.grid.pitch / (float)span;
-        listing_cell ink = {m->top, m->bottom, width, span == 1 ? m->pieces : 0, m->hollow};
+        listing_cell ink = {m->top, m->bottom, width, span == 1 || is_equals(m) ? m->pieces : 0,
+                            m->hollow};
         for (int i = OCR_MAX(first, 0); i < OCR_MIN(first + span, c->columns); i++)
             cells[i] = cells[i].width > 0 ? joined(cells[i], ink) : ink;
         c->marks.items[count++] = *m;
@@ -159,6 +170,16 @@ static bool has_read_all(const cutter *c, const run *r, const ocr_line *line)
            !c->job->options->allow;
 }
 
+/* The network takes many dashes for a rule, and may pass over the "#" before them too. So a run
+ * ends with them, and is read without those that this counts. */
+static int spare_dashes(const cutter *c, const listing_cell *cells, int count)
+{
+    int tail = 0;
+    while (tail < count && listing_is_dash(cells[count - 1 - tail]))
+        tail++;
+    return tail < MIN_LONG_DASHES || c->job->options->allow ? 0 : tail - SHOWN_DASHES;
+}
+
 /* Empties the lines under a run, and has it read, unless one of their strips is as good. */
 static bool take_run(cutter *c, const run *r, const lineup_box *ink)
 {
@@ -187,7 +208,20 @@ static bool take_run(cutter *c, const run *r, const lineup_box *ink)
         return false;
     c->runs = grown;
     grown[c->unread.count] = *r;
+    grown[c->unread.count].strip = strip;
+    strip.length -= (float)spare_dashes(c, r->cells, r->count) * c->shape.grid.pitch;
     return ocr_strips_add(&c->unread, &strip);
+}
+
+/* A bar that stands alone, with no other in its row, may be what is left of a form's rule. */
+static bool is_stray_bar(const cutter *c, const run *r, const listing_cell *row)
+{
+    if (r->count > 1 || listing_ruler_mark(*r->cells) != '|')
+        return false;
+    int bars = 0;
+    for (int i = 0; i < c->columns; i++)
+        bars += listing_ruler_mark(row[i]) == '|';
+    return bars == 1;
 }
 
 static bool cut_row(cutter *c, float middle, listing_cell *cells)
@@ -207,15 +241,17 @@ static bool cut_row(cutter *c, float middle, listing_cell *cells)
         for (int next = end; next < c->columns; next++) {
             if (cells[next].width == 0)
                 continue;
-            if (next - end > MAX_SPACES && !is_bridged(c, middle, end, next))
+            bool parts = next - end > MAX_SPACES ||
+                         (next > end && spare_dashes(c, cells + first, end - first));
+            if (parts && !is_bridged(c, middle, end, next))
                 break;
             end = next + 1;
         }
-        run r = {row, cells + first, end - first};
+        run r = {.box = row, .cells = cells + first, .count = end - first};
         r.box.left = edge_of(c, first);
         r.box.right = edge_of(c, end);
         lineup_box ink;
-        done = !is_listed(c, &r, &ink) || take_run(c, &r, &ink);
+        done = is_stray_bar(c, &r, cells) || !is_listed(c, &r, &ink) || take_run(c, &r, &ink);
     }
     free(c->marks.items);
     return done;
@@ -256,9 +292,11 @@ static ocr_status read_listing(cutter *c, ocr_error *err)
                        cells + (size_t)i * (size_t)c->columns);
     size_t first = c->job->strips.count;
     ocr_status status = done ? pipeline_read_more(c->job, &c->unread, err) : ocr_no_memory(err);
-    for (size_t i = 0; status == OCR_OK && i < c->unread.count; i++)
+    for (size_t i = 0; status == OCR_OK && i < c->unread.count; i++) {
+        c->job->strips.items[first + i] = c->runs[i].strip;
         if (!respell(c, &c->runs[i], &c->job->lines[first + i]))
             status = ocr_no_memory(err);
+    }
     free(cells);
     free(c->runs);
     ocr_strips_clear(&c->unread);

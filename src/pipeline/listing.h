@@ -53,6 +53,9 @@ bool listing_is_double_quote(listing_cell cell);
 uint32_t listing_stroke(listing_cell cell);
 /* Likewise a quotation mark, or a comma that listing_correct() may make a full stop. */
 uint32_t listing_small_mark(listing_cell cell);
+/* Likewise one of "-=+|:", from which tables and dividers are typed. */
+uint32_t listing_ruler_mark(listing_cell cell);
+bool listing_is_dash(listing_cell cell); /* "-" or "=" */
 /* The character that was read from a cell, or the one like it that the cell's shape demands. `left`
  * and `right` were read beside it; 0 for a space. */
 uint32_t listing_correct(const listing *shape, uint32_t c, listing_cell cell, uint32_t left,

@@ -220,6 +220,8 @@ static bool fit_rows(listing *shape, const lineup_box *members, size_t count)
             sum += step, steps++;
     }
     leading = steps > 0 ? sum / steps : leading;
+    if (leading > MAX_LEADING * shape->height) /* blank rows or rulers part all the lines */
+        leading /= 2;
     double n = (double)count, row = 0, x = 0, y = 0, xx = 0, xy = 0;
     for (size_t i = 1; i < count; i++) {
         double drop = members[i].middle - members[0].middle;

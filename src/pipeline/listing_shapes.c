@@ -12,7 +12,10 @@ static const float MIN_UNDERSCORE = 0.24f, MAX_DASH_OFFSET = 0.15f;
 static const float MAX_EQUALS = 0.45f, MAX_FULL_STOP = 0.2f;           /* a comma has 0.3 */
 static const float MAX_RAISED_TOP = -0.25f, MAX_RAISED_BOTTOM = 0.04f; /* no letter ends so high */
 static const float MIN_POINT_TOP = 0.03f; /* of a full stop or a comma; no letter begins so low */
+static const float MIN_BAR = 0.88f;       /* the height of "|"; that of "l" and "!" is under 0.8 */
+static const float MIN_PLUS = 0.35f, MAX_PLUS = 0.66f; /* and of ":" */
 /* In cells. */
+static const float MAX_BAR_WIDTH = 0.33f, MAX_COLON_WIDTH = 0.45f;
 static const float MIN_UNDERSCORE_WIDTH = 0.75f, MIN_DASH_WIDTH = 0.4f, MIN_EQUALS_WIDTH = 0.6f;
 static const float MIN_DOUBLE_QUOTE_WIDTH = 0.45f, MIN_O_WIDTH = 0.72f;
 /* Over the x-height. Capitals have at least 1.25, and rounding adds a pixel to small letters. */
@@ -60,6 +63,37 @@ uint32_t listing_small_mark(listing_cell cell)
     return cell.top > MIN_POINT_TOP && cell.width < MIN_UNDERSCORE_WIDTH ? ',' : 0;
 }
 
+static bool is_equals(listing_cell cell)
+{
+    float height = cell.bottom - cell.top;
+    return cell.pieces == 2 && cell.width > MIN_EQUALS_WIDTH && height > MAX_FLAT &&
+           height < MAX_EQUALS;
+}
+
+uint32_t listing_ruler_mark(listing_cell cell)
+{
+    float height = cell.bottom - cell.top;
+    if (fabsf(cell.top + cell.bottom) > 2 * MAX_DASH_OFFSET)
+        return 0;
+    if (listing_stroke(cell))
+        return '-';
+    if (is_equals(cell))
+        return '=';
+    if (height > MIN_BAR)
+        return cell.width < MAX_BAR_WIDTH ? '|' : 0;
+    if (height < MIN_PLUS || height > MAX_PLUS || cell.hollow)
+        return 0;
+    if (cell.pieces == 2)
+        return cell.width < MAX_COLON_WIDTH ? ':' : 0;
+    return cell.width > MIN_EQUALS_WIDTH ? '+' : 0;
+}
+
+bool listing_is_dash(listing_cell cell)
+{
+    uint32_t mark = listing_ruler_mark(cell);
+    return mark == '-' || mark == '=';
+}
+
 static uint32_t correct_case(const listing *shape, uint32_t c, listing_cell cell)
 {
     float size = (cell.bottom - cell.top) / shape->x_height;
@@ -97,8 +131,7 @@ uint32_t listing_correct(const listing *shape, uint32_t c, listing_cell cell, ui
     if (raised && (ocr_is_ascii_letter(c) || is_among(c, ".,1") || c == LEFT_GUILLEMET ||
                    c == RIGHT_GUILLEMET))
         return listing_is_double_quote(cell) ? '"' : '\'';
-    if (c == '-' && cell.pieces == 2 && cell.width > MIN_EQUALS_WIDTH && height > MAX_FLAT &&
-        height < MAX_EQUALS)
+    if (c == '-' && is_equals(cell))
         return '=';
     bool measured = cell.pieces > 0 && shape->x_height > 0 && shape->x_height < MAX_X_HEIGHT;
     return measured ? correct_case(shape, c, cell) : c;

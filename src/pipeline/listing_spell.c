@@ -12,6 +12,9 @@
 /* In heights. */
 static const float MAX_SMALL = 0.5f;   /* quotation marks, "^", "=" and "*"; letters have more */
 static const float SAME_SHAPE = 0.09f; /* a pixel of small type */
+enum { MIN_DASHES = 3 };               /* of a ruler, as in Markdown's "---" */
+/* Of a ruler's characters, which their shapes alone name. A reading with less does not object. */
+static const float RULER_CONFIDENCE = 0.95f;
 
 typedef struct {
     const listing *shape;
@@ -174,19 +177,25 @@ static bool add_spelt_words(speller *s, float confidence)
     return true;
 }
 
+static void take_cells(speller *s, int first, int end)
+{
+    s->inked_count = 0;
+    for (int i = first; i < end; i++)
+        if (s->cells[i].width > 0)
+            s->inked[s->inked_count++] = i;
+}
+
 /* Replaces the words that were read from some cells, or else takes them over as they are. */
 static bool respell_words(speller *s, ocr_word *words, size_t count, int first_cell, int end_cell)
 {
     float confidence = 1;
-    s->read_count = s->inked_count = 0;
+    s->read_count = 0;
     for (size_t i = 0; i < count; i++) {
         confidence = fminf(confidence, words[i].confidence);
         for (const char *at = words[i].text; *at;)
             s->read[s->read_count++] = ocr_utf8_next(&at);
     }
-    for (int i = first_cell; i < end_cell; i++)
-        if (s->cells[i].width > 0)
-            s->inked[s->inked_count++] = i;
+    take_cells(s, first_cell, end_cell);
     if (s->inked_count > 0 && spell(s) && !parts_a_word(s))
         return add_spelt_words(s, confidence);
     for (size_t i = 0; i < count; i++) {
@@ -206,6 +215,66 @@ static int space_after(const speller *s, const ocr_word *word, int count)
     return cell >= 0 && cell < (float)count && s->cells[(int)cell].width == 0 ? (int)cell : -1;
 }
 
+static bool respell_line(speller *s, ocr_line *line, int count)
+{
+    size_t first = 0;
+    int first_cell = 0;
+    for (size_t end = 1; end < line->word_count; end++) {
+        int space = space_after(s, &line->words[end - 1], count);
+        if (space < first_cell)
+            continue;
+        if (!respell_words(s, line->words + first, end - first, first_cell, space))
+            return false;
+        first = end;
+        first_cell = space;
+    }
+    return line->word_count == 0 ||
+           respell_words(s, line->words + first, line->word_count - first, first_cell, count);
+}
+
+/* Spells all cells by shape, with 0 for those of no ruler, and counts their "-" and "=". On a
+ * screen those lie on the same rows of pixels. A scanned receipt's do not, and are left out as its
+ * rules. */
+static size_t spell_dashes(speller *s, int count)
+{
+    const listing_cell *last = NULL;
+    size_t dashes = 0, steps = 0;
+    take_cells(s, 0, count);
+    for (size_t i = 0; i < s->inked_count; i++) {
+        const listing_cell *cell = &s->cells[s->inked[i]];
+        s->spelt[i] = listing_ruler_mark(*cell);
+        if (!listing_is_dash(*cell))
+            continue;
+        steps += last == cell - 1 && (last->top != cell->top || last->bottom != cell->bottom);
+        last = cell;
+        dashes++;
+    }
+    return steps == 0 ? dashes : 0;
+}
+
+/* A line such as "+----+---+", or a table's bars alone. The network has learnt to pass over rules,
+ * so it gives a few of their characters or none. */
+static bool is_ruler(const speller *s, const ocr_line *line, size_t dashes)
+{
+    size_t bars = 0;
+    for (size_t i = 0; i < s->inked_count; i++) {
+        if (!s->spelt[i])
+            return false;
+        bars += s->spelt[i] == '|';
+    }
+    bool objects = line->word_count > 0 && line->confidence >= RULER_CONFIDENCE &&
+                   line->text[strspn(line->text, "-=+|: ")];
+    return !objects &&
+           (bars == s->inked_count || (dashes >= MIN_DASHES && 2 * dashes >= s->inked_count));
+}
+
+/* Doubt about dashes that the cells have spelt is no doubt about the line. */
+static void trust_cells(ocr_line *line, float share)
+{
+    line->confidence += share * fmaxf(RULER_CONFIDENCE - line->confidence, 0);
+    line->text_probability += share * fmaxf(RULER_CONFIDENCE - line->text_probability, 0);
+}
+
 bool listing_respell(const listing *shape, ocr_line *line, const ocr_strip *strip,
                      const listing_cell *cells, int count)
 {
@@ -221,19 +290,15 @@ bool listing_respell(const listing *shape, ocr_line *line, const ocr_strip *stri
                  .inked = calloc(room, sizeof *s.inked),
                  .words = calloc(room, sizeof *s.words)};
     bool done = s.read && s.spelt && s.inked && s.words;
-    size_t first = 0;
-    int first_cell = 0;
-    for (size_t end = 1; done && end < line->word_count; end++) {
-        int space = space_after(&s, &line->words[end - 1], count);
-        if (space < first_cell)
-            continue;
-        done = respell_words(&s, line->words + first, end - first, first_cell, space);
-        first = end;
-        first_cell = space;
+    size_t dashes = done ? spell_dashes(&s, count) : 0;
+    if (done && is_ruler(&s, line, dashes)) {
+        trust_cells(line, 1);
+        done = add_spelt_words(&s, RULER_CONFIDENCE);
+    } else if (done) {
+        if (dashes >= MIN_DASHES)
+            trust_cells(line, (float)dashes / (float)s.inked_count);
+        done = respell_line(&s, line, count);
     }
-    done = done &&
-           (line->word_count == 0 ||
-            respell_words(&s, line->words + first, line->word_count - first, first_cell, count));
     for (size_t i = 0; i < line->word_count; i++)
         free(line->words[i].text);
     free(line->words);

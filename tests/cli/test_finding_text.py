@@ -88,12 +88,25 @@ def __len__(self, _base):
     )'''
 
 
+RULERS = """\
+/* ------------------------- */
+select name, price from items;
++----------+--------+
+| name     |  price |
+|----------|-------:|
+| pliers   |   8.00 |
+=====================
+# ----------------------------
+source --------> target"""
+
+
+@pytest.mark.parametrize("code", [CODE, RULERS], ids=["code", "rulers"])
 @pytest.mark.parametrize(("size", "ground", "ink"), [(14, 255, 0), (24, 30, 220)])
-def test_a_listing_is_read_as_typed(read, size, ground, ink):
+def test_a_listing_is_read_as_typed(read, code, size, ground, ink):
     shot = Image.new("L", (24 * size, 15 * size), ground)
-    for row, line in enumerate(CODE.split("\n")):
+    for row, line in enumerate(code.split("\n")):
         write(shot, (size, size + row * round(1.4 * size)), line, size, MONO, ink)
-    assert read(shot, "-f", "layout").split("\n")[:9] == CODE.split("\n")
+    assert read(shot, "-f", "layout").split("\n")[:9] == code.split("\n")
 
 
 def test_a_faint_point_in_monospaced_print_costs_no_digit(read):
