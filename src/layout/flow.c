@@ -58,7 +58,8 @@ static bool add_table(reader *r, const layout_table *table, int zone)
 {
     ocr_block made = {.box = {INT32_MAX, INT32_MAX, 0, 0}};
     bool done = layout_table_cells(table, r->out->page, &made);
-    layout_table_order(table);
+    if (!table->typed)
+        layout_table_order(table);
     const layout_text_row *first = table->text.items, *last = first + table->text.count - 1;
     ocr_block *block = add_block(r, OCR_BLOCK_TABLE, first->pieces,
                                  (size_t)(last->pieces + last->piece_count - first->pieces), zone);
@@ -90,9 +91,10 @@ static bool read_region(reader *r, int index, int zone)
     layout_table table = {.sheet = r->sheet, .drawing = r->drawing, .rect = region->rect};
     int rows = 0;
     bool done = pieces && layout_find_rows(pieces, count, &rows);
-    if (done && count > 0 && region->kind == LAYOUT_TABLE)
+    if (done && count > 0 && region->kind != LAYOUT_FIGURE)
         done = layout_take_text_rows(r->sheet, pieces, count, &table.text) &&
-               layout_table_build(&table);
+               (region->kind == LAYOUT_TABLE ? layout_table_build(&table)
+                                             : layout_table_build_typed(&table));
     if (done && table.rows > 0)
         done = add_table(r, &table, zone);
     else if (done && count > 0)

@@ -83,6 +83,8 @@ bool layout_find_regions(layout_regions *r)
 {
     ocr_rect room[2][LAYOUT_MAX_REGIONS];
     layout_rects art = {room[0], 0}, frames = {room[1], 0};
+    if (!layout_find_typed_tables(r))
+        return false;
     layout_find_art(r, &art);
     if (!layout_find_lattices(r, &art, &frames))
         return false;

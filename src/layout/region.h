@@ -7,6 +7,7 @@
 
 typedef enum {
     LAYOUT_TABLE,
+    LAYOUT_TYPED_TABLE, /* ruled with characters */
     LAYOUT_FIGURE,
     LAYOUT_PANEL /* a frame or shade, laid out like a page of its own */
 } layout_region_kind;
@@ -41,6 +42,7 @@ int layout_add_region(layout_regions *regions, layout_region_kind kind, ocr_rect
 
 /* The steps of layout_find_regions(), in order. `art` and `frames` have room for the most regions.
  */
+bool layout_find_typed_tables(layout_regions *regions);
 void layout_find_art(const layout_regions *regions, layout_rects *art);
 bool layout_find_lattices(layout_regions *regions, layout_rects *art, layout_rects *frames);
 void layout_find_figures(layout_regions *regions, const layout_rects *art);

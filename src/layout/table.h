@@ -54,6 +54,7 @@ typedef struct {
     size_t chunk_count;
     float height;                          /* of its text */
     int inner_rules;                       /* level ones, between its text rows */
+    bool typed;                            /* its rules are characters */
     bool lattice;                          /* rules part both its rows and its columns */
     int columns, rows;                     /* no rows where it is too large */
     float xs[LAYOUT_MAX_COLUMNS + 1], *ys; /* the edges of the columns and rows */
@@ -62,8 +63,11 @@ typedef struct {
 
 /* Finds the grid. The table must be freed even after a failure. */
 bool layout_table_build(layout_table *table);
+/* The same for a region of LAYOUT_TYPED_TABLE. Its pieces keep their order, and the chunks of its
+ * text rows are of no further use. */
+bool layout_table_build_typed(layout_table *table);
 void layout_table_free(layout_table *table);
-/* The steps of that. */
+/* The steps of layout_table_build(). */
 bool layout_table_columns(layout_table *table);
 bool layout_table_rows(layout_table *table);
 bool layout_table_spans(layout_table *table);

@@ -27,6 +27,27 @@ SPANNING = """
       ┼────────┼────────┼────────┼
 """
 TABLES = {
+    "typed in a frame of dashes": (
+        """
+        M +----+-------------+------+
+        M | id | name        | note |
+        M +----+-------------+------+
+        M |  1 | claw hammer |      |
+        M | 13 |             | -    |
+        M +----+-------------+------+
+        M 2 rows in set
+        """,
+        "id|name|note/1|claw hammer|/13||-",
+    ),
+    "typed without a frame": (
+        """
+        M  id | login | active
+        M ----+-------+--------
+        M   1 | alice | t
+        M     | bob   |
+        """,
+        "id|login|active/1|alice|t/|bob|",
+    ),
     "between columns of prose, under a heading of their size": (
         """
           The ferry made forty crossings     two crossings were lost to the
@@ -144,6 +165,11 @@ TABLES = {
     ),
 }
 NO_TABLES = {
+    "a compiler's message": """
+        M 12 | let total = first + second;
+        M    |             --------------
+        M 13 | print(total);
+    """,
     "contents": """
           1   A long walk to the coast        5
           2   Winter in the cottage          63
