@@ -1,9 +1,8 @@
-/* Which of the strips that were read are text, and which of those that overlap reads best. */
+/* Which of the strips that were read are text. */
 #include "pipeline/filter.h"
 
 #include "base/utf8.h"
 #include "base/util.h"
-#include "detect/overlap.h"
 #include "pipeline/filter_weights.h"
 #include "pipeline/lineup.h"
 
@@ -12,8 +11,6 @@
 
 /* Below a half, since lost text is a worse fault than a stray character. */
 static const float MIN_PROBABILITY = 0.35f;
-/* A strip that was cut by its row or grid ranks as if the detector had been this sure of it. */
-static const float PLACED_SCORE = 0.9f;
 /* A line in another script is sure with this text probability and length in heights, which a logo
  * seldom has. It vouches for strips with this score. */
 static const float MIN_SURELY_MARKED = 0.85f, MIN_MARKED_ASPECT = 3, MIN_MARKED_SCORE = 0.6f;
@@ -115,28 +112,12 @@ static bool drop_clutter(page_job *job, bool *kept, ocr_strips *illegible)
     return done;
 }
 
-static bool drop_overlaps(page_job *job, bool *kept)
-{
-    float *ranks = calloc(job->strips.count + 1, sizeof *ranks);
-    for (size_t i = 0; ranks && i < job->strips.count; i++) {
-        const ocr_strip *strip = &job->strips.items[i];
-        ranks[i] = pipeline_text_score(&job->lines[i], 1) *
-                   (strip->source == OCR_STRIP_DETECTOR ? strip->score : PLACED_SCORE);
-    }
-    bool done =
-        ranks && detect_suppress(&job->strips, ranks, DETECT_OF_SMALLER, PIPELINE_SAME_TEXT, kept);
-    if (done)
-        pipeline_keep(job, kept);
-    free(ranks);
-    return done;
-}
-
 ocr_status pipeline_filter(page_job *job, ocr_error *err)
 {
     ocr_page *page = job->page;
     bool *kept = calloc(job->strips.count + 1, sizeof *kept);
     ocr_strips illegible = {0};
-    bool done = kept && drop_clutter(job, kept, &illegible) && drop_overlaps(job, kept) &&
+    bool done = kept && drop_clutter(job, kept, &illegible) && filter_drop_overlaps(job, kept) &&
                 filter_drop_repeats(job) && filter_report_illegible(job, &illegible);
     ocr_strips_clear(&illegible);
     free(kept);

@@ -13,6 +13,8 @@ bool filter_is_plainly_a_line(const page_job *job, size_t index);
  * them. False without memory. */
 bool filter_report_illegible(page_job *job, ocr_strips *dropped);
 
+/* Keeps, of strips that overlap, the one that reads best. False without memory. */
+bool filter_drop_overlaps(page_job *job, bool *kept);
 /* Drops the words that two lines both read where they meet. False without memory. */
 bool filter_drop_repeats(page_job *job);
 

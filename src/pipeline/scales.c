@@ -187,7 +187,7 @@ static bool merge(ocr_strips *strips, const policy *p, const scale_pass *passes,
         }
     }
     strips->count = end;
-    done = done && detect_suppress(strips, ranks, DETECT_OF_UNION, NMS_IOU, kept);
+    done = done && detect_suppress(strips, ranks, NULL, DETECT_OF_UNION, NMS_IOU, kept);
     strips->count = 0;
     for (size_t i = 0; done && i < end; i++)
         if (kept[i])

@@ -103,10 +103,10 @@ static void only_overlapping_strips_are_suppressed(float angle)
     ocr_strips strips = {items, 4, 4};
     const float ranks[] = {3, 4, 2, 1};
     bool kept[4];
-    CHECK(detect_suppress(&strips, ranks, DETECT_OF_UNION, 0.7f, kept) &&
+    CHECK(detect_suppress(&strips, ranks, NULL, DETECT_OF_UNION, 0.7f, kept) &&
               memcmp(kept, (bool[]){false, true, true, true}, sizeof kept) == 0,
           "twins at angle %g", angle);
-    CHECK(detect_suppress(&strips, ranks, DETECT_OF_SMALLER, 0.5f, kept) &&
+    CHECK(detect_suppress(&strips, ranks, NULL, DETECT_OF_SMALLER, 0.5f, kept) &&
               memcmp(kept, (bool[]){false, true, false, true}, sizeof kept) == 0,
           "parts at angle %g", angle);
 }

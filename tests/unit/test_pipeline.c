@@ -402,8 +402,38 @@ static void where_two_strips_meet(float left, const char *word, const char *expe
     ocr_strips_clear(&job.strips);
 }
 
+static void add_word(page_job *job, ocr_strip strip, const char *text, float confidence)
+{
+    ocr_line line = {.words = calloc(1, sizeof *line.words), .word_count = 1};
+    if (!line.words)
+        abort();
+    strip.score = 1;
+    line.words[0] = (ocr_word){strdup(text), .confidence = confidence};
+    if (!ocr_line_join_words(&line) || !pipeline_add_line(job, &strip, &line))
+        abort();
+}
+
+static void a_large_strip_lies_over_words(float confidence, size_t words, size_t expected)
+{
+    page_job job = {.direction = {1, 0}};
+    bool kept[8];
+    add_word(&job, ocr_strip_straight((ocr_point){50, 150}, (ocr_point){0, 1}, 300, 100), "EEEEEEE",
+             confidence);
+    for (size_t i = 0; i < words; i++)
+        add_word(&job,
+                 ocr_strip_straight((ocr_point){50, 20 + 40 * (float)i}, job.direction, 40, 20),
+                 "tea", 1);
+    CHECK(filter_drop_overlaps(&job, kept) && job.strips.count == expected, "%zu",
+          job.strips.count);
+    pipeline_free_lines(&job, job.lines);
+    ocr_strips_clear(&job.strips);
+}
+
 int main(void)
 {
+    a_large_strip_lies_over_words(0.8f, 1, 2);
+    a_large_strip_lies_over_words(0.8f, 6, 6);
+    a_large_strip_lies_over_words(1, 6, 7);
     a_listings_cell_brings_back_a_comma();
     a_listings_cell_tells_a_quote_from_a_full_stop();
     a_dense_page_gets_the_scale_that_its_type_needs();

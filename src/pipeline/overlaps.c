@@ -1,0 +1,70 @@
+/* NMS among the strips that were read, ranked by their sure characters. */
+#include "pipeline/filter.h"
+
+#include "base/utf8.h"
+#include "detect/overlap.h"
+
+#include <stdlib.h>
+
+/* A strip that was cut by its row or grid ranks as if the detector had been this sure of it. */
+static const float PLACED_SCORE = 0.9f;
+static const float MIN_LARGE = 1.5f; /* of the mean height; trying lower strips too is quadratic */
+
+static float rank_of(const page_job *job, size_t index)
+{
+    const ocr_strip *strip = &job->strips.items[index];
+    return pipeline_text_score(&job->lines[index], 1) *
+           (strip->source == OCR_STRIP_DETECTOR ? strip->score : PLACED_SCORE);
+}
+
+/* A caption beside a large figure, or a word under a stamp. Pieces of large letters read unsurely,
+ * or as one character. */
+static bool is_whole(const ocr_line *line)
+{
+    return pipeline_is_sure(line) && ocr_utf8_length(line->text) > 1 && !evidence_has_marker(line);
+}
+
+/* A coarse pass may see a column of words as one large line, which reads as nonsense or as another
+ * script. */
+static bool is_blur_of_others(const page_job *job, size_t index)
+{
+    const ocr_strip *strips = job->strips.items;
+    const ocr_line *line = &job->lines[index];
+    if (pipeline_is_sure(line) && !evidence_has_marker(line))
+        return false;
+    float others = 0, max_height = ocr_strip_height(&strips[index]) / DETECT_OTHER_SIZE;
+    for (size_t i = 0; i < job->strips.count; i++)
+        if (ocr_strip_height(&strips[i]) < max_height && pipeline_is_sure(&job->lines[i]) &&
+            detect_overlap(&strips[index], &strips[i], DETECT_OF_SMALLER) > PIPELINE_SAME_TEXT)
+            others += rank_of(job, i);
+    return others > rank_of(job, index);
+}
+
+static void drop_blurs(page_job *job, bool *kept)
+{
+    float mean = 0;
+    for (size_t i = 0; i < job->strips.count; i++)
+        mean += ocr_strip_height(&job->strips.items[i]) / (float)job->strips.count;
+    for (size_t i = 0; i < job->strips.count; i++)
+        kept[i] = ocr_strip_height(&job->strips.items[i]) < MIN_LARGE * mean ||
+                  !is_blur_of_others(job, i);
+    pipeline_keep(job, kept);
+}
+
+bool filter_drop_overlaps(page_job *job, bool *kept)
+{
+    drop_blurs(job, kept);
+    float *ranks = calloc(job->strips.count + 1, sizeof *ranks);
+    bool *whole = calloc(job->strips.count + 1, sizeof *whole), done = ranks && whole;
+    for (size_t i = 0; done && i < job->strips.count; i++) {
+        ranks[i] = rank_of(job, i);
+        whole[i] = is_whole(&job->lines[i]);
+    }
+    done = done &&
+           detect_suppress(&job->strips, ranks, whole, DETECT_OF_SMALLER, PIPELINE_SAME_TEXT, kept);
+    if (done)
+        pipeline_keep(job, kept);
+    free(ranks);
+    free(whole);
+    return done;
+}
