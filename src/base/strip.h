@@ -15,6 +15,7 @@ typedef enum {
     OCR_STRIP_ROW,     /* ink in the rows and columns of sure text */
     OCR_STRIP_LISTING, /* the grid of monospaced text */
     OCR_STRIP_INITIAL, /* the indent that a drop capital makes */
+    OCR_STRIP_STAMP,   /* the detector, in the coloured ink alone */
 } ocr_strip_source;
 
 typedef struct {

@@ -54,30 +54,23 @@ static int by_top(const void *left, const void *right)
 
 typedef struct {
     const ocr_strip *strips;
-    const bool *whole;
+    const detect_exemption *exempt;
     const bounds *boxes;
     detect_measure measure;
 } group;
-
-static bool stands_apart(const group *g, size_t small, size_t large)
-{
-    return g->whole && g->whole[small] &&
-           DETECT_OTHER_SIZE * ocr_strip_height(&g->strips[small]) <
-               ocr_strip_height(&g->strips[large]);
-}
 
 static float overlap_in_group(const void *context, size_t kept, size_t candidate)
 {
     const group *g = context;
     const bounds *a = &g->boxes[kept], *b = &g->boxes[candidate];
     if (a->high.y < b->low.y || b->high.y < a->low.y || a->high.x < b->low.x ||
-        b->high.x < a->low.x || stands_apart(g, a->index, b->index) ||
-        stands_apart(g, b->index, a->index))
+        b->high.x < a->low.x ||
+        (g->exempt && g->exempt->holds(g->exempt->context, a->index, b->index)))
         return 0;
     return detect_overlap(&g->strips[a->index], &g->strips[b->index], g->measure);
 }
 
-bool detect_suppress(const ocr_strips *strips, const float *ranks, const bool *whole,
+bool detect_suppress(const ocr_strips *strips, const float *ranks, const detect_exemption *exempt,
                      detect_measure measure, float threshold, bool *kept)
 {
     size_t count = strips->count;
@@ -98,7 +91,7 @@ bool detect_suppress(const ocr_strips *strips, const float *ranks, const bool *w
             bottom = fmaxf(bottom, boxes[end].high.y);
             sorted[end - first] = ranks[boxes[end].index];
         }
-        group g = {strips->items, whole, boxes + first, measure};
+        group g = {strips->items, exempt, boxes + first, measure};
         size_t size = end - first, won = 0;
         done = nn_suppress(sorted, size, overlap_in_group, &g, threshold, size, winners, &won);
         for (size_t i = 0; i < won; i++)

@@ -12,13 +12,15 @@ typedef enum {
 /* The area that two strips share, from 0 to 1. */
 float detect_overlap(const ocr_strip *a, const ocr_strip *b, detect_measure measure);
 
-/* A ratio of heights beyond which two strips do not show one line. */
-#define DETECT_OTHER_SIZE 2.0f
+/* Pairs of strips, by their indices, that show two texts however much they overlap. */
+typedef struct {
+    bool (*holds)(const void *context, size_t a, size_t b);
+    const void *context;
+} detect_exemption;
 
-/* Sets kept[i] unless strip i overlaps a kept one of higher rank by more than `threshold`. A strip
- * that `whole` marks, which may be NULL, is no piece of larger letters, and no rival to a strip of
- * those. False without memory. */
-bool detect_suppress(const ocr_strips *strips, const float *ranks, const bool *whole,
+/* Sets kept[i] unless strip i overlaps a kept one of higher rank by more than `threshold`. `exempt`
+ * may be NULL. False without memory. */
+bool detect_suppress(const ocr_strips *strips, const float *ranks, const detect_exemption *exempt,
                      detect_measure measure, float threshold, bool *kept);
 
 #endif

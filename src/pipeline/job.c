@@ -121,6 +121,8 @@ ocr_status pipeline_revisit(page_job *job, ocr_error *err)
     if (status == OCR_OK)
         status = pipeline_read_under_colour(job, err);
     if (status == OCR_OK)
+        status = pipeline_read_stamps(job, err);
+    if (status == OCR_OK)
         status = pipeline_read_close_ups(job, err);
     if (status == OCR_OK)
         status = pipeline_read_mixed_sizes(job, err);

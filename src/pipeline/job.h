@@ -47,6 +47,7 @@ bool pipeline_extend_ends(page_job *job);
 ocr_status pipeline_revisit(page_job *job, ocr_error *err);
 ocr_status pipeline_drop_show_through(page_job *job, ocr_error *err);
 ocr_status pipeline_read_under_colour(page_job *job, ocr_error *err);
+ocr_status pipeline_read_stamps(page_job *job, ocr_error *err);
 ocr_status pipeline_read_close_ups(page_job *job, ocr_error *err);
 ocr_status pipeline_read_mixed_sizes(page_job *job, ocr_error *err);
 ocr_status pipeline_read_stray_capitals(page_job *job, ocr_error *err);
@@ -57,6 +58,11 @@ ocr_status pipeline_read_rows(page_job *job, ocr_error *err);
 bool pipeline_settle_cells(page_job *job); /* false without memory */
 
 float pipeline_amount_of_text(const page_job *job); /* see PIPELINE_MIN_DENSE */
+/* Whether black and coloured ink lie on a strip. */
+typedef struct {
+    bool print, colour;
+} pipeline_inks;
+pipeline_inks pipeline_inks_of(const ocr_image *image, const ocr_strip *strip);
 /* Cut to the image, and of one pixel at least. */
 ocr_box pipeline_box_around(const page_job *job, ocr_rect r);
 /* Adds the strips in a part of the image, at the scale that best shows lines of this height. */

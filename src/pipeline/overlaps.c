@@ -1,13 +1,16 @@
 /* NMS among the strips that were read, ranked by their sure characters. */
 #include "pipeline/filter.h"
 
+#include "base/ascii.h"
 #include "base/utf8.h"
 #include "detect/overlap.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 /* A strip that was cut by its row or grid ranks as if the detector had been this sure of it. */
 static const float PLACED_SCORE = 0.9f;
+static const float OTHER_SIZE = 2;   /* a ratio of heights beyond that of two strips of one line */
 static const float MIN_LARGE = 1.5f; /* of the mean height; trying lower strips too is quadratic */
 
 static float rank_of(const page_job *job, size_t index)
@@ -18,10 +21,24 @@ static float rank_of(const page_job *job, size_t index)
 }
 
 /* A caption beside a large figure, or a word under a stamp. Pieces of large letters read unsurely,
- * or as one character. */
-static bool is_whole(const ocr_line *line)
+ * or as one character; so does a blur over small ones, unless it is a figure. */
+static bool is_own_text(const page_job *job, size_t index, size_t other)
 {
-    return pipeline_is_sure(line) && ocr_utf8_length(line->text) > 1 && !evidence_has_marker(line);
+    const ocr_line *line = &job->lines[index];
+    const ocr_strip *own = &job->strips.items[index], *over = &job->strips.items[other];
+    bool stamped = over->source == OCR_STRIP_STAMP && own->source != OCR_STRIP_STAMP &&
+                   !strstr(job->lines[other].text, line->text) &&
+                   !strstr(line->text, job->lines[other].text);
+    const char *large = job->lines[other].text;
+    bool stray = ocr_utf8_length(large) == 1 &&
+                 !(ocr_is_digit((uint8_t)*large) && pipeline_is_sure(&job->lines[other]));
+    return !stray && (stamped || OTHER_SIZE * ocr_strip_height(own) < ocr_strip_height(over)) &&
+           pipeline_is_sure(line) && ocr_utf8_length(line->text) > 1 && !evidence_has_marker(line);
+}
+
+static bool are_two_texts(const void *job, size_t a, size_t b)
+{
+    return is_own_text(job, a, b) || is_own_text(job, b, a);
 }
 
 /* A coarse pass may see a column of words as one large line, which reads as nonsense or as another
@@ -32,7 +49,7 @@ static bool is_blur_of_others(const page_job *job, size_t index)
     const ocr_line *line = &job->lines[index];
     if (pipeline_is_sure(line) && !evidence_has_marker(line))
         return false;
-    float others = 0, max_height = ocr_strip_height(&strips[index]) / DETECT_OTHER_SIZE;
+    float others = 0, max_height = ocr_strip_height(&strips[index]) / OTHER_SIZE;
     for (size_t i = 0; i < job->strips.count; i++)
         if (ocr_strip_height(&strips[i]) < max_height && pipeline_is_sure(&job->lines[i]) &&
             detect_overlap(&strips[index], &strips[i], DETECT_OF_SMALLER) > PIPELINE_SAME_TEXT)
@@ -55,16 +72,13 @@ bool filter_drop_overlaps(page_job *job, bool *kept)
 {
     drop_blurs(job, kept);
     float *ranks = calloc(job->strips.count + 1, sizeof *ranks);
-    bool *whole = calloc(job->strips.count + 1, sizeof *whole), done = ranks && whole;
-    for (size_t i = 0; done && i < job->strips.count; i++) {
+    for (size_t i = 0; ranks && i < job->strips.count; i++)
         ranks[i] = rank_of(job, i);
-        whole[i] = is_whole(&job->lines[i]);
-    }
-    done = done &&
-           detect_suppress(&job->strips, ranks, whole, DETECT_OF_SMALLER, PIPELINE_SAME_TEXT, kept);
+    bool done =
+        ranks && detect_suppress(&job->strips, ranks, &(detect_exemption){are_two_texts, job},
+                                 DETECT_OF_SMALLER, PIPELINE_SAME_TEXT, kept);
     if (done)
         pipeline_keep(job, kept);
     free(ranks);
-    free(whole);
     return done;
 }

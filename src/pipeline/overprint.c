@@ -15,7 +15,7 @@ static const float MAX_PRINT = 0.6f, MIN_CHROMA = 0.25f;
 /* Shares of the samples. Print covers about a sixth of its strip. */
 static const float MIN_PRINT_SHARE = 0.02f, MIN_COLOUR_SHARE = 0.005f;
 
-static bool has_print_and_colour(const ocr_image *image, const ocr_strip *strip)
+pipeline_inks pipeline_inks_of(const ocr_image *image, const ocr_strip *strip)
 {
     ocr_colour colours[MAX_SAMPLES];
     size_t count = ocr_colours_along(image, strip, colours, MAX_SAMPLES);
@@ -31,7 +31,8 @@ static bool has_print_and_colour(const ocr_image *image, const ocr_strip *strip)
         coloured += colour && low < 1 - MIN_CHROMA;
         print += !colour && high < MAX_PRINT;
     }
-    return print > MIN_PRINT_SHARE * (float)count && coloured > MIN_COLOUR_SHARE * (float)count;
+    return (pipeline_inks){print > MIN_PRINT_SHARE * (float)count,
+                           coloured > MIN_COLOUR_SHARE * (float)count};
 }
 
 /* A word that is itself in colour, such as a link or what was filled in, vanishes. */
@@ -56,10 +57,13 @@ ocr_status pipeline_read_under_colour(page_job *job, ocr_error *err)
     ocr_strip *chosen = calloc(job->strips.count + 1, sizeof *chosen);
     if (!chosen)
         return ocr_no_memory(err);
-    for (size_t i = 0; i < job->strips.count; i++)
-        if (!pipeline_is_sure(&job->lines[i]) &&
-            has_print_and_colour(job->image, &job->strips.items[i]))
+    for (size_t i = 0; i < job->strips.count; i++) {
+        if (pipeline_is_sure(&job->lines[i]))
+            continue;
+        pipeline_inks inks = pipeline_inks_of(job->image, &job->strips.items[i]);
+        if (inks.print && inks.colour)
             chosen[i] = job->strips.items[i];
+    }
     ocr_line *lines;
     job->recognizer->colourless = true;
     ocr_status status = pipeline_read_some(job, chosen, &lines, err);

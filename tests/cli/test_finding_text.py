@@ -311,6 +311,19 @@ def test_print_under_a_coloured_stamp(read, render, colour):
     assert read(ImageChops.multiply(page.convert("RGB"), stamp)).split() == text.split()
 
 
+@pytest.mark.parametrize(("colour", "degrees"), [((200, 40, 50), 0), ((70, 80, 200), 15)])
+def test_a_stamp_and_the_amount_under_it_are_both_read(read, colour, degrees):
+    page, stamp = (Image.new("RGB", (800, 500), "white") for _ in range(2))
+    amounts = [f"{11 * row + 12}.50" for row in range(8)]
+    for row, amount in enumerate(amounts):
+        write(page, (60, 60 + 48 * row), WORDS[row], 22)
+        write(page, (440, 60 + 48 * row), amount, 22)
+    write(stamp, (420, 220), "RECEIVED", 52, FONT, colour, anchor="mm")
+    stamp = stamp.rotate(degrees, Image.BICUBIC, center=(420, 220), fillcolor="white")
+    found = read(ImageChops.multiply(page, stamp)).split()
+    assert sorted(found) == sorted([*WORDS[:8], *amounts, "RECEIVED"])
+
+
 @pytest.mark.parametrize(
     ("font", "runs"),
     [
