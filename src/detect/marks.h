@@ -25,7 +25,7 @@ typedef struct {
  */
 bool detect_marks_find(detect_marks *out, const ocr_image *image, const ocr_strip *strip,
                        float from, float to);
-/* The same along a whole strip that holds smaller letters, with so many samples for its height. */
+/* The same along a whole strip that holds finer ink, with so many samples for its height. */
 bool detect_marks_find_finely(detect_marks *out, const ocr_image *image, const ocr_strip *strip,
                               int samples);
 

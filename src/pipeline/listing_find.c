@@ -16,6 +16,7 @@ enum {
     MIN_MARKS = 14,       /* of a listing: chance reaches MIN_AGREEMENT with about ten */
     MAX_SMALL = 60, /* marks of a listing that must agree better, the more so if it is one line */
     MIN_WORD = 3,   /* characters, for a word's width to show the pitch */
+    SAMPLES = 32,   /* in a height; up to that size, an underscore may be one pixel thick */
 };
 /* See detect_grid_agreement. Screenshots of code reach 0.9 to 0.98. Chosen words of proportional
  * type reach 0.8, but the lines between them then disagree. */
@@ -52,7 +53,7 @@ bool listing_marks(detect_marks *out, const ocr_image *image, const lineup *l,
                    const lineup_box *box)
 {
     ocr_strip strip = lineup_strip_of(l, box);
-    if (!detect_marks_find(out, image, &strip, 0, strip.length))
+    if (!detect_marks_find_finely(out, image, &strip, SAMPLES))
         return false;
     size_t count = 0;
     for (size_t i = 0; i < out->count; i++) {

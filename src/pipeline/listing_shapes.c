@@ -16,7 +16,7 @@ static const float MIN_BAR = 0.88f;       /* the height of "|"; that of "l" and 
 static const float MIN_PLUS = 0.35f, MAX_PLUS = 0.66f; /* and of ":" */
 /* In cells. */
 static const float MAX_BAR_WIDTH = 0.33f, MAX_COLON_WIDTH = 0.45f;
-static const float MIN_UNDERSCORE_WIDTH = 0.75f, MIN_DASH_WIDTH = 0.4f, MIN_EQUALS_WIDTH = 0.6f;
+static const float MIN_UNDERSCORE_WIDTH = 0.75f, MIN_DASH_WIDTH = 0.35f, MIN_EQUALS_WIDTH = 0.6f;
 static const float MIN_DOUBLE_QUOTE_WIDTH = 0.45f, MIN_O_WIDTH = 0.72f;
 /* Over the x-height. Capitals have at least 1.25, and rounding adds a pixel to small letters. */
 static const float MIN_CAPITAL = 1.22f, MAX_SMALL_LETTER = 1.05f;

@@ -358,6 +358,7 @@ static void a_listings_cell_tells_a_quote_from_a_full_stop(void)
     listing shape = {.x_height = 0.5f};
     listing_cell high = {-0.43f, -0.15f, 0.55f, 2, false}, low = {0.15f, 0.28f, 0.2f, 1, false};
     CHECK(listing_correct(&shape, '.', high, '"', 0) == '"', "ink above the middle");
+    CHECK(listing_stroke((listing_cell){-0.03f, 0.03f, 0.39f, 1, false}) == '-', "a short hyphen");
     CHECK(listing_correct(&shape, '.', low, '"', 0) == '.', "ink on the baseline");
 }
 
