@@ -30,11 +30,13 @@ TWINS |= dict(zip("ΑΒΕΖΗΙΚΜΝΟΡΤΥΧΪΫομ", "ABEZHIKMNOPTYXÏŸoµ
 FOREIGN = ("Hani", "Hang", "Arab", "Hebr", "Deva", "Thai", "Taml", "Telu", "Zzzz")
 MARKERS = "".join(chr(0xE800 + index) for index in range(len(FOREIGN)))
 
-WRITTEN = LATIN + VIETNAMESE + CYRILLIC + GREEK + MORE_SIGNS + COMPOSED
+BEFORE_MARKERS = LATIN + VIETNAMESE + CYRILLIC + GREEK + MORE_SIGNS + COMPOSED
+AFTER_MARKERS = "ōŌ₩₪₱₦฿"
+WRITTEN = BEFORE_MARKERS + AFTER_MARKERS
 
 # Class 0 is the CTC blank; class i is ALPHABET[i - 1]. Weight files that name no alphabet rely on
 # this order, so characters are only appended.
-ALPHABET = "".join(char for char in WRITTEN if char not in TWINS) + MARKERS
+ALPHABET = "".join(char for char in BEFORE_MARKERS if char not in TWINS) + MARKERS + AFTER_MARKERS
 
 # The swift recogniser has the first classes, and one more that stands for all the others.
 SWIFT_ALPHABET = LATIN + "\ue8ff"

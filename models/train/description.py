@@ -13,19 +13,20 @@ LANGUAGE = Path(__file__).resolve().parent.parent / "builtin" / "language.bin"
 
 def describe(alphabet: str, extras: list[str]) -> dict[str, Any]:
     """`extras` are the recognisers beside the main one."""
-    reference = alphabet == REFERENCE_ALPHABET
+    reference, scripted = alphabet == REFERENCE_ALPHABET, set(MARKERS) <= set(alphabet)
     networks: dict[str, Any] = (
         {"file": "reference.onnx", "axes": "TNC"}
         if reference
         else {"file": "recognizer.onnx", "axes": "NTC", "doubt": 0.92}
     )
-    if alphabet == ALPHABET:  # the language model would object to a user's new characters
+    # The language model would object to a user's new characters.
+    if scripted and ALPHABET.startswith(alphabet):
         networks["language"] = LANGUAGE.name
     networks |= {name: f"{name}.onnx" for name in extras}
     if {"latin", "swift"} & set(extras):
         networks["latin_classes"] = len(LATIN) + 1
     scripts: dict[str, dict[str, str]] = {}
-    if set(MARKERS) <= set(alphabet):
+    if scripted:
         twins = {char: "".join(t for t in TWINS if TWINS[t] == char) for char in TWINS.values()}
         scripts = {"twins": twins, "markers": dict(zip(FOREIGN, MARKERS, strict=True))}
     name = "built-in Latin, Cyrillic and Greek" if scripts else "built-in Latin"

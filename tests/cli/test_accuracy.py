@@ -5,7 +5,7 @@ import json
 
 import numpy as np
 import pytest
-from conftest import ROOT
+from conftest import FONT, ROOT
 from PIL import Image, ImageDraw, ImageFilter, ImageFont, ImageOps
 
 # The truth of a table is its cells, which test_tables.py compares.
@@ -240,3 +240,40 @@ def test_dense_small_type_is_not_taken_for_dots(read):
     for row in range(12):
         ImageDraw.Draw(image).text((4, 2 + 15 * row), text, 255, face)
     assert read(image)["text"].split().count("illumination") == 12
+
+
+@pytest.mark.parametrize(
+    ("printed", "expected"),
+    [
+        ("➢ Close the valve", "• Close the valve"),
+        ("☒ Married", "☑ Married"),
+        ("Sales ▲ 3.5% and costs ▼ 1.2%", "Sales ↑ 3.5% and costs ↓ 1.2%"),
+        ("① Open the lid ② Add water", "1 Open the lid 2 Add water"),
+        ("Great work ☺ see you tomorrow", "Great work see you tomorrow"),
+        ("Name ........Anna Berg", "Name Anna Berg"),
+        ("Methods . . . . . . . . . . . . . . . . 7", "Methods 7"),
+    ],
+)
+def test_a_sign_with_no_class_is_not_read_as_a_letter(read, render, printed, expected):
+    assert read(render(printed))["text"].split() == expected.split()
+
+
+@pytest.mark.parametrize(
+    "text", ["From Tōkyō to Ōsaka and Kyōto", "Price ₩12,000 or ₪45 or ₱350 or ₦900 or ฿75"]
+)
+def test_long_vowels_and_rarer_currencies(read, render, text):
+    assert read(render(text))["text"] == text
+
+
+def test_the_raised_ending_of_an_ordinal(read):
+    image, x = Image.new("L", (900, 120), 255), 30
+    for index, text in enumerate(["On the 21", "st", " of May and the 4", "th", " of July"]):
+        font = ImageFont.truetype(FONT, 22 if index % 2 else 34)
+        ImageDraw.Draw(image).text((x, 67 if index % 2 else 80), text, 0, font, "ls")
+        x += font.getlength(text)
+    assert read(image)["text"] == "On the 21st of May and the 4th of July"
+
+
+def test_capital_i_and_small_l_where_the_font_draws_them_alike(read, render):
+    text = "I'll call when I've read Part II and Part III\nIllinois will fill all AI roles in Iowa"
+    assert read(render(text, 24))["text"].split() == text.split()

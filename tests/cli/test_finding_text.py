@@ -203,7 +203,7 @@ def test_the_line_of_a_form_is_no_underscore(read, drop):
 
 def test_words_in_rows_of_boxes_stay_whole(read):
     rows = ["GARDENER", "LANCASTER", "BRIGHTON"]
-    assert set(rows) <= set(read(ruled([row.ljust(9) for row in rows], 24, 1.15)).split())
+    assert set(rows) <= set(read(ruled([row.ljust(9) for row in rows], 24, 1.3)).split())
 
 
 def test_wide_figures_above_each_other_are_no_rules(read):

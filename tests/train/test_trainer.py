@@ -22,7 +22,8 @@ import samples
 import torch
 import validate
 import weights
-from alphabet import ALPHABET, CLASS_OF, LATIN, SWIFT_ALPHABET, readable
+from alphabet import AFTER_MARKERS, ALPHABET, CLASS_OF, LATIN, SWIFT_ALPHABET, readable
+from description import describe
 from feed import Inline, Workers
 from learner import Learner
 from PIL import Image, ImageDraw, ImageFont
@@ -131,6 +132,12 @@ def test_the_alphabet_spells_the_promised_languages():
     letters += "ơưăâêôạảấầẩẫậắằẳẵặẹẻẽếềểễệỉịọỏốồổỗộớờởỡợụủứừửữựỳỵỷỹ"
     assert set(letters + letters.upper() + "İς") <= CLASS_OF.keys()
     assert len(set(ALPHABET)) == len(ALPHABET)
+
+
+def test_weights_of_an_earlier_alphabet_keep_the_language_model():
+    earlier = ALPHABET.removesuffix(AFTER_MARKERS)
+    assert "language" in describe(earlier, [])["recognizer"]
+    assert "language" not in describe(earlier + "ə", [])["recognizer"]
 
 
 @pytest.mark.parametrize(

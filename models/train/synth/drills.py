@@ -26,6 +26,7 @@ SIGNED = re.findall(
     ^™ №_# [_]_^ (_)_^ @!=@ @_!=_# '@' '^?' '@'," Ctrl+^ Alt+F# Fig._#a @=#&@ @|@ ^... #–# #,_#
     $#⁹⁹ #⁹⁵ €#⁴⁹ $#⁰⁰""",
 )
+ONSETS = ["", *"kkstthmmnnyrrgzdbjp", "ky", "ky", "sh", "sh", "ch", "ry", "wh", "ng"]
 
 
 @functools.cache
@@ -36,6 +37,22 @@ def _words_with() -> dict[str, list[str]]:
             for char in sorted(accented.intersection(entry)):
                 found[char.lower()[0]].append(entry)
     return found
+
+
+def romanised(_: str) -> str:
+    """Made-up words with the long vowels of Japanese and Māori, which no word list here has."""
+    vowels = random.choices("aaiiueooōūā", k=random.randint(1, 3))
+    vowels.insert(random.randint(0, len(vowels)), "ō")
+    text = "".join(random.choice(ONSETS) + vowel for vowel in vowels) + "n" * chance(0.15)
+    return pick({text: 2, text.capitalize(): 5, text.upper(): 1, "Ō" + text: 0.7})
+
+
+def price(language: str) -> str:
+    """In the rarer currencies, whose signs are letters with a stroke or two."""
+    sign = random.choice("₩₩₪₪₱₱₦₦฿฿₹₺₽₴₫¥WPNBR$")
+    amount = pick({tokens.amount(): 1, tokens.integer(): 1})
+    forms = {sign + amount: 4, f"{sign} {amount}": 1, f"{amount} {sign}": 1}
+    return pick(forms | {ordinary(language): 2})
 
 
 def rare(language: str) -> str:

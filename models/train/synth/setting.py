@@ -30,6 +30,10 @@ def surround(line: Line, rules: float = 1) -> Line:
         line = symbols.with_symbol(line)
     elif chance(0.07 * rules) and line.text[0].isdigit():
         line = symbols.after_leader(line)
+    elif chance(0.035 * rules) and not set(line.text) <= set(".,:;-–—_•·"):
+        line = symbols.on_dotted_line(line)
+    elif chance(0.03) and line.text.split(" ")[-1].isalnum() and len(line.text) < 20:
+        line = symbols.with_badge(line)
     ink, a, base = line.ink, line.ascent, line.baseline
     (left, _), (_, right) = line.words[0], line.words[-1]
     rows, columns = ink.shape

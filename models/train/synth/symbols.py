@@ -32,7 +32,7 @@ def _polygon(radii: list[float], turn: float = 0, hollow: bool = False) -> np.nd
 def bullet() -> np.ndarray:
     """■ ● ◉ ◆ ▶ ➢ ❖ ◇. A ring is left out, since word processors print the letter o for one."""
     shapes = {
-        ((1,) * 4, 1 / 8): 3.0,
+        ((1,) * 4, 1 / 8): 4.5,
         ((1,) * 24, 0): 3,
         ((1,) * 4, 0): 2,
         ((1,) * 3, 1 / 4): 2,
@@ -52,13 +52,16 @@ def bullet() -> np.ndarray:
     return ink
 
 
-def crossed_box() -> np.ndarray:
-    """☒, which reads as ☑."""
-    ink = cv2.resize(_polygon([1] * 4, 1 / 8, hollow=True), (SIDE, SIDE))
+def check_box() -> tuple[np.ndarray, str]:
+    """☐, or ☒, which reads as ☑."""
+    ink, rim = np.full((SIDE, SIDE), 255, np.uint8), round(spread(2.5, 8))
+    ink[rim:-rim, rim:-rim] = 0
+    if chance(0.65):
+        return ink, "☐"
     near, stroke = random.choice([2, 2, 12, 16]), random.randint(3, 8)
     for top, bottom in (near, SIDE - near), (SIDE - near, near):
         cv2.line(ink, (near, top), (SIDE - near, bottom), (255,), stroke)
-    return ink
+    return ink, "☑"
 
 
 def rating() -> tuple[np.ndarray, str]:
@@ -102,19 +105,23 @@ def icon() -> np.ndarray:
         image, "icons" if plain else "objects", (0, 0, SIDE), (255,) * 3 if plain else None
     )
     x, y, width, height = cv2.boundingRect(ink := np.ascontiguousarray(image[..., 1]))
-    # A slim icon, such as a bar or an exclamation mark, is too like a character.
-    return ink[y : y + height, x : x + width] if min(width, height) > 0.7 * SIDE else face()
+    if min(width, height) <= 0.7 * SIDE:  # such as a bar, which is too like a character
+        return face()
+    ink = ink[y : y + height, x : x + width]
+    # A square one is too like ■, ☐ or a letter in a box.
+    sides = ink[:5].max(0), ink[-5:].max(0), ink[:, :5].max(1), ink[:, -5:].max(1)
+    return face() if all((side > 0).mean() > 0.7 for side in sides) else ink
 
 
 def symbol() -> tuple[np.ndarray, str, float]:
     """Its ink, what it reads as, and its height in ascents."""
-    kind = pick({"bullet": 4, "icon": 3.5, "circled": 0.8, "rating": 0.7, "box": 1, "trend": 0.7})
+    kind = pick({"bullet": 4, "icon": 3.5, "circled": 0.8, "rating": 0.7, "box": 3.5, "trend": 0.7})
     if kind == "bullet":
         return bullet(), "•", spread(0.33, 0.9)
     if kind == "icon":
         return icon(), "", spread(0.95, 1.4)
     if kind == "box":
-        return crossed_box(), "☑", spread(0.8, 1.3)
+        return *check_box(), spread(0.8, 1.3)
     if kind == "trend":  # ▲ and ▼
         down = chance(0.5)
         return _polygon([1] * 3, down / 2), "↑↓"[down], spread(0.55, 1)
@@ -149,15 +156,53 @@ def with_symbol(line: Line) -> Line:
     return replace(line, ink=ink, text=" ".join(texts), words=words)
 
 
+def _draw_dots(ink: np.ndarray, places: np.ndarray, foot: float, ascent: float) -> None:
+    radius = ascent * spread(0.055, 0.09)
+    for x in places:
+        centre = round(16 * x), round(16 * (foot - radius))
+        cv2.circle(ink, centre, round(16 * radius), (255,), -1, cv2.LINE_AA, 4)
+
+
 def after_leader(line: Line) -> Line:
     """Dots that lead up to a page number or a price, of which the detector may take in a few."""
     a, (first, *others) = line.ascent, line.words
     room, step = round(3 * a), a * spread(0.3, 0.85)
     ink = np.pad(line.ink, ((0, 0), (room, 0)))
-    last, radius = room + first[0] - max(0.28 * a, step * spread(0.5, 1.2)), a * spread(0.055, 0.09)
-    for x in np.arange(last, 0, -step):
-        centre = round(16 * x), round(16 * (line.baseline - radius))
-        cv2.circle(ink, centre, round(16 * radius), (255,), -1, cv2.LINE_AA, 4)
+    last = room + first[0] - max(0.28 * a, step * spread(0.5, 1.2))
+    _draw_dots(ink, np.arange(last, 0, -step), line.baseline, a)
     words = [(left + room, right + room) for left, right in (first, *others)]
     words[0] = words[0][0] - a * random.uniform(0.2, 2), words[0][1]
     return replace(line, ink=ink, words=words)
+
+
+def on_dotted_line(line: Line) -> Line:
+    """A form's dots run on under what was filled in, often from the end of its printed label."""
+    a, room = line.ascent, round(4 * line.ascent)
+    ink, step = np.pad(line.ink, ((0, 0), (room, room))), a * spread(0.3, 0.85)
+    words = [(left + room, right + room) for left, right in line.words]
+    label = random.choice(words) if chance(0.5) else None
+    # On the baseline they would hide a real full stop.
+    least = 0.2 if set(line.text) & set(".,:;") else 0
+    foot = line.baseline + a * (0 if label and not least else random.uniform(least, 0.45))
+    start = label[1] + step * random.uniform(0.5, 1.2) if label else 0
+    _draw_dots(ink, np.arange(start, ink.shape[1], step), foot, a)
+    if not label:
+        words[0] = words[0][0] - a * random.uniform(0, 2.5), words[0][1]
+    # Three dots or fewer after the last word are punctuation.
+    shown = 4.5 * step if label == words[-1] else a * random.uniform(0, 2.5)
+    words[-1] = words[-1][0], words[-1][1] + shown
+    return replace(line, ink=ink, words=words)
+
+
+def with_badge(line: Line) -> Line:
+    """The last word stands light on a dark pill, whose ends resemble brackets."""
+    a, (start, end) = line.ascent, line.words[-1]
+    radius, shift = round(a * random.uniform(0.75, 0.95)), round(a) * (len(line.words) > 1)
+    ink = np.insert(line.ink, [max(0, int(start) - 1)] * shift, 0, 1)
+    inset = min(radius - a * random.uniform(0.35, 0.7), (end - start) / 2)
+    pill, middle = np.zeros_like(ink), round(line.baseline - a / 2)
+    left, right = (round(x + shift) for x in (start + inset, end - inset))
+    cv2.line(pill, (left, middle), (right, middle), (255,), 2 * radius, cv2.LINE_AA)
+    rim = (radius - inset) * random.random()
+    words = [*line.words[:-1], (start + shift - rim, end + shift + rim)]
+    return replace(line, ink=cv2.absdiff(ink, pill), words=words)
