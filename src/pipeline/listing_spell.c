@@ -262,7 +262,7 @@ static bool is_ruler(const speller *s, const ocr_line *line, size_t dashes)
             return false;
         bars += s->spelt[i] == '|';
     }
-    bool objects = line->word_count > 0 && line->confidence >= RULER_CONFIDENCE &&
+    bool objects = line->text && line->confidence >= RULER_CONFIDENCE &&
                    line->text[strspn(line->text, "-=+|: ")];
     return !objects &&
            (bars == s->inked_count || (dashes >= MIN_DASHES && 2 * dashes >= s->inked_count));
