@@ -12,6 +12,8 @@
 static const float PLACED_SCORE = 0.9f;
 static const float OTHER_SIZE = 2;   /* a ratio of heights beyond that of two strips of one line */
 static const float MIN_LARGE = 1.5f; /* of the mean height; trying lower strips too is quadratic */
+/* Of a large strip. Captions above and below a figure fill up to a quarter of its own. */
+static const float MIN_FILLED = 0.35f;
 
 static float rank_of(const page_job *job, size_t index)
 {
@@ -41,20 +43,27 @@ static bool are_two_texts(const void *job, size_t a, size_t b)
     return is_own_text(job, a, b) || is_own_text(job, b, a);
 }
 
-/* A coarse pass may see a column of words as one large line, which reads as nonsense or as another
- * script. */
+static float area_of(const ocr_strip *strip)
+{
+    return strip->length * ocr_strip_height(strip);
+}
+
+/* A coarse pass may see a block of words as one large line. They fill it, or else it reads as
+ * nonsense or as another script. */
 static bool is_blur_of_others(const page_job *job, size_t index)
 {
-    const ocr_strip *strips = job->strips.items;
+    const ocr_strip *strips = job->strips.items, *large = &strips[index];
     const ocr_line *line = &job->lines[index];
-    if (pipeline_is_sure(line) && !evidence_has_marker(line))
-        return false;
-    float others = 0, max_height = ocr_strip_height(&strips[index]) / OTHER_SIZE;
-    for (size_t i = 0; i < job->strips.count; i++)
-        if (ocr_strip_height(&strips[i]) < max_height && pipeline_is_sure(&job->lines[i]) &&
-            detect_overlap(&strips[index], &strips[i], DETECT_OF_SMALLER) > PIPELINE_SAME_TEXT)
-            others += rank_of(job, i);
-    return others > rank_of(job, index);
+    float others = 0, filled = 0, max_height = ocr_strip_height(large) / OTHER_SIZE;
+    for (size_t i = 0; i < job->strips.count; i++) {
+        if (ocr_strip_height(&strips[i]) >= max_height || !pipeline_is_sure(&job->lines[i]))
+            continue;
+        float inside = detect_overlap(large, &strips[i], DETECT_OF_SMALLER);
+        others += inside > PIPELINE_SAME_TEXT ? rank_of(job, i) : 0;
+        filled += inside * area_of(&strips[i]) / area_of(large);
+    }
+    return large->source != OCR_STRIP_STAMP && others > rank_of(job, index) &&
+           (filled > MIN_FILLED || !pipeline_is_sure(line) || evidence_has_marker(line));
 }
 
 static void drop_blurs(page_job *job, bool *kept)
