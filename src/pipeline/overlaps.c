@@ -14,6 +14,9 @@ static const float OTHER_SIZE = 2;   /* a ratio of heights beyond that of two st
 static const float MIN_LARGE = 1.5f; /* of the mean height; trying lower strips too is quadratic */
 /* Of a large strip. Captions above and below a figure fill up to a quarter of its own. */
 static const float MIN_FILLED = 0.35f;
+/* In heights. A figure is 0.55 wide, and the ends of two strips of one line differ by less. */
+static const float MIN_PAST = 0.5f, MAX_OFF_ROW = 0.25f;
+static const float MIN_PARALLEL = 0.995f; /* a cosine */
 
 static float rank_of(const page_job *job, size_t index)
 {
@@ -38,9 +41,27 @@ static bool is_own_text(const page_job *job, size_t index, size_t other)
            pipeline_is_sure(line) && ocr_utf8_length(line->text) > 1 && !evidence_has_marker(line);
 }
 
+/* A strip may bridge two cells from the middle of the first, as in "32 tea" beside "232". The one
+ * that reaches past its end stays too, and filter_drop_repeats() takes the cut word out. */
+static bool reaches_past(const page_job *job, size_t index, size_t other)
+{
+    const ocr_line *line = &job->lines[index], *cut = &job->lines[other];
+    const ocr_strip *own = &job->strips.items[index], *over = &job->strips.items[other];
+    ocr_point along = job->direction;
+    float height = ocr_strip_height(over);
+    if (cut->word_count < 2 || !pipeline_is_sure(line) || own->length > over->length ||
+        fminf(ocr_dot(own->direction, along), ocr_dot(over->direction, along)) < MIN_PARALLEL ||
+        fabsf(ocr_dot(ocr_minus(own->origin, over->origin), ocr_across(along))) >
+            MAX_OFF_ROW * height)
+        return false;
+    float from = ocr_dot(ocr_minus(own->origin, over->origin), along);
+    return fmaxf(-from, from + own->length - over->length) > MIN_PAST * height;
+}
+
 static bool are_two_texts(const void *job, size_t a, size_t b)
 {
-    return is_own_text(job, a, b) || is_own_text(job, b, a);
+    return is_own_text(job, a, b) || is_own_text(job, b, a) || reaches_past(job, a, b) ||
+           reaches_past(job, b, a);
 }
 
 static float area_of(const ocr_strip *strip)

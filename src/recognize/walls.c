@@ -179,9 +179,24 @@ static size_t copy_parted(const model_recognizer *recognizer, const ocr_image *i
     return count;
 }
 
+/* A strip on nothing but a rule. A figure's stem is further from its cell's wall. */
+static bool is_rule_alone(const model_recognizer *recognizer, const ocr_image *image,
+                          const recognize_reading *reading)
+{
+    if (reading->count != 1)
+        return false;
+    uint32_t c = model_character_of(recognizer, reading->glyphs->class);
+    float middle = (float)reading->crop.width / 2,
+          reach = REACH * crop_columns_in_height(&reading->crop);
+    return (c == '1' || c == 'I' || c == 'l') &&
+           next_rule(image, &reading->crop, middle - reach, middle + reach) > 0;
+}
+
 bool recognize_part_at_rules(const model_recognizer *recognizer, const ocr_image *image,
                              recognize_reading *reading)
 {
+    if (is_rule_alone(recognizer, image, reading))
+        reading->count = 0;
     if (!crosses_a_rule(recognizer, image, reading))
         return true;
     size_t space = recognize_space_class(recognizer);

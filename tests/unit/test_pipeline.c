@@ -409,7 +409,8 @@ static void add_word(page_job *job, ocr_strip strip, const char *text, float con
     if (!line.words)
         abort();
     strip.score = 1;
-    line.words[0] = (ocr_word){strdup(text), .confidence = confidence};
+    line.words[0] = (ocr_word){strdup(text), .confidence = confidence,
+                               .quad = ocr_strip_quad(&strip, 0, strip.length)};
     if (!ocr_line_join_words(&line) || !pipeline_add_line(job, &strip, &line))
         abort();
 }
@@ -430,8 +431,24 @@ static void a_large_strip_lies_over_words(float confidence, size_t words, size_t
     ocr_strips_clear(&job.strips);
 }
 
+static void a_strip_that_begins_within_a_figure_does_not_cut_it(void)
+{
+    page_job job = {.direction = {1, 0}};
+    bool kept[2];
+    add_word(&job, ocr_strip_straight((ocr_point){20, 50}, job.direction, 40, 20), "9342", 1);
+    add_words(&job, 20, "42", "basket");
+    job.strips.items[1].score = job.lines[1].words[0].confidence =
+        job.lines[1].words[1].confidence = 1;
+    CHECK(filter_drop_overlaps(&job, kept) && filter_drop_repeats(&job) && job.strips.count == 2 &&
+              strcmp(job.lines[0].text, "9342") == 0 && strcmp(job.lines[1].text, "basket") == 0,
+          "%s", job.lines[0].text);
+    pipeline_free_lines(&job, job.lines);
+    ocr_strips_clear(&job.strips);
+}
+
 int main(void)
 {
+    a_strip_that_begins_within_a_figure_does_not_cut_it();
     a_large_strip_lies_over_words(0.8f, 1, 2);
     a_large_strip_lies_over_words(0.8f, 6, 6);
     a_large_strip_lies_over_words(1, 6, 7);
