@@ -19,6 +19,7 @@ static const float PARALLEL = 0.99f, ALONG = 0.8f, ACROSS = 0.6f;
 static const float UPRIGHT_SLACK =
     0.03f;                            /* of a cosine: 45 degrees, and a little more, is upright */
 static const float UPRIGHT_VOTES = 2; /* as many as a short word has */
+static const float LONE_VOTES = 2;    /* a column of them is seen at several scales */
 static const float UPRIGHT_BIAS = 2;  /* how much better a page must read upside down */
 /* Of a strip's `forward`: the detector is sure of its way, or rather sure of the other. */
 static const float SURELY_FORWARD = 0.5f, RATHER_BACKWARD = -0.3f;
@@ -60,7 +61,10 @@ static ocr_point guess_direction(const ocr_strips *strips)
     ocr_point doubled = {MIN_ASPECT, 0};
     for (const ocr_strip *s = strips->items; s < strips->items + strips->count; s++) {
         ocr_point d = s->direction, twice = {d.x * d.x - d.y * d.y, 2 * d.x * d.y};
-        doubled = ocr_step(doubled, twice, fmaxf(ocr_strip_aspect(s) - MIN_ASPECT, 0));
+        /* Lone figures that stand upright outvote the line that their column may pass for. */
+        bool upright = d.x * s->forward > SURELY_FORWARD;
+        doubled = ocr_step(doubled, twice,
+                           fmaxf(ocr_strip_aspect(s) - MIN_ASPECT, upright ? LONE_VOTES : 0));
     }
     float angle = atan2f(doubled.y, doubled.x) / 2;
     ocr_point axis = mean_axis(strips, (ocr_point){cosf(angle), sinf(angle)}, ALONG);

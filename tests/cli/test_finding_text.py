@@ -201,6 +201,16 @@ def test_the_line_of_a_form_is_no_underscore(read, drop):
     assert read(form).split() == " ".join(map(" ".join, fields.items())).split()
 
 
+@pytest.mark.parametrize(("size", "width", "high"), [(16, 70, 33), (22, 96, 46)])
+def test_a_ruled_column_of_figures_is_no_turned_line(read, size, width, high):
+    figures, column = list("278301554962287"), Image.new("L", (width + 400, 15 * high + 400), 255)
+    for row, figure in enumerate(figures):
+        top = 200 + high * row
+        ImageDraw.Draw(column).rectangle((200, top, 200 + width, top + high), outline=60)
+        write(column, (200 + width - size / 2, top + high / 2), figure, size, anchor="rm")
+    assert read(column).split() == figures
+
+
 def test_words_in_rows_of_boxes_stay_whole(read):
     rows = ["GARDENER", "LANCASTER", "BRIGHTON"]
     assert set(rows) <= set(read(ruled([row.ljust(9) for row in rows], 24, 1.3)).split())
