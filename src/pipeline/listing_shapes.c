@@ -13,6 +13,7 @@ static const float MAX_EQUALS = 0.45f, MAX_FULL_STOP = 0.2f;           /* a comm
 static const float MAX_RAISED_TOP = -0.25f, MAX_RAISED_BOTTOM = 0.04f; /* no letter ends so high */
 static const float MIN_POINT_TOP = 0.03f; /* of a full stop or a comma; no letter begins so low */
 static const float MIN_BAR = 0.88f;       /* the height of "|"; that of "l" and "!" is under 0.8 */
+static const float MAX_BAR = 1.1f;        /* "│" fills its row, which is higher */
 static const float MIN_PLUS = 0.35f, MAX_PLUS = 0.66f; /* and of ":" */
 /* In cells. */
 static const float MAX_BAR_WIDTH = 0.33f, MAX_COLON_WIDTH = 0.45f;
@@ -112,13 +113,15 @@ static uint32_t correct_case(const listing *shape, uint32_t c, listing_cell cell
 uint32_t listing_correct(const listing *shape, uint32_t c, listing_cell cell, uint32_t left,
                          uint32_t right)
 {
-    enum { LEFT_GUILLEMET = 0xAB, RIGHT_GUILLEMET = 0xBB };
+    enum { LEFT_GUILLEMET = 0xAB, RIGHT_GUILLEMET = 0xBB, BOX_BAR = 0x2502 };
     bool raised = is_raised(cell);
     float height = cell.bottom - cell.top;
     /* Curly quotation marks do not stand beside straight ones. */
     if ((c == '\'' && cell.pieces > 0 && listing_is_double_quote(cell)) ||
         (listing_is_curly_quote(c) && (left == '"' || right == '"')))
         return '"';
+    if (c == BOX_BAR && listing_ruler_mark(cell) == '|' && height < MAX_BAR)
+        return '|';
     if (c == ',' && cell.pieces > 0 && height < MAX_FULL_STOP)
         return '.';
     /* A coding font's zero has a dot or a slash in it, and a typewriter's is narrow. */

@@ -14,6 +14,7 @@ struct pdf_document {
 
     pthread_mutex_t objects_lock;
     pdf_objects objects;
+    pid_t objects_process; /* that opened them */
     pdf_faces faces;
 
     pthread_mutex_t words_lock;
@@ -54,6 +55,7 @@ ocr_status pdf_open(pdf_document **out, int fd, ocr_error *err)
         return ocr_no_memory(err);
     *pdf = (pdf_document){.fd = fd,
                           .objects_lock = PTHREAD_MUTEX_INITIALIZER,
+                          .objects_process = getpid(),
                           .words_lock = PTHREAD_MUTEX_INITIALIZER,
                           .process = getpid()};
     ocr_status status = count_pages(pdf, err);
@@ -104,9 +106,16 @@ ocr_status pdf_objects_status(const pdf_document *pdf, ocr_error *err)
     return pdf->no_objects.code;
 }
 
+/* A child shares the position in qpdf's file with its parent, so it opens the file again. Even
+ * closing the parent's could move that position. If opening fails, so does each use of the objects.
+ */
 static pdf_objects *lock_objects(pdf_document *pdf)
 {
     ocr_fork_safe_lock(&pdf->objects_lock);
+    if (pdf->objects_process != getpid()) {
+        pdf->objects_process = getpid();
+        pdf_objects_open(&pdf->objects, pdf->fd, &(ocr_error){0});
+    }
     return &pdf->objects;
 }
 
