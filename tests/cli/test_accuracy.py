@@ -246,7 +246,7 @@ def test_dense_small_type_is_not_taken_for_dots(read):
     ("printed", "expected"),
     [
         ("➢ Close the valve", "• Close the valve"),
-        ("☒ Married", "☑ Married"),
+        ("☒ Married ☐ Single", "☑ Married ☐ Single"),
         ("Sales ▲ 3.5% and costs ▼ 1.2%", "Sales ↑ 3.5% and costs ↓ 1.2%"),
         ("① Open the lid ② Add water", "1 Open the lid 2 Add water"),
         ("Great work ☺ see you tomorrow", "Great work see you tomorrow"),
