@@ -75,7 +75,7 @@ def test_a_careful_network_has_the_last_word_on_doubts(read, model, doubt, text)
 def test_the_swift_network_reads_clean_pages_but_not_snippets_or_for_the_best(read, model):
     flags = model("swift", "swift", *swapping(298))
     swapped = set(" ".join(PAGE).translate(SWAP).split()) - set(" ".join(PAGE).split())
-    assert len(swapped & set(read(PAGE, *flags)["text"].split())) > 0.7 * len(swapped)
+    assert len(swapped & set(read(PAGE, *flags)["text"].split())) > 0.8 * len(swapped)
     assert texts(read(PAGE[:1], *flags)) == PAGE[:1]
     assert texts(read(PAGE, "--best", *flags)) == PAGE
 

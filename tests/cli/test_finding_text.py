@@ -213,7 +213,7 @@ def test_a_ruled_column_of_figures_is_no_turned_line(read, size, width, high):
 
 def test_words_in_rows_of_boxes_stay_whole(read):
     rows = ["GARDENER", "LANCASTER", "BRIGHTON"]
-    assert set(rows) <= set(read(ruled([row.ljust(9) for row in rows], 24, 1.3)).split())
+    assert set(rows) <= set(read(ruled([row.ljust(9) for row in rows], 24, 1.15)).split())
 
 
 def test_wide_figures_above_each_other_are_no_rules(read):
