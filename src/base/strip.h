@@ -56,6 +56,10 @@ ocr_quad ocr_strip_quad(const ocr_strip *strip, float from, float to);
 /* The same line between two places, which may lie past either end. */
 ocr_strip ocr_strip_part(const ocr_strip *strip, float from, float to);
 float ocr_strip_height(const ocr_strip *strip); /* the mean */
+static inline float ocr_strip_area(const ocr_strip *strip)
+{
+    return strip->length * ocr_strip_height(strip);
+}
 static inline float ocr_strip_aspect(const ocr_strip *strip)
 {
     return strip->length / ocr_strip_height(strip);

@@ -8,7 +8,7 @@
 float detect_overlap(const ocr_strip *a, const ocr_strip *b, detect_measure measure)
 {
     enum { COLUMNS = 16, ROWS = 8 };
-    float area_a = a->length * ocr_strip_height(a), area_b = b->length * ocr_strip_height(b);
+    float area_a = ocr_strip_area(a), area_b = ocr_strip_area(b);
     const ocr_strip *small = area_a < area_b ? a : b, *large = area_a < area_b ? b : a;
     int inside = 0;
     for (int i = 0; i < COLUMNS; i++) {

@@ -138,12 +138,14 @@ static void add_words(layout_table *t, layout_piece *piece)
 {
     for (size_t i = 0; i < piece->line->word_count; i++) {
         const ocr_word *word = &piece->line->words[i];
+        if (is_bar(word))
+            continue;
+        float x = centre_of(t->sheet, word);
         int column = 0;
-        while (column + 1 < t->columns && t->xs[column + 1] < centre_of(t->sheet, word))
+        while (column + 1 < t->columns && t->xs[column + 1] < x)
             column++;
-        if (!is_bar(word))
-            t->chunks[t->chunk_count++] = (layout_chunk){
-                .piece = piece, .words = word, .word_count = 1, .row = t->rows, .column = column};
+        t->chunks[t->chunk_count++] = (layout_chunk){
+            .piece = piece, .words = word, .word_count = 1, .row = t->rows, .column = column};
     }
 }
 

@@ -20,6 +20,12 @@ typedef struct {
     ocr_failure failure;
 } close_ups;
 
+ocr_rect pipeline_rect_of(const ocr_strip *strip)
+{
+    ocr_quad quad = ocr_strip_quad(strip, 0, strip->length);
+    return rect_around(&quad);
+}
+
 ocr_box pipeline_box_around(const page_job *job, ocr_rect r)
 {
     float right = (float)job->image->width - 1, bottom = (float)job->image->height - 1;
@@ -45,11 +51,10 @@ static void take_close_up(void *context, size_t index)
     if (pipeline_is_sure(&job->lines[index]))
         return;
     ocr_strip *old = &job->strips.items[index];
-    ocr_quad quad = ocr_strip_quad(old, 0, old->length);
     float height = ocr_strip_height(old), most = MIN_OVERLAP;
     ocr_strips found = {0};
     ocr_error err;
-    ocr_box box = pipeline_box_around(job, rect_grow(rect_around(&quad), MARGIN * height));
+    ocr_box box = pipeline_box_around(job, rect_grow(pipeline_rect_of(old), MARGIN * height));
     if (pipeline_detect_close(job, box, height, &found, &err))
         ocr_failure_note(&all->failure, &err);
     for (ocr_strip *strip = found.items; strip < found.items + found.count; strip++) {

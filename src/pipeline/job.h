@@ -63,6 +63,7 @@ typedef struct {
     bool print, colour;
 } pipeline_inks;
 pipeline_inks pipeline_inks_of(const ocr_image *image, const ocr_strip *strip);
+ocr_rect pipeline_rect_of(const ocr_strip *strip); /* around its four corners */
 /* Cut to the image, and of one pixel at least. */
 ocr_box pipeline_box_around(const page_job *job, ocr_rect r);
 /* Adds the strips in a part of the image, at the scale that best shows lines of this height. */

@@ -31,10 +31,9 @@ static bool is_own_text(const page_job *job, size_t index, size_t other)
 {
     const ocr_line *line = &job->lines[index];
     const ocr_strip *own = &job->strips.items[index], *over = &job->strips.items[other];
-    bool stamped = over->source == OCR_STRIP_STAMP && own->source != OCR_STRIP_STAMP &&
-                   !strstr(job->lines[other].text, line->text) &&
-                   !strstr(line->text, job->lines[other].text);
     const char *large = job->lines[other].text;
+    bool stamped = over->source == OCR_STRIP_STAMP && own->source != OCR_STRIP_STAMP &&
+                   !strstr(large, line->text) && !strstr(line->text, large);
     bool stray = ocr_utf8_length(large) == 1 &&
                  !(ocr_is_digit((uint8_t)*large) && pipeline_is_sure(&job->lines[other]));
     return !stray && (stamped || OTHER_SIZE * ocr_strip_height(own) < ocr_strip_height(over)) &&
@@ -64,26 +63,23 @@ static bool are_two_texts(const void *job, size_t a, size_t b)
            reaches_past(job, b, a);
 }
 
-static float area_of(const ocr_strip *strip)
-{
-    return strip->length * ocr_strip_height(strip);
-}
-
 /* A coarse pass may see a block of words as one large line. They fill it, or else it reads as
  * nonsense or as another script. */
 static bool is_blur_of_others(const page_job *job, size_t index)
 {
     const ocr_strip *strips = job->strips.items, *large = &strips[index];
     const ocr_line *line = &job->lines[index];
+    if (large->source == OCR_STRIP_STAMP)
+        return false;
     float others = 0, filled = 0, max_height = ocr_strip_height(large) / OTHER_SIZE;
     for (size_t i = 0; i < job->strips.count; i++) {
         if (ocr_strip_height(&strips[i]) >= max_height || !pipeline_is_sure(&job->lines[i]))
             continue;
         float inside = detect_overlap(large, &strips[i], DETECT_OF_SMALLER);
         others += inside > PIPELINE_SAME_TEXT ? rank_of(job, i) : 0;
-        filled += inside * area_of(&strips[i]) / area_of(large);
+        filled += inside * ocr_strip_area(&strips[i]) / ocr_strip_area(large);
     }
-    return large->source != OCR_STRIP_STAMP && others > rank_of(job, index) &&
+    return others > rank_of(job, index) &&
            (filled > MIN_FILLED || !pipeline_is_sure(line) || evidence_has_marker(line));
 }
 

@@ -26,12 +26,6 @@ static const float MIN_GAIN = 0.2f;
 
 typedef enum { PRINT, COLOUR } ink;
 
-static ocr_rect rect_of(const ocr_strip *strip)
-{
-    ocr_quad quad = ocr_strip_quad(strip, 0, strip->length);
-    return rect_around(&quad);
-}
-
 /* Black on white for one ink. False without memory. */
 static bool separate(ocr_image *out, const ocr_image *image, ocr_box box, ink wanted)
 {
@@ -51,7 +45,7 @@ static bool separate(ocr_image *out, const ocr_image *image, ocr_box box, ink wa
 /* Whether the box cuts the strip off, where the image does not. */
 static bool is_cut(const page_job *job, const ocr_strip *strip, ocr_box box)
 {
-    ocr_rect r = rect_grow(rect_of(strip), ocr_strip_height(strip) / 2);
+    ocr_rect r = rect_grow(pipeline_rect_of(strip), ocr_strip_height(strip) / 2);
     return (box.left > 0 && r.left < (float)box.left) || (box.top > 0 && r.top < (float)box.top) ||
            (box.right < job->image->width && r.right > (float)box.right) ||
            (box.bottom < job->image->height && r.bottom > (float)box.bottom);
@@ -148,9 +142,10 @@ static void drop_mixed(page_job *job, size_t first, ocr_box box)
 /* Around a strip, and around the unsure ones that reach into that. */
 static ocr_box box_of_stamp(const page_job *job, const ocr_strip *strip, float height)
 {
-    ocr_rect stamp = rect_grow(rect_of(strip), REACH * ocr_strip_height(strip)), all = stamp;
+    ocr_rect stamp = rect_grow(pipeline_rect_of(strip), REACH * ocr_strip_height(strip)),
+             all = stamp;
     for (size_t i = 0; i < job->strips.count; i++) {
-        ocr_rect other = rect_of(&job->strips.items[i]);
+        ocr_rect other = pipeline_rect_of(&job->strips.items[i]);
         if (rect_touch(other, stamp) && !pipeline_is_sure(&job->lines[i]))
             all = rect_union(all, rect_grow(other, 2 * height));
     }

@@ -83,12 +83,16 @@ static bool is_rule(candidate *c, float height)
     return peak && follow(c, -1) + follow(c, 1) >= MIN_RULE;
 }
 
+static candidate candidate_on(const ocr_image *image, const crop_geometry *crop)
+{
+    return (candidate){image, .ground = ocr_ground_along(image, crop->strip)};
+}
+
 /* The first column of a rule between two others, or 0. */
-static float next_rule(const ocr_image *image, const crop_geometry *crop, float from, float to)
+static float next_rule(candidate c, const crop_geometry *crop, float from, float to)
 {
     float height = ocr_strip_height(crop->strip), reach = fmaxf(REACH, 2 / height);
     float step = 1 / fabsf(crop->step);
-    candidate c = {image, .ground = ocr_ground_along(image, crop->strip)};
     for (int i = 1, count = (int)((to - from) / step); i <= count; i++) {
         float column = from + step * (float)i;
         c.cut = crop_section(crop, column);
@@ -134,7 +138,7 @@ static bool crosses_a_rule(const model_recognizer *recognizer, const ocr_image *
         if (recognize_is_space(recognizer, g->class))
             continue;
         if (last && may_be_in_two_cells(recognizer, last, g, height) &&
-            next_rule(image, &reading->crop, last->place, g->place))
+            next_rule(candidate_on(image, &reading->crop), &reading->crop, last->place, g->place))
             return true;
         last = g;
     }
@@ -142,10 +146,10 @@ static bool crosses_a_rule(const model_recognizer *recognizer, const ocr_image *
 }
 
 /* Also takes the rules out of the ink, since they are no part of the words beside them. */
-static float take_rules(const ocr_image *image, recognize_reading *reading, float from, float to)
+static float take_rules(candidate c, recognize_reading *reading, float from, float to)
 {
     float reach = REACH * crop_columns_in_height(&reading->crop), last = 0;
-    while ((from = next_rule(image, &reading->crop, from, to)) > 0) {
+    while ((from = next_rule(c, &reading->crop, from, to)) > 0) {
         int end = OCR_MIN((int)(from + reach) + 1, reading->crop.width);
         for (int x = OCR_MAX((int)(from - reach), 0); x < end; x++)
             reading->inked[x] = false;
@@ -161,8 +165,9 @@ static size_t copy_parted(const model_recognizer *recognizer, const ocr_image *i
     size_t count = 0;
     uint64_t letters = 0; /* a bit for each class, give or take, of the capitals in single cells */
     float from = 0;
+    candidate c = candidate_on(image, &reading->crop);
     for (const recognize_glyph *g = reading->glyphs; g < reading->glyphs + reading->count; g++) {
-        float rule = take_rules(image, reading, from, g->place);
+        float rule = take_rules(c, reading, from, g->place);
         bool parted = rule > 0 && count > 0 && !recognize_is_space(recognizer, g[-1].class) &&
                       !recognize_is_space(recognizer, g->class);
         if (parted && category_of(recognizer, g - 1) == UTF8PROC_CATEGORY_LU &&
@@ -175,7 +180,7 @@ static size_t copy_parted(const model_recognizer *recognizer, const ocr_image *i
         out[count++] = *g;
         from = g->place;
     }
-    take_rules(image, reading, from, (float)reading->crop.width);
+    take_rules(c, reading, from, (float)reading->crop.width);
     return count;
 }
 
@@ -189,7 +194,8 @@ static bool is_rule_alone(const model_recognizer *recognizer, const ocr_image *i
     float middle = (float)reading->crop.width / 2,
           reach = REACH * crop_columns_in_height(&reading->crop);
     return (c == '1' || c == 'I' || c == 'l') &&
-           next_rule(image, &reading->crop, middle - reach, middle + reach) > 0;
+           next_rule(candidate_on(image, &reading->crop), &reading->crop, middle - reach,
+                     middle + reach) > 0;
 }
 
 bool recognize_part_at_rules(const model_recognizer *recognizer, const ocr_image *image,
