@@ -81,7 +81,20 @@ def _picture(length: int) -> Line:
     return Line(ink, "", 1.8 * ascent, ascent, [(ascent, width - ascent)])
 
 
+def _rule(harm: float) -> Line:
+    """A table's rule, which runs on above and below as no 1, I or | does."""
+    ink = np.zeros((84, 90), np.uint8)
+    x, lean, stroke = random.randint(41, 47), round(random.gauss(0, 1)), random.randint(1, 4)
+    cv2.line(ink, (x - lean, 0), (x + lean, len(ink)), (255,), stroke)
+    for y in random.randint(10, 18), random.randint(62, 72):
+        if chance(0.4):
+            cv2.line(ink, (random.choice([0, x]), y), (ink.shape[1], y), (255,), stroke)
+    return documents.scanned(Line(ink, "", 54, 30, [(38, 52)]), harm)
+
+
 def nothing(length: int, harm: float) -> Line:
+    if length == 1 and chance(0.25):
+        return _rule(harm)
     if length > 14 and chance(0.45):
         return _turned(length, harm)
     return _sliver(length, harm) if length > 4 and chance(0.2) else _picture(length)

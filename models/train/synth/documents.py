@@ -15,6 +15,11 @@ from synth.typeset import Line, Style, typeset
 PRINTED = {"common": 3, "book": 3.3, "any": 3, "mono": 0.5, "hand": 0.3}
 
 
+def condensed(line: Line) -> Line:
+    """At times as narrow as tables and small print are set, where stems crowd together."""
+    return line.scaled(spread(0.62, 0.9), 1) if chance(0.1) else line
+
+
 def on_paper(line: Line, harm: float) -> Line:
     """Ink becomes a grey picture, in bytes."""
     ink, contrast = line.ink, spread(0.25, 0.95) if chance(0.5) else 0.9
@@ -74,7 +79,7 @@ def printed(length: int, harm: float) -> Line:
         text, style.small_caps, style.tracking = text.lower(), True, random.uniform(0, 0.12)
     if chance(0.3):  # metal type
         style.jitter, style.uneven_ink = spread(0.004, 0.014), 0.35 * harm
-    return scanned(surround(typeset(text, style)), harm)
+    return scanned(condensed(surround(typeset(text, style))), harm)
 
 
 def fine_print(length: int, harm: float) -> Line:
@@ -136,9 +141,8 @@ def digital(length: int, harm: float) -> Line:
     text = texts.sample(length, texts.SCREEN if technical else texts.GENERAL)
     kinds = {"common": 4, "screen": 2, "book": 1.5, "any": 3, "mono": 1, "code": 6 * technical}
     style = set_text(text, kinds)
-    line = surround(typeset(text, style)).shrunk_to(
-        spread(5, 14) if chance(0.6) else spread(12, 40)
-    )
+    line = condensed(surround(typeset(text, style)))
+    line = line.shrunk_to(spread(5, 14) if chance(0.6) else spread(12, 40))
     ink = cv2.pow(damage.to_float(line.ink), spread(0.6, 1.5))
     if chance(0.35):
         return on_paper(replace(line, ink=ink), harm / 2)

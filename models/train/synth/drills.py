@@ -13,7 +13,7 @@ from synth.chance import chance, pick, spread
 from synth.vocabulary import LANGUAGES, PUNCTUATION, listed, phrase, upper, word
 
 BEYOND_RUSSIAN = "єїґўђљњћџѓќЄЇЂЉЊЋ"  # which prose seldom shows
-SERBIAN = "ђљњћџЂЂЂЂЉЊЊЊЋЋЏ"  # whose capitals differ from Ћ, Л and Н by little
+SERBIAN = "ђђљњњћћџЂЂЂЂЂЂЉЊЊЋЋЋЏ"  # whose capitals differ from Ћ, Л and Н by little
 # Latin letters that differ from another by the form of a small mark.
 MARKED = "íìîïÍÍÎÎİÌďďťťľĺȚȘŞŤŠÅÄÁÀÉÈÖÓÜÚ"
 ACRONYMS = re.findall(r"\S+", "AI API UI ID IT IP IQ I/O CIA FBI IBM IoT KPI ROI GUI CLI MRI")
@@ -24,7 +24,7 @@ SIGNED = re.findall(
     #_×_# #_÷_# ±_# #° #_°C #¢ ₹# ₺# #_₽ #_₴ #_₫ ¥# #º #ª ‹@› @_→_@ ←_@ ↑_# ↓_# @_↔_@ @_⇒_@ ≈_# ≠_#
     ≤_# ≥_# ★_@ ✓_@ ✗_@ ☐_@ ☑_@ @/@ @/l@ @\@ ^\^ @&@ @_|_@ [#]_[#] '# ’#s .^ @_(#) @_–_@
     ^™ №_# [_]_^ (_)_^ @!=@ @_!=_# '@' '^?' '@'," Ctrl+^ Alt+F# Fig._#a @=#&@ @|@ ^... #–# #,_#
-    $#⁹⁹ #⁹⁵ €#⁴⁹ $#⁰⁰""",
+    $#⁹⁹ #⁹⁵ €#⁴⁹ $#⁰⁰ ^_® ®_^ ©_# @_©_^ [i]@ [T]@ "[r]@ @[s] ^_v._^ #:# #-#B Q#_Q# (^.O)""",
 )
 ONSETS = ["", *"kkstthmmnnyrrgzdbjp", "ky", "ky", "sh", "sh", "ch", "ry", "wh", "ng"]
 
@@ -62,10 +62,10 @@ def rare(language: str) -> str:
         char = random.choice(own or CYRILLIC + 2 * BEYOND_RUSSIAN)
         choices = _words_with().get(char.lower()) or ["a"]
         # An accented capital, such as Ά, only ever starts a word.
-        tries = 40 if char.isupper() and chance(0.6) else 1
-        text = max(random.choices(choices, k=tries), key=lambda w: w[0] == char.lower())
-        if tries > 1 and text[0] == char.lower():
-            return text.capitalize()
+        tries = 40 if chance(0.6 if char.isupper() else 0.25) else 1
+        text = max(random.choices(choices, k=tries), key=lambda w: w[0].lower() == char.lower())
+        if tries > 1 and (text[0].lower() == char.lower() or char in "ЂЉЊЋЏ"):
+            return char + text[1:]
         return pick({text: 7, text.capitalize(): 2.5, upper(text): 0.5})
     char = random.choice(
         pick(

@@ -122,6 +122,7 @@ def photographed(length: int, harm: float) -> Line:
     elif chance(0.2):  # headlines stand close
         style.tracking, style.word_space = random.uniform(-0.04, 0), 0.6
         style.min_space, style.emphasis = 0.15, 0.4 * chance(0.4)
+    style.uneven_ink = 0.65 * chance(0.06)  # each letter in its own colour
     if chance(0.08):  # a meter or a clock
         clock = f"{random.randrange(24):02}:{tokens.digits(2)}"
         text = pick({tokens.amount().replace(",", ""): 4, tokens.digits(6): 1, clock: 1.5})
