@@ -29,7 +29,7 @@ def persistent(source: Source) -> Rows:
             for row in source():
                 failures = 0
                 yield row
-        except (cv2.error, ValueError, IndexError, OSError):
+        except Exception:
             if (failures := failures + 1) == MAX_FAILURES:
                 raise
             traceback.print_exc(limit=-2)

@@ -13,7 +13,7 @@ from synth import lines, tiles
 def line_sheet() -> np.ndarray:
     sheet = np.full((20 * 68, 1900), 128, np.uint8)
     x = y = 0
-    for crop, text in lines.samples():
+    for crop, text, _ in lines.samples():
         if x + crop.shape[1] > sheet.shape[1]:
             x, y = 0, y + 68
             print()

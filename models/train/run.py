@@ -16,13 +16,13 @@ from alphabet import LATIN, reference_classes
 from description import CROP_HEIGHT
 from learner import LAYOUT, Learner
 from replay import Replay
-from synth.lines import WIDTHS
+from synth.lines import DIETS, KINDS, WIDTHS
 from synth.views import SIDE
 from torch import Tensor, nn
 
 # Each learns also from the first that is in the run, whose frames it copies.
-FAMILY = ("careful", "recognizer", "swift")
-READERS = (*FAMILY, "latin", "reference")
+FAMILY = ("careful", "recognizer", "swift", "latin")
+READERS = (*FAMILY, "reference")
 CALIBRATION_COLUMNS, CALIBRATION_TILES = 16_000, 8  # of a batch
 
 
@@ -40,6 +40,11 @@ class Run:
         self.readers = [name for name in READERS if name in nets]
         self.teacher = teacher.to(device).to(memory_format=LAYOUT).eval() if teacher else None
         self.reference_classes = torch.tensor(reference_classes(alphabet), device=device)
+        self.factors = {
+            name: torch.tensor([DIETS[name].factors.get(kind, 1.0) for kind in KINDS]).to(device)
+            for name in self.readers
+            if name in DIETS and len(self.readers) > 1
+        }
         self.streams = {name: torch.cuda.Stream() for name in nets} if self.cuda else {}
         self.losses: dict[str, list[Tensor]] = defaultdict(list)
         self.in_use: deque[object] = deque(maxlen=3)  # tensors that other streams may still read
@@ -82,10 +87,17 @@ class Run:
         own = self.reference_classes[labels] if name == "reference" else labels
         return losses.ctc_loss(scores, own, lengths)
 
+    def shares(self, name: str, lines: samples.Lines) -> Tensor | None:
+        """How much each line counts, where the samples were not drawn for this recogniser."""
+        if name not in self.factors:
+            return None
+        beyond = torch.where(lines.labels.amax(1) > len(LATIN), DIETS[name].beyond_latin, 1.0)
+        return (self.factors[name][lines.origins] * beyond)[:, None, None]
+
     def read(self, rate: float) -> None:
         batch = self.replays["lines"].draw()
-        crops, labels, lengths_on_device = samples.unpack_lines(batch.rows, batch.kind)
-        x, lengths, scores = augment.crops(crops), lengths_on_device.cpu(), {}
+        lines = samples.unpack_lines(batch.rows, batch.kind)
+        lengths, x, scores = lines.lengths.cpu(), augment.crops(lines.crops), {}
         with torch.no_grad():
             taught = self.teacher(x.contiguous(memory_format=LAYOUT)) if self.teacher else None
         for name in self.readers:
@@ -93,21 +105,25 @@ class Run:
             with self.on(name):
                 scores[name] = self.learners[name].forward(x)
         first = self.readers[0]
+        # What the large one reads at once may still teach its pupils.
+        judge = "recognizer" if "recognizer" in self.readers else first
         for name in self.readers[1:]:
             self.follow(name, first)
         for name in self.readers:
             with self.on(name):
-                each = self.line_losses(name, scores[name], labels, lengths)
+                each = self.line_losses(name, scores[name], lines.labels, lengths)
                 value = losses.robust_mean(each, lengths)
                 self.losses[name].append(value.detach())
                 if name in FAMILY and (taught is not None or name != first):
                     target = scores[first].detach() if taught is None else taught
+                    if name == "latin":  # it has no class for the rest
+                        target = target[..., : len(LATIN) + 1].log_softmax(2)
                     value = value + losses.distillation_loss(scores[name], target, lengths)
-                self.learners[name].backward(value, scores[name], rate)
-                if name == first:
-                    spread = lengths_on_device + losses.SPARE_LENGTH
+                self.learners[name].backward(value, scores[name], rate, self.shares(name, lines))
+                if name == judge:
+                    spread = lines.lengths + losses.SPARE_LENGTH
                     self.replays["lines"].shown(batch, each.detach() / spread)
-        self.in_use.append((batch, x, labels, lengths_on_device, scores, taught))
+        self.in_use.append((batch, x, lines, scores, taught))
 
     def detect(self, rate: float) -> None:
         with self.on("detector"):

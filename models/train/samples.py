@@ -3,6 +3,7 @@ kind is the width of its crop, or TILES."""
 
 import random
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 import torch
@@ -20,8 +21,8 @@ OWN_SHARE = 0.4  # of the lines; the rest keep the network from forgetting all e
 
 
 def label_size(width: int) -> int:
-    """A class for each CTC frame at most, then the label's length."""
-    return width // 4 + 1
+    """A class for each CTC frame at most, then the line's origin and the label's length."""
+    return width // 4 + 2
 
 
 def row_bytes(kind: int) -> int:
@@ -36,9 +37,9 @@ def line_rows(alphabet: str, own: list[Line], easy: int, diet: lines.Diet) -> Ro
         sample = (
             lines.own_sample(random.choice(own)) if own and random.random() < OWN_SHARE else None
         )
-        crop, text = sample or next(drawn)
+        crop, text, origin = sample or next(drawn)
         label = np.ones(label_size(crop.shape[1]), np.int16)
-        label[: len(text)], label[-1] = [class_of[c] for c in text], len(text)
+        label[: len(text)], label[-2:] = [class_of[c] for c in text], (origin, len(text))
         yield crop.shape[1], crop.tobytes() + label.tobytes()
 
 
@@ -47,11 +48,17 @@ def tile_rows() -> Rows:
         yield TILES, image.tobytes() + target.tobytes()
 
 
-def unpack_lines(rows: Tensor, width: int) -> tuple[Tensor, Tensor, Tensor]:
-    """Crops [N, 64, W], their classes [N, longest] and the labels' lengths."""
+class Lines(NamedTuple):
+    crops: Tensor  # [N, 64, W]
+    labels: Tensor  # [N, longest]
+    lengths: Tensor
+    origins: Tensor
+
+
+def unpack_lines(rows: Tensor, width: int) -> Lines:
     labels = rows[:, CROP_HEIGHT * width :].contiguous().view(torch.int16).long()
     crops, lengths = rows[:, : CROP_HEIGHT * width].view(-1, CROP_HEIGHT, width), labels[:, -1]
-    return crops, labels[:, : max(1, int(lengths.max()))], lengths
+    return Lines(crops, labels[:, : max(1, int(lengths.max()))], lengths, labels[:, -2])
 
 
 def unpack_tiles(rows: Tensor) -> tuple[Tensor, Tensor]:

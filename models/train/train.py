@@ -52,7 +52,7 @@ def arguments() -> argparse.Namespace:
         choices=("detector", *READERS),
         help="detector and recognizer; with --data, the second",
     )
-    add("--teacher", choices=FAMILY, help="a trained recogniser that the others learn from")
+    add("--teacher", choices=FAMILY[:3], help="a trained recogniser that the others learn from")
     add("--data", type=Path, help="a folder of line images beside their NAME.gt.txt, to mix in")
     add("--device", default="cuda" if torch.cuda.is_available() else "cpu")
     add("--rate", type=float, help="the peak learning rate")

@@ -59,7 +59,7 @@ def trainer(data):
 
 def test_lines_fit_their_labels():
     random.seed(1)
-    for crop, text in itertools.islice(lines.samples(), 200):
+    for crop, text, _ in itertools.islice(lines.samples(), 200):
         assert crop.dtype == np.uint8 and crop.shape[0] == 64 and crop.shape[1] in lines.WIDTHS
         assert readable(text) and len(text) <= crop.shape[1] // 4
 
@@ -203,7 +203,7 @@ def test_hard_lines_come_back_more_often_and_keep_their_labels(workers):
     replay.take_in = lambda wanted: None
     easy_hard_hard_hopeless, counts = torch.tensor([0, 0.001, 0.2, 0.2, 3]), torch.zeros(5)
     for _ in range(200):
-        crops, labels, lengths = samples.unpack_lines((batch := replay.draw()).rows, 40)
+        crops, labels, lengths, _ = samples.unpack_lines((batch := replay.draw()).rows, 40)
         assert (crops[:, 0, 0] == lengths).all() and (labels[:, 0] == lengths).all()
         replay.shown(batch, easy_hard_hard_hopeless[lengths])
         counts += lengths.bincount(minlength=5)
@@ -250,7 +250,7 @@ def test_a_first_latin_recogniser_is_the_main_one_without_its_other_classes(tmp_
 
 def test_the_latin_recogniser_learns_from_short_latin_lines(trainer, tmp_path):
     random.seed(11)
-    texts = [text for _, text in itertools.islice(lines.samples(diet=lines.DIETS["latin"]), 100)]
+    texts = [each.text for each in itertools.islice(lines.samples(diet=lines.DIETS["latin"]), 100)]
     assert set("".join(texts)) <= set(LATIN) and np.mean([len(text) for text in texts]) < 18
     trainer("train", "--steps", 2, "--out", tmp_path, "--nets", "latin")
     before, after = (weights.load("latin", at) for at in (weights.COMMITTED, tmp_path))
