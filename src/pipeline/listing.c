@@ -261,7 +261,11 @@ static bool cut_row(cutter *c, float middle, listing_cell *cells)
 static float right_edge(const cutter *c)
 {
     enum { USUAL_COLUMNS = 80 };
-    return fmaxf(c->shape.right, c->shape.left + USUAL_COLUMNS * c->shape.grid.pitch);
+    ocr_point size = {(float)c->job->image->width, (float)c->job->image->height};
+    float image_end = fmaxf(ocr_dot(size, c->text->direction), 0);
+    float usual = fminf(c->shape.left + USUAL_COLUMNS * c->shape.grid.pitch,
+                        image_end - (MARGIN_CELLS - 2) * c->shape.grid.pitch);
+    return fmaxf(c->shape.right, usual);
 }
 
 /* Short texts, such as the keys before a column of comments, are too short to join the listing by
