@@ -92,19 +92,25 @@ static ocr_status read_ink(page_job *job, ocr_box box, ink wanted, float height,
     ocr_strips found = {0};
     ocr_status status = pipeline_detect_close(&layer, (ocr_box){0, 0, image.width, image.height},
                                               COARSER * seen, &found, err);
-    for (size_t i = 0; i < found.count; i++)
+    ocr_point corner = {(float)box.left, (float)box.top};
+    size_t count = 0;
+    for (size_t i = 0; i < found.count; i++) {
         if (ocr_dot(found.items[i].direction, job->direction) < 0)
             ocr_strip_reverse(&found.items[i]);
+        ocr_strip placed = found.items[i];
+        placed.origin = ocr_step(placed.origin, corner, 1);
+        if (!is_cut(job, &placed, box) && (wanted == PRINT || is_stamp(job, &placed, height)))
+            found.items[count++] = found.items[i];
+    }
+    found.count = count;
     if (status == OCR_OK)
         status = pipeline_read_more(&layer, &found, err);
-    ocr_point corner = {(float)box.left, (float)box.top};
     for (size_t i = 0; status == OCR_OK && i < layer.strips.count; i++) {
         ocr_strip *strip = &layer.strips.items[i];
         strip->origin = ocr_step(strip->origin, corner, 1);
         ocr_line_transform(&layer.lines[i], (ocr_point){1, 1}, corner);
         strip->source = wanted == COLOUR ? OCR_STRIP_STAMP : OCR_STRIP_DETECTOR;
-        if (layer.lines[i].confidence >= MIN_CONFIDENCE && !is_cut(job, strip, box) &&
-            (wanted == PRINT || is_stamp(job, strip, height)) &&
+        if (layer.lines[i].confidence >= MIN_CONFIDENCE &&
             !pipeline_add_line(job, strip, &layer.lines[i]))
             status = ocr_no_memory(err);
     }
