@@ -29,7 +29,8 @@ from learner import Learner
 from PIL import Image, ImageDraw, ImageFont
 from prepare.fonts import truthful
 from replay import Replay
-from synth import blocks, decoys, documents, fonts, lines, tiles
+from run import Run
+from synth import blocks, decoys, documents, fonts, lines, signs, tiles
 from synth.typeset import Style, typeset
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -256,6 +257,16 @@ def test_the_latin_recogniser_learns_from_short_latin_lines(trainer, tmp_path):
     before, after = (weights.load("latin", at) for at in (weights.COMMITTED, tmp_path))
     assert after.alphabet == LATIN
     assert 0 < (before.head.weight - after.head.weight).abs().max() < 0.01
+
+
+def test_beside_others_a_recogniser_weighs_lines_by_its_diet():
+    nets = {name: weights.resume(name, weights.COMMITTED) for name in ("recognizer", "swift")}
+    run = Run(nets, None, ALPHABET, {}, torch.device("cpu"))
+    kinds = documents.printed, documents.printed, signs.photographed
+    labels = torch.tensor([[CLASS_OF[char]] for char in "aжa"])
+    batch = samples.Lines(None, labels, None, torch.tensor([*map(lines.KINDS.index, kinds)]))
+    assert run.shares("swift", batch).flatten().tolist() == pytest.approx([1, 0.4, 0.2])
+    assert run.shares("recognizer", batch) is None
 
 
 def test_a_line_that_wear_has_wiped_out_is_not_taught_as_text():
