@@ -32,6 +32,14 @@ ocr_status pipeline_find(page_job *job, ocr_error *err);
  * page's rotation and skew. */
 ocr_status pipeline_read_upright(page_job *job, ocr_error *err);
 
+/* A shorter strip may be one character, and does not show its direction. */
+#define PIPELINE_MAX_LONE_ASPECT 1.3f
+/* The strip of such a character along another direction. */
+ocr_strip pipeline_lone_strip(const ocr_strip *found, ocr_point direction);
+/* Turns the direction in which the lines were read, if they are single characters that read far
+ * better another way. */
+ocr_status pipeline_turn_lone(const page_job *job, ocr_point *direction, ocr_error *err);
+
 /* Reads the one strip that the ink's profile gave, or a better one, into job->lines. */
 ocr_status pipeline_read_only_line(page_job *job, ocr_error *err);
 

@@ -7,8 +7,8 @@
 
 #include <stdlib.h>
 
-enum { SAMPLE = 6 };                        /* lines that are read both ways */
-static const float MIN_ASPECT = 1.3f;       /* a shorter strip does not show its direction */
+enum { SAMPLE = 6 }; /* lines that are read both ways */
+static const float MIN_ASPECT = PIPELINE_MAX_LONE_ASPECT;
 static const float MIN_PAIR_ASPECT = 0.85f; /* of two figures, which the detector can be sure of */
 static const float MIN_TURN_SCORE = 4;      /* fewer sure characters do not turn a page */
 /* Sure lines that keep a page upright, and their share: more than a turned table's running heads.
@@ -29,9 +29,6 @@ static const float MIN_DENSITY = 0.5f, MIN_UNGUESSED_DENSITY = 1.2f;
 /* Text that is upside down may pass for another script, so such words count for little against the
  * other way, and for nothing where they would turn the page. */
 static const float MARKER_WEIGHT = 0.3f;
-/* A lone character that was found lying on its side: its width in heights, and its line's height in
- * its own lengths. */
-static const float LONE_WIDTH = 0.7f, LONE_HEIGHT = 1.3f;
 /* One line is turned from this many heights on, if it is then worth half of what clean print is for
  * each. */
 static const float MIN_TURNED_ASPECT = 3, MIN_TURNED_WORTH = 0.4f;
@@ -90,12 +87,10 @@ static bool add_aligned(ocr_strips *strips, ocr_strip strip, ocr_point direction
     if (ocr_dot(strip.direction, direction) < 0)
         ocr_strip_reverse(&strip);
     bool across = ocr_dot(strip.direction, direction) < ACROSS;
-    float aspect = ocr_strip_aspect(&strip), height = ocr_strip_height(&strip);
+    float aspect = ocr_strip_aspect(&strip);
     ocr_strip other = reversed(strip);
     if (across && aspect < MIN_ASPECT) {
-        other = ocr_strip_straight(ocr_strip_centre(&strip), direction, LONE_WIDTH * height,
-                                   fmaxf(height, LONE_HEIGHT * strip.length));
-        other.score = strip.score;
+        other = pipeline_lone_strip(&strip, direction);
         /* Beside a chart's turned labels, the short figures on its axis do run across. */
         return ocr_strips_add(strips, &other) && (!pair || ocr_strips_add(strips, &own));
     }
@@ -259,6 +254,8 @@ ocr_status pipeline_read_upright(page_job *job, ocr_error *err)
     if (status == OCR_OK)
         status = score_both_ways(job, guess, scores, err);
     ocr_point best = choose_direction(job, &found, guess, scores);
+    if (status == OCR_OK)
+        status = pipeline_turn_lone(job, &best, err);
     if (status == OCR_OK && (best.x != guess.x || best.y != guess.y))
         status = read_along(job, &found, best, err);
     ocr_strips_clear(&found);

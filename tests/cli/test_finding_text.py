@@ -211,6 +211,14 @@ def test_a_ruled_column_of_figures_is_no_turned_line(read, size, width, high):
     assert read(column).split() == figures
 
 
+@pytest.mark.parametrize("angle", [0, 90, 180, 270])
+def test_a_turned_grid_of_single_figures_is_read(read, angle):
+    figures, grid = list("3724815942673521"), Image.new("L", (420, 420), 255)
+    for place, figure in enumerate(figures):
+        write(grid, (105 + 70 * (place % 4), 105 + 70 * (place // 4)), figure, 28, anchor="mm")
+    assert sorted(read(grid.rotate(angle)).split()) == sorted(figures)
+
+
 def test_words_in_rows_of_boxes_stay_whole(read):
     rows = ["GARDENER", "LANCASTER", "BRIGHTON"]
     assert set(rows) <= set(read(ruled([row.ljust(9) for row in rows], 24, 1.15)).split())
