@@ -97,7 +97,7 @@ def test_the_graphs_compute_what_the_networks_do(name):
     if name == "detector":
         x = augment.tiles(torch.from_numpy(next(tiles.samples())[0].copy())[None])
     else:
-        crop = next(crop for crop, text in lines.samples(easy=99) if len(text) > 4)
+        crop = next(crop for crop, text, _ in lines.samples(easy=99) if len(text) > 4)
         x = augment.standardize(torch.from_numpy(crop)[None, None].float())
     net = weights.load(name, weights.COMMITTED).eval()
     exact = export.to_onnx(net, int8=False).SerializeToString()
