@@ -23,7 +23,7 @@ CONTENTS = {
     blocks.paragraphs: 6,
     blocks.listing: 1.6,
     blocks.table: 3.5,
-    blocks.figures: 1,
+    blocks.figures: 1.5,
     blocks.form: 1.7,
     blocks.headings: 1.5,
     blocks.offers: 0.7,
