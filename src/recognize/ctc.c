@@ -56,12 +56,12 @@ static void rank(recognize_frame *frame, recognize_rival rival)
     }
 }
 
-static inline bool any_from(const float *values, float least)
+static inline uint32_t bits_from(const float *values, size_t count, float least)
 {
-    int count = 0;
-    for (size_t i = 0; i < BLOCK; i++)
-        count += values[i] >= least;
-    return count > 0;
+    uint32_t bits = 0;
+    for (uint32_t i = 0; i < count; i++)
+        bits |= (uint32_t)(values[i] >= least) << i;
+    return bits;
 }
 
 OCR_WIDE void recognize_summarize(const recognize_scores *scores, recognize_frame *frames)
@@ -71,14 +71,19 @@ OCR_WIDE void recognize_summarize(const recognize_scores *scores, recognize_fram
         frames[t] = (recognize_frame){.blank = probability_in(&r, 0)};
         float left = 1 - frames[t].blank, least = RECOGNIZE_MIN_RIVAL / r.scale;
         least = scores->kind == MODEL_SOFTMAX ? least : logf(least) + r.shift;
-        for (size_t c = 1; c < scores->classes && left >= RECOGNIZE_MIN_RIVAL; c++) {
-            while (c % BLOCK == 0 && c + BLOCK < scores->classes && !any_from(r.values + c, least))
-                c += BLOCK;
-            if (r.values[c] < least || !is_allowed(&r, c))
-                continue;
-            recognize_rival rival = {(uint32_t)c, probability_in(&r, c)};
-            rank(&frames[t], rival);
-            left -= rival.probability;
+        for (size_t first = 1; first < scores->classes && left >= RECOGNIZE_MIN_RIVAL;
+             first += BLOCK) {
+            size_t rest = scores->classes - first;
+            uint32_t bits = rest >= BLOCK ? bits_from(r.values + first, BLOCK, least)
+                                          : bits_from(r.values + first, rest, least);
+            for (; bits; bits &= bits - 1) {
+                size_t c = first + (size_t)__builtin_ctz(bits);
+                if (!is_allowed(&r, c))
+                    continue;
+                recognize_rival rival = {(uint32_t)c, probability_in(&r, c)};
+                rank(&frames[t], rival);
+                left -= rival.probability;
+            }
         }
     }
 }
