@@ -17,6 +17,9 @@ static const float MIN_SURELY_MARKED = 0.85f, MIN_MARKED_ASPECT = 3, MIN_MARKED_
 /* A character is flanked by others within so many heights on both sides, as in a comb field. */
 static const float MAX_FLANK_GAP = 1, MAX_LONE_ASPECT = 1.2f, MIN_FLANKED_PROBABILITY = 0.9f;
 static const float MIN_LISTED_PROBABILITY = 0.85f; /* a mark between quotes reads at 0.9 */
+/* Down to this text probability, fields of scanned forms add about as many right words as wrong. */
+static const float MIN_FIELD_PROBABILITY = 0.85f, MIN_FIELD_SCORE = 0.65f;
+enum { MIN_FIELD_LENGTH = 3 };
 
 float filter_probability(const evidence *e)
 {
@@ -83,6 +86,17 @@ static bool is_vouched_for(const ocr_strip *strip, const ocr_line *line)
             (ocr_utf8_length(line->text) > 1 || strcmp(line->text, "|") == 0));
 }
 
+/* The fitted decision also drops text that may be misread. But a word that the detector is sure of,
+ * in a row or column of sure ones, is a field that would be missed: its confidence is the warning.
+ */
+static bool is_field(const ocr_strip *strip, const ocr_line *line, const evidence *e)
+{
+    return e->values[EVIDENCE_ROW] + e->values[EVIDENCE_COLUMN] > 0 &&
+           strip->score >= MIN_FIELD_SCORE && line->text_probability >= MIN_FIELD_PROBABILITY &&
+           ocr_utf8_length(line->text) >= MIN_FIELD_LENGTH && !evidence_is_marks(line) &&
+           !evidence_has_marker(line);
+}
+
 /* Adds to `illegible` the dropped strips that are lines of text all the same. */
 static bool drop_clutter(page_job *job, bool *kept, ocr_strips *illegible)
 {
@@ -99,7 +113,8 @@ static bool drop_clutter(page_job *job, bool *kept, ocr_strips *illegible)
         if (own)
             kept[i] &= line->text_probability >= job->recognizer->model->min_confidence;
         if (weigh && kept[i] && !is_vouched_for(&job->strips.items[i], line))
-            kept[i] = filter_probability(&all[i]) >= MIN_PROBABILITY;
+            kept[i] = filter_probability(&all[i]) >= MIN_PROBABILITY ||
+                      is_field(&job->strips.items[i], line, &all[i]);
     }
     free(all);
     if (weigh)
