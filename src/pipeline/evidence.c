@@ -88,6 +88,16 @@ bool pipeline_is_sure(const ocr_line *line)
     return line->word_count > 0;
 }
 
+bool evidence_is_marks(const ocr_line *line)
+{
+    for (const char *at = line->text; at && *at;) {
+        utf8proc_category_t category = utf8proc_category((utf8proc_int32_t)ocr_utf8_next(&at));
+        if (category < UTF8PROC_CATEGORY_PC || category > UTF8PROC_CATEGORY_ZS)
+            return false;
+    }
+    return true;
+}
+
 static void weigh_reading(float *values, const ocr_line *line, const ocr_strip *strip)
 {
     float characters = characters_in(line), count = 0, punctuation = 0, plain = 0;

@@ -38,5 +38,7 @@ evidence *evidence_gather(const page_job *job);
 
 /* Whether a word of the line is in a script that the recogniser only marks. */
 bool evidence_has_marker(const ocr_line *line);
+/* Whether it holds nothing but punctuation and symbols. */
+bool evidence_is_marks(const ocr_line *line);
 
 #endif

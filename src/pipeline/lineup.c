@@ -1,6 +1,7 @@
 #include "pipeline/lineup.h"
 
 #include "base/util.h"
+#include "pipeline/evidence.h"
 
 #include <stdlib.h>
 
@@ -41,6 +42,24 @@ static int from_the_top(const void *left, const void *right)
     return a->middle != b->middle ? OCR_ORDER(a->middle, b->middle) : OCR_ORDER(a->strip, b->strip);
 }
 
+static bool reads_surely(const lineup_box *box, const ocr_line *lines)
+{
+    return pipeline_is_sure(&lines[box->strip]) && !evidence_is_marks(&lines[box->strip]);
+}
+
+/* The detector is seldom sure of single figures, but clutter does not stand in rows and columns. */
+static bool stands_in_a_grid(const lineup *l, const lineup_box *box, const ocr_line *lines)
+{
+    enum { MIN_MATES = 2 }; /* of which one is in its column */
+    int mates = 0;
+    for (lineup_range r = lineup_column_range(l, box); mates < MIN_MATES && r.first < r.end;
+         r.first++)
+        mates += lineup_share_column(box, r.first) && reads_surely(r.first, lines);
+    for (lineup_range r = lineup_row_range(l, box); mates == 1 && r.first < r.end; r.first++)
+        mates += lineup_share_row(box, r.first) && reads_surely(r.first, lines);
+    return mates >= MIN_MATES;
+}
+
 bool lineup_build(lineup *out, const ocr_strips *strips, const ocr_line *lines, ocr_point direction)
 {
     *out = (lineup){direction, calloc(strips->count + 1, sizeof *out->boxes), 0};
@@ -58,6 +77,8 @@ bool lineup_build(lineup *out, const ocr_strips *strips, const ocr_line *lines, 
                     (!lines || lines[i].text_probability >= MIN_SURE_PROBABILITY);
     }
     qsort(out->boxes, out->count, sizeof *out->boxes, from_the_top);
+    for (lineup_box *box = out->boxes; lines && box < out->boxes + out->count; box++)
+        box->sure = box->sure || (reads_surely(box, lines) && stands_in_a_grid(out, box, lines));
     return true;
 }
 

@@ -9,7 +9,7 @@
 typedef struct {
     float left, right, middle, height;
     size_t strip; /* its index in the job */
-    bool sure;    /* both networks take it for text; the detector alone, before it is read */
+    bool sure;    /* both networks take it for text, or it reads surely in a grid; see lineup.c */
 } lineup_box;
 
 typedef struct {
@@ -22,7 +22,8 @@ typedef struct {
     const lineup_box *first, *end;
 } lineup_range;
 
-/* `lines` is NULL before the strips are read. The caller frees out->boxes. False without memory. */
+/* `lines` is NULL before the strips are read, and the detector alone says which are sure. The
+ * caller frees out->boxes. False without memory. */
 bool lineup_build(lineup *out, const ocr_strips *strips, const ocr_line *lines,
                   ocr_point direction);
 

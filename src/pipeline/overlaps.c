@@ -64,7 +64,7 @@ static bool are_two_texts(const void *job, size_t a, size_t b)
 }
 
 /* A coarse pass may see a block of words as one large line. They fill it, or else it reads as
- * nonsense or as another script. */
+ * nonsense, as bullets or as another script. */
 static bool is_blur_of_others(const page_job *job, size_t index)
 {
     const ocr_strip *strips = job->strips.items, *large = &strips[index];
@@ -79,6 +79,8 @@ static bool is_blur_of_others(const page_job *job, size_t index)
         others += inside > PIPELINE_SAME_TEXT ? rank_of(job, i) : 0;
         filled += inside * ocr_strip_area(&strips[i]) / ocr_strip_area(large);
     }
+    if (evidence_is_marks(line))
+        return others > 0;
     return others > rank_of(job, index) &&
            (filled > MIN_FILLED || !pipeline_is_sure(line) || evidence_has_marker(line));
 }

@@ -219,6 +219,16 @@ def test_a_turned_grid_of_single_figures_is_read(read, angle):
     assert sorted(read(grid.rotate(angle)).split()) == sorted(figures)
 
 
+@pytest.mark.parametrize(("size", "pitch"), [(14, 36), (18, 44)])
+def test_a_grid_of_single_figures_loses_none(read, size, pitch):
+    figures = random.Random(size).choices("123456789", k=81)
+    grid, bold = Image.new("L", (11 * pitch,) * 2, 255), FONT.replace("Sans.", "Sans-Bold.")
+    for place, figure in enumerate(figures):
+        middle = pitch * (1.5 + place % 9), pitch * (1.5 + place // 9)
+        write(grid, middle, figure, size, bold, anchor="mm")
+    assert sorted(read(grid).split()) == sorted(figures)
+
+
 def test_words_in_rows_of_boxes_stay_whole(read):
     rows = ["GARDENER", "LANCASTER", "BRIGHTON"]
     assert set(rows) <= set(read(ruled([row.ljust(9) for row in rows], 24, 1.15)).split())
