@@ -6,10 +6,12 @@
 #include <stdlib.h>
 
 /* Logos, signatures and ornaments also read as markers, so a page must show this much: in line
- * heights of marked words, each counted by its line's text probability to the fourth power... */
-static const float MIN_EVIDENCE = 1.2f;
-/* ...and this much more for each word that was read on it, up to a short line's worth. */
+ * heights of marked words, each counted by its line's text probability to the fourth power and by
+ * the root of its own confidence. The figures were chosen on drawn street scenes. */
+static const float MIN_EVIDENCE = 0.7f;
+/* This much more for each word that was read on it, up to a short line's worth. */
 static const float EVIDENCE_FOR_EACH_WORD = 0.05f, MAX_EVIDENCE = 5;
+static const float SURE_SCORE = 0.7f; /* of print; the words of a lower strip count far less */
 /* The network takes about one word in ten for a related script, so a script with a smaller share
  * of the page's marked text counts as the commonest one. */
 static const float MIN_SCRIPT_SHARE = 0.2f;
@@ -26,7 +28,7 @@ enum { UNMARKED = -1 };
 
 typedef struct {
     float amounts[MODEL_MAX_MARKERS]; /* in line heights */
-    float total;
+    float total, evidence;
     size_t other_words;
 } tally;
 
@@ -64,6 +66,7 @@ static void count_markers(const model_recognizer *model, const ocr_line *line, t
         for (int marker; (marker = next_marker(model, &at)) != UNMARKED;)
             t->amounts[marker] += amount / (float)count;
         t->total += amount;
+        t->evidence += amount * sqrtf(line->words[i].confidence);
     }
 }
 
@@ -262,17 +265,26 @@ static bool mark_illegible(page_job *job, uint32_t marker)
     return true;
 }
 
+static float trust_in(const page_job *job, const ocr_strip *strip)
+{
+    bool scored = strip->source == OCR_STRIP_DETECTOR && !job->options->single_line;
+    return scored ? powf(fminf(strip->score / SURE_SCORE, 1), 4) : 1;
+}
+
 ocr_status pipeline_read_foreign(script_readers *readers, page_job *job, ocr_error *err)
 {
     const model_recognizer *model = job->recognizer->model;
     ocr_page *page = job->page;
     tally all = {0};
-    for (size_t i = 0; model->marker_count && i < page->line_count; i++)
+    for (size_t i = 0; model->marker_count && i < page->line_count; i++) {
+        float before = all.evidence;
         count_markers(model, &page->lines[i], &all);
+        all.evidence = before + (all.evidence - before) * trust_in(job, &job->strips.items[i]);
+    }
     if (!(all.total > 0))
         return OCR_OK;
     bool believed =
-        all.total >=
+        all.evidence >=
         fminf(MIN_EVIDENCE + EVIDENCE_FOR_EACH_WORD * (float)all.other_words, MAX_EVIDENCE);
     if (believed && !mark_illegible(job, model->markers[commonest(&all)].character))
         return ocr_no_memory(err);
