@@ -52,7 +52,9 @@ static size_t markers_in(const model_recognizer *model, const ocr_word *word)
     return count;
 }
 
-static void count_markers(const model_recognizer *model, const ocr_line *line, tally *t)
+/* `trust` is a factor on the line's evidence. */
+static void count_markers(const model_recognizer *model, const ocr_line *line, float trust,
+                          tally *t)
 {
     for (size_t i = 0; i < line->word_count; i++) {
         const ocr_point *p = line->words[i].quad.p;
@@ -66,7 +68,7 @@ static void count_markers(const model_recognizer *model, const ocr_line *line, t
         for (int marker; (marker = next_marker(model, &at)) != UNMARKED;)
             t->amounts[marker] += amount / (float)count;
         t->total += amount;
-        t->evidence += amount * sqrtf(line->words[i].confidence);
+        t->evidence += trust * amount * sqrtf(line->words[i].confidence);
     }
 }
 
@@ -82,7 +84,7 @@ static int commonest(const tally *t)
 static int script_of(const model_recognizer *model, const ocr_line *line, const tally *page)
 {
     tally own = {0};
-    count_markers(model, line, &own);
+    count_markers(model, line, 1, &own);
     if (own.other_words == line->word_count) {
         bool foreign_page = page->total > fmaxf(MAX_EVIDENCE, (float)page->other_words / 2),
              unsure = false;
@@ -276,11 +278,8 @@ ocr_status pipeline_read_foreign(script_readers *readers, page_job *job, ocr_err
     const model_recognizer *model = job->recognizer->model;
     ocr_page *page = job->page;
     tally all = {0};
-    for (size_t i = 0; model->marker_count && i < page->line_count; i++) {
-        float before = all.evidence;
-        count_markers(model, &page->lines[i], &all);
-        all.evidence = before + (all.evidence - before) * trust_in(job, &job->strips.items[i]);
-    }
+    for (size_t i = 0; model->marker_count && i < page->line_count; i++)
+        count_markers(model, &page->lines[i], trust_in(job, &job->strips.items[i]), &all);
     if (!(all.total > 0))
         return OCR_OK;
     bool believed =

@@ -2,9 +2,9 @@
  * and the detector takes it for upright. So where they read badly, some are read each way. */
 #include "pipeline/job.h"
 
+#include "base/ascii.h"
 #include "base/util.h"
 
-#include <ctype.h>
 #include <string.h>
 
 enum { MIN_LONE = 4, SAMPLE = 12, TURNS = 4 };
@@ -27,9 +27,10 @@ ocr_strip pipeline_lone_strip(const ocr_strip *found, ocr_point direction)
 /* Marks are other marks on their sides, and some figures are figures upside down too. */
 static float worth_of(const ocr_line *line)
 {
-    if (!pipeline_is_sure(line) || !isalnum((unsigned char)*line->text))
+    uint8_t first = pipeline_is_sure(line) ? (uint8_t)*line->text : 0;
+    if (!ocr_is_digit(first) && !ocr_is_ascii_letter(first))
         return 0;
-    return strchr("01689", *line->text) ? 0.5f : 1;
+    return strchr("01689", first) ? 0.5f : 1;
 }
 
 /* Those that the detector is surest of. Returns how many, or 0 if the page needs no trial. */
