@@ -16,7 +16,7 @@ static const float MIN_PROBABILITY = 0.35f;
 static const float MIN_SURELY_MARKED = 0.85f, MIN_MARKED_ASPECT = 3, MIN_MARKED_SCORE = 0.6f;
 /* A character is flanked by others within so many heights on both sides, as in a comb field. */
 static const float MAX_FLANK_GAP = 1, MAX_LONE_ASPECT = 1.2f, MIN_FLANKED_PROBABILITY = 0.9f;
-static const float MIN_LISTED_PROBABILITY = 0.85f; /* a mark between quotes reads at 0.9 */
+static const float MIN_LISTED_PROBABILITY = 0.8f; /* "//" reads at little more */
 /* Down to this text probability, fields of scanned forms add about as many right words as wrong. */
 static const float MIN_FIELD_PROBABILITY = 0.85f, MIN_FIELD_SCORE = 0.65f;
 enum { MIN_FIELD_LENGTH = 3 };
@@ -76,14 +76,15 @@ static bool keep_flanked(const page_job *job, bool *kept)
     return done;
 }
 
-/* Whether its place shows that a strip is text: a drop capital, or a listing's bar or several of
- * its cells that read well, however much punctuation they hold. */
+/* Whether its place shows that a strip is text: a drop capital, or a listing's cells that read
+ * well, however much punctuation they hold: several, or one with a mark that no speck looks like.
+ */
 static bool is_vouched_for(const ocr_strip *strip, const ocr_line *line)
 {
     return strip->source == OCR_STRIP_INITIAL ||
            (strip->source == OCR_STRIP_LISTING &&
             line->text_probability >= MIN_LISTED_PROBABILITY &&
-            (ocr_utf8_length(line->text) > 1 || strcmp(line->text, "|") == 0));
+            (ocr_utf8_length(line->text) > 1 || strchr("|>*#$%{}", *line->text)));
 }
 
 /* The fitted decision also drops text that may be misread. But a word that the detector is sure of,

@@ -3,6 +3,7 @@
 
 #include "base/utf8.h"
 #include "base/util.h"
+#include "pipeline/evidence.h"
 
 #include <stdlib.h>
 
@@ -15,24 +16,19 @@ enum {
     MAX_KEY_CELLS = 24,  /* to the left of those lines, where a strip may still belong to them */
     MAX_SPACES = 2,      /* a wider gap parts two strips, as the detector would */
     MIN_LONG_DASHES = 8, /* fewer are read like any word */
-    SHOWN_DASHES = 3,
 };
-static const float MIN_AGREEMENT = 0.4f; /* of a run's marks: see detect_grid_agreement */
-/* Of the listing's contrast. Comments have half; indent guides and dots for spaces have less. */
-static const float MIN_CONTRAST = 0.25f;
-static const float MAX_JOINED_CELLS = 4.5f; /* longer ink in one piece is a rule or a frame */
+static const float MIN_AGREEMENT = 0.4f;  /* of a run's marks: see detect_grid_agreement */
+static const float MIN_KEPT_SCORE = 0.5f; /* a strip half a row off its line reads far worse */
 /* In heights. */
-static const float MIN_SPECK = 0.09f; /* a full stop is larger */
-static const float MAX_FLAT = 0.25f, MIN_CARET = 0.9f, MAX_CARET_WIDTH = 0.25f;
 static const float MAX_OFF_ROW = 0.25f;     /* sure text that is off by more is not of this row */
 static const float MAX_STRAY_HEIGHT = 2.2f; /* a higher strip is no misreading of one row */
 
 /* Cells of one row that are read as one strip. */
 typedef struct {
-    lineup_box box; /* around the cells, not the ink */
+    lineup_box box, ink; /* around the cells, and around what they hold */
     const listing_cell *cells;
     int count;
-    ocr_strip strip; /* around the ink, once it is to be read */
+    size_t line; /* of the job, once the run is taken */
 } run;
 
 typedef struct {
@@ -43,59 +39,13 @@ typedef struct {
     int first_cell, columns;
     detect_marks marks; /* of the row at hand */
     ocr_strips unread;
-    run *runs; /* one for each of those */
+    run *runs; /* that were taken */
+    size_t run_count;
 } cutter;
 
 static float edge_of(const cutter *c, int column)
 {
     return c->shape.grid.origin + c->shape.grid.pitch * (float)(c->first_cell + column);
-}
-
-/* In small type, a run of "=" is two long strokes. */
-static bool is_equals(const detect_mark *mark)
-{
-    return listing_ruler_mark((listing_cell){mark->top, mark->bottom, 1, mark->pieces, false}) ==
-           '=';
-}
-
-static bool is_rule(const cutter *c, const detect_mark *mark)
-{
-    return !is_equals(mark) && mark->right - mark->left > MAX_JOINED_CELLS * c->shape.grid.pitch;
-}
-
-static bool is_character(const cutter *c, const detect_mark *mark)
-{
-    float width = (mark->right - mark->left) / c->shape.height, height = mark->bottom - mark->top;
-    if (mark->contrast < MIN_CONTRAST * c->shape.contrast || fmaxf(width, height) < MIN_SPECK ||
-        (height < MAX_FLAT && is_rule(c, mark)))
-        return false;
-    /* A caret or an indent guide stands between two cells. */
-    return height < MIN_CARET || width > MAX_CARET_WIDTH ||
-           detect_grid_agreement(c->shape.grid, mark, 1) > 0;
-}
-
-static listing_cell joined(listing_cell a, listing_cell b)
-{
-    return (listing_cell){fminf(a.top, b.top), fmaxf(a.bottom, b.bottom), a.width + b.width,
-                          a.pieces && b.pieces ? a.pieces + b.pieces : 0, a.hollow && b.hollow};
-}
-
-/* Keeps the marks that are characters, and enters them in a row's cells. */
-static void fill_cells(cutter *c, listing_cell *cells)
-{
-    size_t count = 0;
-    for (const detect_mark *m = c->marks.items; m < c->marks.items + c->marks.count; m++) {
-        if (!is_character(c, m))
-            continue;
-        int span, first = detect_grid_cells(c->shape.grid, m, &span) - c->first_cell;
-        float width = (m->right - m->left) / c->shape.grid.pitch / (float)span;
-        listing_cell ink = {m->top, m->bottom, width, span == 1 || is_equals(m) ? m->pieces : 0,
-                            m->hollow};
-        for (int i = OCR_MAX(first, 0); i < OCR_MIN(first + span, c->columns); i++)
-            cells[i] = cells[i].width > 0 ? joined(cells[i], ink) : ink;
-        c->marks.items[count++] = *m;
-    }
-    c->marks.count = count;
 }
 
 static lineup_range strips_in_row(const cutter *c, float middle)
@@ -117,10 +67,22 @@ static bool is_bridged(const cutter *c, float middle, int first, int end)
     return false;
 }
 
+/* A row of "^" may be read as one letter over and over. */
+static bool is_wordless(const ocr_line *line)
+{
+    const char *at = line->text ? line->text : "";
+    uint32_t first = *at ? ocr_utf8_next(&at) : 0;
+    while (*at)
+        if (ocr_utf8_next(&at) != first)
+            return evidence_is_marks(line);
+    return true;
+}
+
 /* Whether a run is a part of the listing, and holds all that was surely read there. Sets the box
  * around its ink. */
-static bool is_listed(const cutter *c, const run *r, lineup_box *ink)
+static bool is_listed(const cutter *c, run *r)
 {
+    lineup_box *ink = &r->ink;
     const detect_mark *first = c->marks.items, *end = first + c->marks.count;
     while (first < end && first->left + first->right < 2 * r->box.left)
         first++;
@@ -138,24 +100,19 @@ static bool is_listed(const cutter *c, const run *r, lineup_box *ink)
         const lineup_box *old = near.first;
         if (!old->sure || lineup_overlap(old, ink) <= 0)
             continue;
-        bool lone = old->right - old->left < 2 * old->height;
+        /* A character or two, or marks alone, do not show the detector where their row lies. */
+        bool vague = old->right - old->left < 2 * fmaxf(old->height, ink->height) ||
+                     is_wordless(&c->job->lines[old->strip]);
         if (!is_under(old, ink) ||
             fmaxf(r->box.left - old->left, old->right - r->box.right) > c->shape.grid.pitch ||
-            (!lone && fabsf(old->middle - ink->middle) > MAX_OFF_ROW * ink->height))
+            (!vague && fabsf(old->middle - ink->middle) > MAX_OFF_ROW * ink->height))
             return false;
         read = true;
     }
     for (const detect_mark *mark = first; !read && mark < end; mark++)
-        if (is_rule(c, mark) || !detect_mark_is_in_line(mark))
+        if (listing_is_rule(&c->shape, &c->marks, mark) || !detect_mark_is_in_line(mark))
             return false;
     return true;
-}
-
-static bool respell(const cutter *c, const run *r, ocr_line *line)
-{
-    ocr_strip strip = lineup_strip_of(c->text, &r->box);
-    /* What the cells spell may not be allowed. */
-    return c->job->options->allow || listing_respell(&c->shape, line, &strip, r->cells, r->count);
 }
 
 /* Whether a strip of another height has surely read a character from each cell with ink. */
@@ -170,19 +127,19 @@ static bool has_read_all(const cutter *c, const run *r, const ocr_line *line)
            !c->job->options->allow;
 }
 
-/* The network takes many dashes for a rule, and may pass over the "#" before them too. So a run
- * ends with them, and is read without those that this counts. */
-static int spare_dashes(const cutter *c, const listing_cell *cells, int count)
+/* The network takes many dashes for a rule, and may pass over the words beside them too. */
+static bool ends_in_dashes(const listing_cell *cells, int count)
 {
     int tail = 0;
     while (tail < count && listing_is_dash(cells[count - 1 - tail]))
         tail++;
-    return tail < MIN_LONG_DASHES || c->job->options->allow ? 0 : tail - SHOWN_DASHES;
+    return tail >= MIN_LONG_DASHES;
 }
 
-/* Empties the lines under a run, and has it read, unless one of their strips is as good. */
-static bool take_run(cutter *c, const run *r, const lineup_box *ink)
+/* Has a run read, unless one of the strips under it is as good. */
+static bool take_run(cutter *c, const run *r)
 {
+    const lineup_box *ink = &r->ink;
     ocr_strip strip = lineup_strip_of(c->text, ink);
     strip.score = 0;
     strip.source = OCR_STRIP_LISTING;
@@ -193,24 +150,19 @@ static bool take_run(cutter *c, const run *r, const lineup_box *ink)
             continue;
         c->tried[old - c->text->boxes] = true;
         strip.score = fmaxf(strip.score, c->job->strips.items[old->strip].score);
-        ocr_line *line = &c->job->lines[old->strip];
+        const ocr_line *line = &c->job->lines[old->strip];
         if (!same && line->word_count && (lineup_are_alike(old, ink) || has_read_all(c, r, line)))
             same = old;
-        else
-            ocr_line_clear(line);
     }
-    if (same) {
-        c->job->strips.items[same->strip] = strip;
-        return respell(c, r, &c->job->lines[same->strip]);
-    }
-    run *grown = reallocarray(c->runs, c->unread.count + 1, sizeof *grown);
+    run *grown = reallocarray(c->runs, c->run_count + 1, sizeof *grown);
     if (!grown)
         return false;
     c->runs = grown;
-    grown[c->unread.count] = *r;
-    grown[c->unread.count].strip = strip;
-    strip.length -= (float)spare_dashes(c, r->cells, r->count) * c->shape.grid.pitch;
-    return ocr_strips_add(&c->unread, &strip);
+    grown[c->run_count] = *r;
+    grown[c->run_count++].line = same ? same->strip : c->job->strips.count + c->unread.count;
+    if (same)
+        c->job->strips.items[same->strip] = strip;
+    return same || ocr_strips_add(&c->unread, &strip);
 }
 
 /* A bar that stands alone, with no other in its row, may be what is left of a form's rule. */
@@ -232,7 +184,7 @@ static bool cut_row(cutter *c, float middle, listing_cell *cells)
                       .height = c->shape.height};
     if (!listing_marks(&c->marks, c->job->image, c->text, &row))
         return false;
-    fill_cells(c, cells);
+    listing_fill_cells(&c->shape, &c->marks, c->first_cell, c->columns, cells);
     bool done = true;
     for (int first = 0, end; done && first < c->columns; first = end) {
         end = first + 1;
@@ -242,7 +194,7 @@ static bool cut_row(cutter *c, float middle, listing_cell *cells)
             if (cells[next].width == 0)
                 continue;
             bool parts = next - end > MAX_SPACES ||
-                         (next > end && spare_dashes(c, cells + first, end - first));
+                         (next > end && ends_in_dashes(cells + first, end - first));
             if (parts && !is_bridged(c, middle, end, next))
                 break;
             end = next + 1;
@@ -250,8 +202,7 @@ static bool cut_row(cutter *c, float middle, listing_cell *cells)
         run r = {.box = row, .cells = cells + first, .count = end - first};
         r.box.left = edge_of(c, first);
         r.box.right = edge_of(c, end);
-        lineup_box ink;
-        done = is_stray_bar(c, &r, cells) || !is_listed(c, &r, &ink) || take_run(c, &r, &ink);
+        done = is_stray_bar(c, &r, cells) || !is_listed(c, &r) || take_run(c, &r);
     }
     free(c->marks.items);
     return done;
@@ -281,6 +232,25 @@ static float left_edge(const cutter *c)
     return left;
 }
 
+/* Empties the lines that a run replaces, or its own if it has lost their words. */
+static void replace_lines(const cutter *c, const run *r)
+{
+    ocr_line *lines = c->job->lines;
+    const lineup_range row = strips_in_row(c, r->ink.middle);
+    float score = pipeline_text_score(&lines[r->line], 1);
+    for (const lineup_box *old = row.first; old < row.end; old++) {
+        const ocr_line *line = &lines[old->strip];
+        if (old->sure && is_under(old, &r->ink) && !is_wordless(line) &&
+            score < MIN_KEPT_SCORE * pipeline_text_score(line, 1)) {
+            ocr_line_clear(&lines[r->line]);
+            return;
+        }
+    }
+    for (const lineup_box *old = row.first; old < row.end; old++)
+        if (old->strip != r->line && is_under(old, &r->ink))
+            ocr_line_clear(&lines[old->strip]);
+}
+
 static ocr_status read_listing(cutter *c, ocr_error *err)
 {
     const listing *shape = &c->shape;
@@ -294,12 +264,14 @@ static ocr_status read_listing(cutter *c, ocr_error *err)
     for (int i = 0; done && i < rows; i++)
         done = cut_row(c, shape->top + shape->leading * (float)(i - MARGIN_ROWS),
                        cells + (size_t)i * (size_t)c->columns);
-    size_t first = c->job->strips.count;
     ocr_status status = done ? pipeline_read_more(c->job, &c->unread, err) : ocr_no_memory(err);
-    for (size_t i = 0; status == OCR_OK && i < c->unread.count; i++) {
-        c->job->strips.items[first + i] = c->runs[i].strip;
-        if (!respell(c, &c->runs[i], &c->job->lines[first + i]))
-            status = ocr_no_memory(err);
+    for (size_t i = 0; status == OCR_OK && i < c->run_count; i++) {
+        const run *r = &c->runs[i];
+        ocr_strip strip = lineup_strip_of(c->text, &r->box);
+        if (!c->job->options->allow) /* what the cells spell may not be allowed */
+            status = listing_settle_line(c->job, shape, &strip, r->cells, r->count,
+                                         &c->job->lines[r->line], err);
+        replace_lines(c, r);
     }
     free(cells);
     free(c->runs);

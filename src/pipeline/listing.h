@@ -38,6 +38,11 @@ typedef struct {
     bool hollow;
 } listing_cell;
 
+bool listing_is_rule(const listing *shape, const detect_marks *marks, const detect_mark *mark);
+/* Keeps the marks that are characters, and enters them in a row's cells, which start blank. */
+void listing_fill_cells(const listing *shape, detect_marks *marks, int first_cell, int columns,
+                        listing_cell *cells);
+
 /* Corrects the spaces of a line, and its runs of one mark, by the cells that it was read from.
  * `strip` covers exactly those. False without memory. */
 bool listing_respell(const listing *shape, ocr_line *line, const ocr_strip *strip,
@@ -48,14 +53,30 @@ static inline bool listing_is_curly_quote(uint32_t c)
     return c == 0x201C || c == 0x201D;
 }
 
+bool listing_are_level(listing_cell a, listing_cell b); /* their ink has one top and bottom */
+bool listing_are_alike(listing_cell a, listing_cell b); /* and one width */
+/* Whether there are three cells or more, and all have ink of one size. */
+bool listing_repeats(const listing_cell *cells, int count);
+/* The mark that each of these cells holds, by their shape and what was read from them; or 0. */
+uint32_t listing_repeated_mark(const listing_cell *cells, int count, const uint32_t *read,
+                               size_t read_count);
+/* Respells a line, after reading again the parts of its cells that it has left out. */
+ocr_status listing_settle_line(const page_job *job, const listing *shape, const ocr_strip *strip,
+                               const listing_cell *cells, int count, ocr_line *line,
+                               ocr_error *err);
+
 bool listing_is_double_quote(listing_cell cell);
 /* The underscore or hyphen that a cell shows by its shape alone, or 0. */
 uint32_t listing_stroke(listing_cell cell);
 /* Likewise a quotation mark, or a comma that listing_correct() may make a full stop. */
 uint32_t listing_small_mark(listing_cell cell);
+/* Likewise one of "_.~", of which the network passes over a row. */
+uint32_t listing_faint_mark(listing_cell cell);
 /* Likewise one of "-=+|:", from which tables and dividers are typed. */
 uint32_t listing_ruler_mark(listing_cell cell);
 bool listing_is_dash(listing_cell cell); /* "-" or "=" */
+/* "^" or "*" for a letter or star that stands above the baseline, as they do. Else the same. */
+uint32_t listing_plain_mark(uint32_t c, listing_cell cell);
 /* The character that was read from a cell, or the one like it that the cell's shape demands. `left`
  * and `right` were read beside it; 0 for a space. */
 uint32_t listing_correct(const listing *shape, uint32_t c, listing_cell cell, uint32_t left,

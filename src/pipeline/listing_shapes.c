@@ -8,9 +8,11 @@
 
 /* In heights; places are below the middle, where the baseline lies at 0.28. */
 static const float MAX_FLAT = 0.21f; /* a stroke of two pixels in small type; "~" has 0.25 */
+static const float MIN_WAVE = 0.11f, MAX_WAVE = 0.3f; /* a dash so wide is thinner */
 static const float MIN_UNDERSCORE = 0.24f, MAX_DASH_OFFSET = 0.15f;
 static const float MAX_EQUALS = 0.45f, MAX_FULL_STOP = 0.2f;           /* a comma has 0.3 */
 static const float MAX_RAISED_TOP = -0.25f, MAX_RAISED_BOTTOM = 0.04f; /* no letter ends so high */
+static const float MAX_FLOATING_BOTTOM = 0.18f; /* of "*" and "^", in fonts that set them low */
 static const float MIN_POINT_TOP = 0.03f; /* of a full stop or a comma; no letter begins so low */
 static const float MIN_BAR = 0.88f;       /* the height of "|"; that of "l" and "!" is under 0.8 */
 static const float MAX_BAR = 1.1f;        /* "│" fills its row, which is higher */
@@ -64,6 +66,28 @@ uint32_t listing_small_mark(listing_cell cell)
     return cell.top > MIN_POINT_TOP && cell.width < MIN_UNDERSCORE_WIDTH ? ',' : 0;
 }
 
+uint32_t listing_faint_mark(listing_cell cell)
+{
+    float height = cell.bottom - cell.top;
+    if (listing_stroke(cell) == '_')
+        return '_';
+    if (listing_small_mark(cell) == ',')
+        return height < MAX_FULL_STOP ? '.' : 0;
+    bool central = fabsf(cell.top + cell.bottom) < 2 * MAX_DASH_OFFSET;
+    return central && height > MIN_WAVE && height < MAX_WAVE && cell.pieces < 2 &&
+                   cell.width > MIN_UNDERSCORE_WIDTH
+               ? '~'
+               : 0;
+}
+
+uint32_t listing_plain_mark(uint32_t c, listing_cell cell)
+{
+    enum { LAMBDA = 0x39B, STAR = 0x2605 };
+    if (cell.bottom > MAX_FLOATING_BOTTOM)
+        return c;
+    return c == STAR ? '*' : c == LAMBDA || (c == 'A' && is_raised(cell)) ? '^' : c;
+}
+
 static bool is_equals(listing_cell cell)
 {
     float height = cell.bottom - cell.top;
@@ -113,7 +137,7 @@ static uint32_t correct_case(const listing *shape, uint32_t c, listing_cell cell
 uint32_t listing_correct(const listing *shape, uint32_t c, listing_cell cell, uint32_t left,
                          uint32_t right)
 {
-    enum { LEFT_GUILLEMET = 0xAB, RIGHT_GUILLEMET = 0xBB, BOX_BAR = 0x2502 };
+    enum { LEFT_GUILLEMET = 0xAB, RIGHT_GUILLEMET = 0xBB, BULLET = 0x2022, BOX_BAR = 0x2502 };
     bool raised = is_raised(cell);
     float height = cell.bottom - cell.top;
     /* Curly quotation marks do not stand beside straight ones. */
@@ -129,8 +153,9 @@ uint32_t listing_correct(const listing *shape, uint32_t c, listing_cell cell, ui
         (is_capital(left) || is_capital(right) || right == '_') && !is_among(left, DIGITS) &&
         !is_among(right, DIGITS))
         return 'O';
-    if (raised && c == 'A')
-        return '^';
+    if (c == BULLET && listing_faint_mark(cell) == '.')
+        return '.';
+    c = listing_plain_mark(c, cell);
     if (raised && (ocr_is_ascii_letter(c) || is_among(c, ".,1") || c == LEFT_GUILLEMET ||
                    c == RIGHT_GUILLEMET))
         return listing_is_double_quote(cell) ? '"' : '\'';

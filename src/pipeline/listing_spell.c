@@ -10,9 +10,8 @@
 #include <string.h>
 
 /* In heights. */
-static const float MAX_SMALL = 0.5f;   /* quotation marks, "^", "=" and "*"; letters have more */
-static const float SAME_SHAPE = 0.09f; /* a pixel of small type */
-enum { MIN_DASHES = 3 };               /* of a ruler, as in Markdown's "---" */
+static const float MAX_SMALL = 0.5f; /* quotation marks, "^", "=" and "*"; letters have more */
+enum { MIN_DASHES = 3 };             /* of a ruler, as in Markdown's "---" */
 /* Of a ruler's characters, which their shapes alone name. A reading with less does not object. */
 static const float RULER_CONFIDENCE = 0.95f;
 
@@ -25,6 +24,7 @@ typedef struct {
     uint32_t *read, *spelt;
     int *inked;
     size_t read_count, inked_count;
+    size_t repeated; /* of the line's cells, those in rows of one mark */
     ocr_word *words; /* the line's new ones */
     size_t word_count;
 } speller;
@@ -51,10 +51,13 @@ static bool spell_by_strokes(speller *s)
     return next == s->read_count;
 }
 
-static bool have_one_shape(const speller *s, size_t a, size_t b)
+static bool spell_by_repeats(speller *s)
 {
-    listing_cell p = s->cells[s->inked[a]], q = s->cells[s->inked[b]];
-    return fabsf(p.top - q.top) < SAME_SHAPE && fabsf(p.bottom - q.bottom) < SAME_SHAPE;
+    int count = s->inked[s->inked_count - 1] - s->inked[0] + 1;
+    uint32_t mark = listing_repeated_mark(s->cells + s->inked[0], count, s->read, s->read_count);
+    for (int i = 0; mark && i < count; i++, s->repeated++)
+        s->spelt[i] = mark;
+    return mark;
 }
 
 /* Finds a run of one mark that is longer or shorter in the cells by just the difference. */
@@ -65,9 +68,9 @@ static bool spell_by_run(speller *s)
         for (end = first; end < s->read_count && s->read[end] == c;)
             end++;
         size_t cells = first;
-        while (cells < s->inked_count && have_one_shape(s, first, cells))
-            cells++;
         listing_cell shape = s->cells[s->inked[first]];
+        while (cells < s->inked_count && listing_are_level(shape, s->cells[s->inked[cells]]))
+            cells++;
         bool mark = c < 0x80 && strchr("\"'`^~=*+#./<>", (int)c);
         if (!mark || (shape.bottom - shape.top > MAX_SMALL && end - first < 3) ||
             s->inked_count - cells != s->read_count - end)
@@ -134,7 +137,9 @@ static bool has_faint_cells(const speller *s)
 
 static bool spell(speller *s)
 {
-    if (has_faint_cells(s))
+    if (spell_by_repeats(s))
+        return true;
+    if (s->read_count == 0 || has_faint_cells(s))
         return false;
     if (s->read_count != s->inked_count)
         return spell_by_strokes(s) || spell_by_run(s) || spell_by_quotes(s) || spell_by_marks(s) ||
@@ -188,7 +193,7 @@ static void take_cells(speller *s, int first, int end)
 /* Replaces the words that were read from some cells, or else takes them over as they are. */
 static bool respell_words(speller *s, ocr_word *words, size_t count, int first_cell, int end_cell)
 {
-    float confidence = 1;
+    float confidence = count ? 1 : RULER_CONFIDENCE;
     s->read_count = 0;
     for (size_t i = 0; i < count; i++) {
         confidence = fminf(confidence, words[i].confidence);
@@ -228,8 +233,8 @@ static bool respell_line(speller *s, ocr_line *line, int count)
         first = end;
         first_cell = space;
     }
-    return line->word_count == 0 ||
-           respell_words(s, line->words + first, line->word_count - first, first_cell, count);
+    ocr_word *rest = line->words ? line->words + first : NULL;
+    return respell_words(s, rest, line->word_count - first, first_cell, count);
 }
 
 /* Spells all cells by shape, with 0 for those of no ruler, and counts their "-" and "=". On a
@@ -262,13 +267,15 @@ static bool is_ruler(const speller *s, const ocr_line *line, size_t dashes)
             return false;
         bars += s->spelt[i] == '|';
     }
-    bool objects = line->text && line->confidence >= RULER_CONFIDENCE &&
-                   line->text[strspn(line->text, "-=+|: ")];
+    const char *text = line->text ? line->text : "";
+    /* As flat as dashes, in some fonts. */
+    bool waves = *text ? !text[strspn(text, "~ ")] : listing_faint_mark(*s->cells) == '~';
+    bool objects = waves || (line->confidence >= RULER_CONFIDENCE && text[strspn(text, "-=+|: ")]);
     return !objects &&
            (bars == s->inked_count || (dashes >= MIN_DASHES && 2 * dashes >= s->inked_count));
 }
 
-/* Doubt about dashes that the cells have spelt is no doubt about the line. */
+/* Doubt about marks that the cells have spelt is no doubt about the line. */
 static void trust_cells(ocr_line *line, float share)
 {
     line->confidence += share * fmaxf(RULER_CONFIDENCE - line->confidence, 0);
@@ -295,9 +302,9 @@ bool listing_respell(const listing *shape, ocr_line *line, const ocr_strip *stri
         trust_cells(line, 1);
         done = add_spelt_words(&s, RULER_CONFIDENCE);
     } else if (done) {
-        if (dashes >= MIN_DASHES)
-            trust_cells(line, (float)dashes / (float)s.inked_count);
+        float inked = (float)s.inked_count;
         done = respell_line(&s, line, count);
+        trust_cells(line, (float)OCR_MAX(dashes < MIN_DASHES ? 0 : dashes, s.repeated) / inked);
     }
     for (size_t i = 0; i < line->word_count; i++)
         free(line->words[i].text);

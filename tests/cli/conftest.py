@@ -1,5 +1,6 @@
 """Fixtures of the end-to-end tests, which run the binary named by $OCR (default build/ocr)."""
 
+import io
 import json
 import os
 import re
@@ -12,6 +13,11 @@ from PIL import Image, ImageDraw, ImageFont, ImageOps
 
 ROOT = Path(__file__).resolve().parents[2]
 FONT = "/usr/share/fonts/truetype/dejavu/DejaVuSans.ttf"
+MONO = "/usr/share/fonts/truetype/dejavu/DejaVuSansMono.ttf"
+
+
+def write(image, place, text, size, font=FONT, ink=0, anchor=None):
+    ImageDraw.Draw(image).text(place, text, ink, ImageFont.truetype(font, size), anchor)
 
 
 @pytest.fixture(scope="session")
@@ -45,6 +51,17 @@ def ocr(ocr_path):
         assert "Sanitizer" not in done.stderr and "runtime error" not in done.stderr, done.stderr
         assert status in (None, done.returncode), f"exit {done.returncode}: {done.stderr}"
         return done
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def read(ocr):
+    """read(image, *flags) -> what is printed."""
+
+    def run(image, *flags):
+        image.save(data := io.BytesIO(), "PNG", compress_level=1)
+        return ocr(*flags, "-", input=data.getvalue()).stdout
 
     return run
 

@@ -1,15 +1,13 @@
-"""Text that the detector alone would lose: small print, marks in cells, the edges of code."""
+"""Text that the detector alone would lose: small print and marks in cells."""
 
 import io
 import json
 import random
-import re
 
 import pytest
-from conftest import FONT
+from conftest import FONT, MONO, write
 from PIL import Image, ImageChops, ImageDraw, ImageFilter, ImageFont, ImageOps
 
-MONO = "/usr/share/fonts/truetype/dejavu/DejaVuSansMono.ttf"
 WORDS = [
     "Harbour",
     "Meadow",
@@ -22,19 +20,6 @@ WORDS = [
     "Market",
     "Winter",
 ]
-
-
-@pytest.fixture(scope="module")
-def read(ocr):
-    def run(image, *flags):
-        image.save(data := io.BytesIO(), "PNG", compress_level=1)
-        return ocr(*flags, "-", input=data.getvalue()).stdout
-
-    return run
-
-
-def write(image, place, text, size, font=FONT, ink=0, anchor=None):
-    ImageDraw.Draw(image).text(place, text, ink, ImageFont.truetype(font, size), anchor)
 
 
 def test_small_labels_on_a_large_screen(read):
@@ -74,48 +59,6 @@ def test_zeros_and_dashes_in_cells(read, ruled):
                 box = 160 + 90 * k, 10 + 40 * i, 250 + 90 * k, 50 + 40 * i
                 ImageDraw.Draw(table).rectangle(box, outline=90)
     assert [row.split() for row in read(table, "-f", "layout").splitlines() if row] == rows
-
-
-CODE = '''\
-def __len__(self, _base):
-    """Count the entries.
-
-    """
-    # --- totals ----------------
-    kids = node.get(Name.Kids)
-    return sum(
-        size_ for size_ in kids
-    )'''
-
-
-RULERS = """\
-/* ------------------------- */
-select name, price from items;
-+----------+--------+
-| name     |  price |
-|----------|-------:|
-| pliers   |   8.00 |
-=====================
-# ----------------------------
-source --------> target"""
-
-
-@pytest.mark.parametrize("code", [CODE, RULERS], ids=["code", "rulers"])
-@pytest.mark.parametrize(("size", "ground", "ink"), [(14, 255, 0), (24, 30, 220)])
-def test_a_listing_is_read_as_typed(read, code, size, ground, ink):
-    shot = Image.new("L", (24 * size, 15 * size), ground)
-    for row, line in enumerate(code.split("\n")):
-        write(shot, (size, size + row * round(1.4 * size)), line, size, MONO, ink)
-    assert read(shot, "-f", "layout").split("\n")[:9] == code.split("\n")
-
-
-def test_a_faint_point_in_monospaced_print_costs_no_digit(read):
-    lines = ["Total gross 86.00", "Visa card 1100.25", "Petrol pump 40.00", "Rounded to 700.10"]
-    page = Image.new("L", (420, 190), 255)
-    for row, line in enumerate(lines):
-        write(page, (30, 20 + 38 * row), line, 28, MONO, 205)
-        write(page, (30, 20 + 38 * row), line.replace(".", " "), 28, MONO)
-    assert re.sub(r"[ .]", "", read(page)).split() == [re.sub(r"[ .]", "", x) for x in lines]
 
 
 def test_underscores_stay_with_names_and_off_forms(read):

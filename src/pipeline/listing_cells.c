@@ -1,0 +1,77 @@
+/* Which marks in a row of a listing are characters, and the cells that they fill. */
+#include "pipeline/listing.h"
+
+#include "base/util.h"
+
+/* Of the listing's contrast. Comments have half; indent guides and dots for spaces have less. */
+static const float MIN_CONTRAST = 0.25f;
+static const float MAX_JOINED_CELLS = 4.5f; /* longer ink in one piece is a rule or a frame */
+static const float MAX_OFF_EDGE = 0.2f;     /* in cells: a pixel and a half of small type */
+/* In heights. */
+static const float MAX_JOINED_HEIGHT = 0.85f; /* a frame or a highlight fills its row */
+static const float MIN_SPECK = 0.09f;         /* a full stop is larger */
+static const float MAX_FLAT = 0.25f, MIN_CARET = 0.9f, MAX_CARET_WIDTH = 0.25f;
+
+/* In small type, a run of "=" is two long strokes. */
+static bool is_equals(const detect_mark *mark)
+{
+    return listing_ruler_mark((listing_cell){mark->top, mark->bottom, 1, mark->pieces, false}) ==
+           '=';
+}
+
+/* Underscores, "#" and "*" may touch. Unlike a rule, they begin and end with a cell. */
+static bool is_joined_row(const listing *shape, const detect_marks *marks, const detect_mark *mark)
+{
+    detect_grid grid = shape->grid;
+    float ends = fmaxf(fabsf(remainderf(mark->left - grid.origin, grid.pitch)),
+                       fabsf(remainderf(mark->right - grid.origin, grid.pitch)));
+    if (ends > MAX_OFF_EDGE * grid.pitch)
+        return false;
+    if (mark->bottom - mark->top >= MAX_FLAT)
+        return mark->bottom - mark->top < MAX_JOINED_HEIGHT;
+    for (const detect_mark *m = marks->items; m < marks->items + marks->count; m++)
+        if (m->bottom - m->top >= MAX_FLAT && m->left < mark->right && m->right > mark->left)
+            return false; /* it underlines that */
+    return listing_stroke((listing_cell){mark->top, mark->bottom, 1, 1, false}) == '_';
+}
+
+bool listing_is_rule(const listing *shape, const detect_marks *marks, const detect_mark *mark)
+{
+    return mark->right - mark->left > MAX_JOINED_CELLS * shape->grid.pitch && !is_equals(mark) &&
+           !is_joined_row(shape, marks, mark);
+}
+
+static bool is_character(const listing *shape, const detect_marks *marks, const detect_mark *mark)
+{
+    float width = (mark->right - mark->left) / shape->height, height = mark->bottom - mark->top;
+    if (mark->contrast < MIN_CONTRAST * shape->contrast || fmaxf(width, height) < MIN_SPECK ||
+        (height < MAX_FLAT && listing_is_rule(shape, marks, mark)))
+        return false;
+    /* A caret or an indent guide stands between two cells. */
+    return height < MIN_CARET || width > MAX_CARET_WIDTH ||
+           detect_grid_agreement(shape->grid, mark, 1) > 0;
+}
+
+static listing_cell joined(listing_cell a, listing_cell b)
+{
+    return (listing_cell){fminf(a.top, b.top), fmaxf(a.bottom, b.bottom), a.width + b.width,
+                          a.pieces && b.pieces ? a.pieces + b.pieces : 0, a.hollow && b.hollow};
+}
+
+void listing_fill_cells(const listing *shape, detect_marks *marks, int first_cell, int columns,
+                        listing_cell *cells)
+{
+    size_t count = 0;
+    for (const detect_mark *m = marks->items; m < marks->items + marks->count; m++) {
+        if (!is_character(shape, marks, m))
+            continue;
+        int span, first = detect_grid_cells(shape->grid, m, &span) - first_cell;
+        float width = (m->right - m->left) / shape->grid.pitch / (float)span;
+        listing_cell ink = {m->top, m->bottom, width, span == 1 || is_equals(m) ? m->pieces : 0,
+                            m->hollow};
+        for (int i = OCR_MAX(first, 0); i < OCR_MIN(first + span, columns); i++)
+            cells[i] = cells[i].width > 0 ? joined(cells[i], ink) : ink;
+        marks->items[count++] = *m;
+    }
+    marks->count = count;
+}

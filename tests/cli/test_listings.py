@@ -1,0 +1,83 @@
+"""Source code and terminals come out as they were typed."""
+
+import re
+
+import pytest
+from conftest import MONO, write
+from PIL import Image, ImageDraw
+
+CODE = '''\
+def __len__(self, _base):
+    """Count the entries.
+
+    """
+    # --- totals ----------------
+    kids = node.get(Name.Kids)
+    return sum(
+        size_ for size_ in kids
+    )'''
+
+
+RULERS = """\
+/* ------------------------- */
+select name, price from items;
++----------+--------+
+| name     |  price |
+|----------|-------:|
+| pliers   |   8.00 |
+=====================
+# ----------------------------
+source --------> target"""
+
+
+BANNERS = """\
+/**********************************
+ * Settings for the network
+ **********************************/
+# ##############################
+echo "Starting the server"
+%%%%%%%%%%%%%%%%%%%%
+import collections
+^^^^^^^^^^^^^^^^^^
+################################"""
+
+UNDERLINES = """\
+Copyright the project authors
+~~~~~~~~~~~~~~~~~~~~~~~~~~~~~
+def load(path, mode="r"):
+    ...
+for name in sorted(names):
+____________________
+Total: 14 files, 3 skipped
+....................
+>"""
+
+
+@pytest.mark.parametrize(
+    "code", [CODE, RULERS, BANNERS, UNDERLINES], ids=["code", "rulers", "banners", "underlines"]
+)
+@pytest.mark.parametrize(("size", "ground", "ink"), [(14, 255, 0), (24, 30, 220)])
+def test_a_listing_is_read_as_typed(read, code, size, ground, ink):
+    shot = Image.new("L", (26 * size, 15 * size), ground)
+    for row, line in enumerate(code.split("\n")):
+        write(shot, (size, size + row * round(1.4 * size)), line, size, MONO, ink)
+    assert read(shot, "-f", "layout").split("\n")[:9] == code.split("\n")
+
+
+def test_a_faint_point_in_monospaced_print_costs_no_digit(read):
+    lines = ["Total gross 86.00", "Visa card 1100.25", "Petrol pump 40.00", "Rounded to 700.10"]
+    page = Image.new("L", (420, 190), 255)
+    for row, line in enumerate(lines):
+        write(page, (30, 20 + 38 * row), line, 28, MONO, 205)
+        write(page, (30, 20 + 38 * row), line.replace(".", " "), 28, MONO)
+    assert re.sub(r"[ .]", "", read(page)).split() == [re.sub(r"[ .]", "", x) for x in lines]
+
+
+def test_a_rule_under_monospaced_words_is_no_row_of_underscores(read):
+    lines = ["Copyright the project authors", "import collections", "for name in sorted(names):"]
+    shot = Image.new("L", (480, 150), 255)
+    for row, line in enumerate(lines):
+        write(shot, (20, 20 + 30 * row), line, 20, MONO)
+    ImageDraw.Draw(shot).line((20, 73, 20 + 18 * 12, 73), 0)
+    ImageDraw.Draw(shot).line((5, 133, 475, 133), 0)
+    assert read(shot).split() == " ".join(lines).split()
