@@ -69,3 +69,11 @@ void ocr_page_name_scripts(ocr_page *page)
         if (!page->lines[i].script.code[0])
             page->lines[i].script = SCRIPTS[commonest(on_page)].script;
 }
+
+size_t ocr_script_letters(const char *text)
+{
+    size_t count = 0;
+    for (const char *at = text; at && *at;)
+        count += !ocr_script_is(ocr_script_of(ocr_utf8_next(&at)), "Zyyy");
+    return count;
+}

@@ -17,4 +17,7 @@ static inline bool ocr_script_is(ocr_script script, const char *code)
 /* Gives each line the script of most of its letters, or else the page's. */
 void ocr_page_name_scripts(ocr_page *page);
 
+/* How many characters of a text, which may be NULL, belong to a script. */
+size_t ocr_script_letters(const char *text);
+
 #endif

@@ -19,6 +19,7 @@ static const float MAX_FLANK_GAP = 1, MAX_LONE_ASPECT = 1.2f, MIN_FLANKED_PROBAB
 static const float MIN_LISTED_PROBABILITY = 0.8f; /* "//" reads at little more */
 /* Down to this text probability, fields of scanned forms add about as many right words as wrong. */
 static const float MIN_FIELD_PROBABILITY = 0.85f, MIN_FIELD_SCORE = 0.65f;
+static const float MIN_UNPLACED_SCORE = 0.75f; /* clutter stays below */
 enum { MIN_FIELD_LENGTH = 3 };
 
 float filter_probability(const evidence *e)
@@ -89,11 +90,14 @@ static bool is_vouched_for(const ocr_strip *strip, const ocr_line *line)
 
 /* The fitted decision also drops text that may be misread. But a word that the detector is sure of,
  * in a row or column of sure ones, is a field that would be missed: its confidence is the warning.
+ * One that reads surely needs no such place, which a turned word does not have.
  */
 static bool is_field(const ocr_strip *strip, const ocr_line *line, const evidence *e)
 {
-    return e->values[EVIDENCE_ROW] + e->values[EVIDENCE_COLUMN] > 0 &&
-           strip->score >= MIN_FIELD_SCORE && line->text_probability >= MIN_FIELD_PROBABILITY &&
+    bool placed = e->values[EVIDENCE_ROW] + e->values[EVIDENCE_COLUMN] > 0 ||
+                  (pipeline_is_sure(line) && strip->score >= MIN_UNPLACED_SCORE);
+    return placed && strip->score >= MIN_FIELD_SCORE &&
+           line->text_probability >= MIN_FIELD_PROBABILITY &&
            ocr_utf8_length(line->text) >= MIN_FIELD_LENGTH && !evidence_is_marks(line) &&
            !evidence_has_marker(line);
 }

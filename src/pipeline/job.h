@@ -40,6 +40,9 @@ ocr_strip pipeline_lone_strip(const ocr_strip *found, ocr_point direction);
  * better another way. */
 ocr_status pipeline_turn_lone(const page_job *job, ocr_point *direction, ocr_error *err);
 
+/* Turns the lines that are upside down on a page that is not. */
+ocr_status pipeline_turn_inverted(page_job *job, ocr_error *err);
+
 /* Reads the one strip that the ink's profile gave, or a better one, into job->lines. */
 ocr_status pipeline_read_only_line(page_job *job, ocr_error *err);
 

@@ -80,14 +80,6 @@ static float width_of(const ocr_word *word)
     return ocr_distance(word->quad.p[0], word->quad.p[1]);
 }
 
-static size_t letters_in(const ocr_line *line)
-{
-    size_t count = 0;
-    for (const char *at = line->text; at && *at;)
-        count += !ocr_script_is(ocr_script_of(ocr_utf8_next(&at)), "Zyyy");
-    return count;
-}
-
 /* The pitch that explains the widths of all of a line's words; 0 if none does. */
 static float pitch_of_words(const ocr_line *line)
 {
@@ -184,7 +176,7 @@ static bool grow(growth *g, size_t seed, ptrdiff_t step, bool *tried)
             break;
         float overlap = fminf(box->right, g->shape.right) - fmaxf(box->left, g->shape.left);
         if (tried[i] || overlap < -MAX_SIDE_GAP * height ||
-            letters_in(&g->job->lines[box->strip]) < 2 ||
+            ocr_script_letters(g->job->lines[box->strip].text) < 2 ||
             fmaxf(box->height / height, height / box->height) > MAX_HEIGHT_RATIO)
             continue;
         if (!try_member(g, box, &tried[i]))
@@ -291,7 +283,8 @@ bool listing_find(listing *out, bool *found, const page_job *job, const lineup *
     float pitch = pitch_of_words(line);
     *found = false;
     if (pitch < MIN_PITCH * box->height || pitch > MAX_PITCH * box->height ||
-        box->right - box->left < MIN_SEED_MARKS * pitch || letters_in(line) < MIN_SEED_LETTERS ||
+        box->right - box->left < MIN_SEED_MARKS * pitch ||
+        ocr_script_letters(line->text) < MIN_SEED_LETTERS ||
         !detect_is_crisp(job->image, &job->strips.items[box->strip]))
         return true;
     growth g = {.job = job, .text = l, .shape = {.left = box->left, .right = box->right}};

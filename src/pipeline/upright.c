@@ -3,7 +3,6 @@
 #include "pipeline/job.h"
 
 #include "base/util.h"
-#include "pipeline/evidence.h"
 
 #include <stdlib.h>
 
@@ -21,17 +20,13 @@ static const float UPRIGHT_SLACK =
 static const float UPRIGHT_VOTES = 2; /* as many as a short word has */
 static const float LONE_VOTES = 2;    /* a column of them is seen at several scales */
 static const float UPRIGHT_BIAS = 2;  /* how much better a page must read upside down */
-/* Of a strip's `forward`: the detector is sure of its way, or rather sure of the other. */
-static const float SURELY_FORWARD = 0.5f, RATHER_BACKWARD = -0.3f;
+static const float SURELY_FORWARD = 0.5f; /* of a strip's `forward` */
 /* Sure characters for each height of length, of which print has about two: enough to confirm a sure
  * guess, and to confirm any. */
 static const float MIN_DENSITY = 0.5f, MIN_UNGUESSED_DENSITY = 1.2f;
 /* Text that is upside down may pass for another script, so such words count for little against the
  * other way, and for nothing where they would turn the page. */
 static const float MARKER_WEIGHT = 0.3f;
-/* One line is turned from this many heights on, if it is then worth half of what clean print is for
- * each. */
-static const float MIN_TURNED_ASPECT = 3, MIN_TURNED_WORTH = 0.4f;
 static const ocr_point QUARTERS[4] = {{1, 0}, {0, -1}, {-1, 0}, {0, 1}}; /* by rotation / 90 */
 
 static ocr_point opposite(ocr_point direction)
@@ -78,8 +73,8 @@ static ocr_strip reversed(ocr_strip strip)
     return strip;
 }
 
-/* Adds a strip, pointed along the page's direction. One that may run another way is added in that
- * way too, and the better reading will win. */
+/* Adds a strip, pointed along the page's direction. One that runs across it is added both
+ * ways, and the better reading will win. */
 static bool add_aligned(ocr_strips *strips, ocr_strip strip, ocr_point direction)
 {
     const ocr_strip own = strip.forward < 0 ? reversed(strip) : strip;
@@ -94,8 +89,7 @@ static bool add_aligned(ocr_strips *strips, ocr_strip strip, ocr_point direction
         /* Beside a chart's turned labels, the short figures on its axis do run across. */
         return ocr_strips_add(strips, &other) && (!pair || ocr_strips_add(strips, &own));
     }
-    bool doubtful = across || (strip.forward < RATHER_BACKWARD && aspect > 2 * MIN_ASPECT);
-    return ocr_strips_add(strips, &strip) && (!doubtful || ocr_strips_add(strips, &other));
+    return ocr_strips_add(strips, &strip) && (!across || ocr_strips_add(strips, &other));
 }
 
 /* Other detectors' boxes do not say where a line's baseline and ascenders are. */
@@ -220,30 +214,6 @@ static ocr_point choose_direction(const page_job *job, const ocr_strips *found, 
     return quarter == 0 ? guess : mean_axis(found, QUARTERS[0], ALONG);
 }
 
-/* A part of a page may be upside down on its own, as one of two receipts on a scanner is. */
-static ocr_status turn_nonsense(page_job *job, ocr_error *err)
-{
-    ocr_strip *turned = calloc(job->strips.count + 1, sizeof *turned);
-    if (!turned)
-        return ocr_no_memory(err);
-    for (size_t i = 0; i < job->strips.count; i++) {
-        const ocr_strip *strip = &job->strips.items[i];
-        if (ocr_strip_aspect(strip) > MIN_TURNED_ASPECT && strip->forward >= RATHER_BACKWARD &&
-            pipeline_text_worth(&job->lines[i]) <= 0)
-            turned[i] = reversed(*strip);
-    }
-    ocr_line *lines;
-    ocr_status status = pipeline_read_some(job, turned, &lines, err);
-    for (size_t i = 0; status == OCR_OK && i < job->strips.count; i++)
-        if (!evidence_has_marker(&lines[i]) &&
-            pipeline_text_worth(&lines[i]) >
-                MIN_TURNED_WORTH * ocr_strip_aspect(&job->strips.items[i]))
-            pipeline_swap(job, i, &turned[i], &lines[i]);
-    pipeline_free_lines(job, lines);
-    free(turned);
-    return status;
-}
-
 ocr_status pipeline_read_upright(page_job *job, ocr_error *err)
 {
     ocr_strips found = job->strips;
@@ -260,7 +230,7 @@ ocr_status pipeline_read_upright(page_job *job, ocr_error *err)
         status = read_along(job, &found, best, err);
     ocr_strips_clear(&found);
     if (status == OCR_OK)
-        status = turn_nonsense(job, err);
+        status = pipeline_turn_inverted(job, err);
 
     int quarter = quarter_of(best);
     ocr_point level = QUARTERS[quarter];

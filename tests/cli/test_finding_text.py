@@ -247,6 +247,30 @@ def test_a_part_of_the_page_is_upside_down(read):
     assert [line for line in read(page).splitlines() if line] == lines
 
 
+SYMMETRIC = ["800000000", "9999999", "90000", "10:01", "6666666", "900000", "80000", "16:08"]
+
+
+def ledger(size, font=FONT):
+    sheet = Image.new("L", (16 * size, 15 * size), 255)
+    for row, number in enumerate(SYMMETRIC):
+        write(sheet, (size, size * (1 + 1.6 * row)), WORDS[row], size, font)
+        write(sheet, (14 * size, size * (1 + 1.6 * row)), number, size, font, anchor="ra")
+    return sheet
+
+
+@pytest.mark.parametrize("font", [FONT, MONO], ids=["sans", "mono"])
+@pytest.mark.parametrize("size", [14, 20, 28, 40])
+def test_figures_that_read_well_either_way_stay_upright(read, size, font):
+    assert sorted(read(ledger(size, font)).split()) == sorted(WORDS[:8] + SYMMETRIC)
+
+
+def test_figures_lie_as_the_words_beside_them_do(read):
+    page = Image.new("L", (500, 1000), 255)
+    page.paste(ledger(28))
+    page.paste(ledger(28).rotate(180), (0, 560))
+    assert sorted(read(page).split()) == sorted(2 * (WORDS[:8] + SYMMETRIC))
+
+
 @pytest.mark.parametrize("size", [23, 24, 26, 54, 58])
 def test_a_zero_that_is_all_of_the_image(read, size):
     cell = Image.new("L", (3 * size, 4 * size), 255)
