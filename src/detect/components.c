@@ -1,5 +1,6 @@
 #include "detect/components.h"
 
+#include "base/select.h"
 #include "base/sets.h"
 #include "base/util.h"
 
@@ -10,16 +11,6 @@ typedef struct {
     detect_run *runs;
     size_t count, capacity;
 } run_list;
-
-enum { WORD = 32 };
-
-static inline uint32_t bits_above(const float *values, int count, float threshold)
-{
-    uint32_t bits = 0;
-    for (int i = 0; i < count; i++)
-        bits |= (uint32_t)(values[i] > threshold) << i;
-    return bits;
-}
 
 OCR_WIDE static bool append_row(run_list *list, const float *row, int y, int width, float threshold)
 {
@@ -33,16 +24,15 @@ OCR_WIDE static bool append_row(run_list *list, const float *row, int y, int wid
     }
     int left = -1; /* of the open run */
     uint32_t before = 0;
-    for (int x = 0; x <= width; x += WORD) {
-        uint32_t bits = x + WORD <= width ? bits_above(row + x, WORD, threshold)
-                                          : bits_above(row + x, width - x, threshold);
+    for (int x = 0; x <= width; x += OCR_MASK_BITS) {
+        uint32_t bits = ocr_mask_above(row + x, (size_t)(width - x), threshold);
         for (uint32_t edges = bits ^ (bits << 1 | before); edges; edges &= edges - 1) {
             int at = x + __builtin_ctz(edges);
             if (left >= 0)
                 list->runs[list->count++] = (detect_run){y, left, at};
             left = left < 0 ? at : -1;
         }
-        before = bits >> (WORD - 1);
+        before = bits >> (OCR_MASK_BITS - 1);
     }
     return true;
 }

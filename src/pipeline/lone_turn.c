@@ -3,6 +3,7 @@
 #include "pipeline/job.h"
 
 #include "base/ascii.h"
+#include "base/select.h"
 #include "base/util.h"
 
 #include <string.h>
@@ -34,17 +35,14 @@ static float worth_of(const ocr_line *line)
 }
 
 /* Those that the detector is surest of. Returns how many, or 0 if the page needs no trial. */
-static size_t pick_sample(const page_job *job, const ocr_strip *picked[SAMPLE + 1])
+static size_t pick_sample(const page_job *job, ocr_ranked picked[SAMPLE])
 {
     size_t lone = 0, sure = 0;
     for (size_t i = 0; i < job->strips.count; i++) {
         const ocr_strip *strip = &job->strips.items[i];
         if (ocr_strip_aspect(strip) >= PIPELINE_MAX_LONE_ASPECT)
             continue;
-        size_t at = OCR_MIN(lone, SAMPLE);
-        for (; at > 0 && picked[at - 1]->score < strip->score; at--)
-            picked[at] = picked[at - 1];
-        picked[at] = strip;
+        ocr_keep_best(picked, OCR_MIN(lone, SAMPLE), SAMPLE, (ocr_ranked){i, strip->score});
         lone++;
         sure += pipeline_is_sure(&job->lines[i]);
     }
@@ -55,7 +53,7 @@ static size_t pick_sample(const page_job *job, const ocr_strip *picked[SAMPLE + 
 
 ocr_status pipeline_turn_lone(const page_job *job, ocr_point *direction, ocr_error *err)
 {
-    const ocr_strip *picked[SAMPLE + 1];
+    ocr_ranked picked[SAMPLE];
     size_t count = pick_sample(job, picked);
     ocr_point way = *direction;
     float needed = MIN_WORTH * (float)count;
@@ -64,7 +62,7 @@ ocr_status pipeline_turn_lone(const page_job *job, ocr_point *direction, ocr_err
         ocr_strip strips[SAMPLE];
         ocr_line lines[SAMPLE] = {{0}};
         for (size_t i = 0; i < count; i++)
-            strips[i] = pipeline_lone_strip(picked[i], way);
+            strips[i] = pipeline_lone_strip(&job->strips.items[picked[i].index], way);
         status = pipeline_read_strips(job, strips, count, lines, err);
         float worth = 0;
         for (size_t i = 0; i < count; i++) {

@@ -2,6 +2,7 @@
  * to read both ways only where that guess is weak or reads badly. */
 #include "pipeline/job.h"
 
+#include "base/select.h"
 #include "base/util.h"
 
 #include <stdlib.h>
@@ -118,19 +119,13 @@ static ocr_status read_along(page_job *job, const ocr_strips *found, ocr_point d
 }
 
 /* The longest strips that run along the direction. Returns how many. */
-static size_t pick_sample(const ocr_strips *strips, ocr_point direction, size_t picked[SAMPLE + 1])
+static size_t pick_sample(const ocr_strips *strips, ocr_point direction, ocr_ranked picked[SAMPLE])
 {
     size_t count = 0;
-    for (size_t i = 0; i < strips->count; i++) {
-        float aspect = ocr_strip_aspect(&strips->items[i]);
-        if (ocr_dot(strips->items[i].direction, direction) < ALONG)
-            continue;
-        size_t at = count;
-        for (; at > 0 && ocr_strip_aspect(&strips->items[picked[at - 1]]) < aspect; at--)
-            picked[at] = picked[at - 1];
-        picked[at] = i;
-        count = OCR_MIN(count + 1, SAMPLE);
-    }
+    for (size_t i = 0; i < strips->count; i++)
+        if (ocr_dot(strips->items[i].direction, direction) >= ALONG)
+            count = ocr_keep_best(picked, count, SAMPLE,
+                                  (ocr_ranked){i, ocr_strip_aspect(&strips->items[i])});
     return count;
 }
 
@@ -164,14 +159,15 @@ static float page_density(const page_job *job, ocr_point direction)
 static ocr_status score_both_ways(const page_job *job, ocr_point direction, float scores[2],
                                   ocr_error *err)
 {
-    size_t picked[SAMPLE + 1], count = pick_sample(&job->strips, direction, picked);
+    ocr_ranked picked[SAMPLE];
+    size_t count = pick_sample(&job->strips, direction, picked);
     ocr_strip backwards[SAMPLE] = {0};
     float length = 0, votes = 0; /* in heights */
     scores[0] = scores[1] = 0;
     for (size_t i = 0; i < count && job->strips.items; i++) {
-        const ocr_strip *s = &job->strips.items[picked[i]];
+        const ocr_strip *s = &job->strips.items[picked[i].index];
         backwards[i] = reversed(*s);
-        scores[0] += score_along(&job->lines[picked[i]], direction);
+        scores[0] += score_along(&job->lines[picked[i].index], direction);
         length += ocr_strip_aspect(s);
         votes += s->forward * ocr_strip_aspect(s);
     }

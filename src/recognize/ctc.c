@@ -1,11 +1,10 @@
 #include "recognize/ctc.h"
 
+#include "base/select.h"
 #include "base/util.h"
 
 /* A blank this likely needs no look at the other classes. */
 static const float SURE = 0.98f;
-
-enum { BLOCK = 32 }; /* classes that are passed over together */
 
 /* One frame of the network's output. */
 typedef struct {
@@ -56,14 +55,6 @@ static void rank(recognize_frame *frame, recognize_rival rival)
     }
 }
 
-static inline uint32_t bits_from(const float *values, size_t count, float least)
-{
-    uint32_t bits = 0;
-    for (uint32_t i = 0; i < count; i++)
-        bits |= (uint32_t)(values[i] >= least) << i;
-    return bits;
-}
-
 OCR_WIDE void recognize_summarize(const recognize_scores *scores, recognize_frame *frames)
 {
     for (size_t t = 0; t < scores->frames; t++) {
@@ -72,10 +63,8 @@ OCR_WIDE void recognize_summarize(const recognize_scores *scores, recognize_fram
         float left = 1 - frames[t].blank, least = RECOGNIZE_MIN_RIVAL / r.scale;
         least = scores->kind == MODEL_SOFTMAX ? least : logf(least) + r.shift;
         for (size_t first = 1; first < scores->classes && left >= RECOGNIZE_MIN_RIVAL;
-             first += BLOCK) {
-            size_t rest = scores->classes - first;
-            uint32_t bits = rest >= BLOCK ? bits_from(r.values + first, BLOCK, least)
-                                          : bits_from(r.values + first, rest, least);
+             first += OCR_MASK_BITS) {
+            uint32_t bits = ocr_mask_above(r.values + first, scores->classes - first, least);
             for (; bits; bits &= bits - 1) {
                 size_t c = first + (size_t)__builtin_ctz(bits);
                 if (!is_allowed(&r, c))
