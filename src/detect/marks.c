@@ -160,8 +160,8 @@ static bool find_marks(detect_marks *out, const plane *p)
     return out->items != NULL;
 }
 
-static bool find_between(detect_marks *out, const ocr_image *image, const ocr_strip *strip,
-                         float from, float to, int samples)
+bool detect_marks_find_finely(detect_marks *out, const ocr_image *image, const ocr_strip *strip,
+                              float from, float to, int samples)
 {
     *out = (detect_marks){0};
     float height = ocr_strip_height(strip), step = fmaxf(height / (float)samples, 1);
@@ -186,13 +186,7 @@ static bool find_between(detect_marks *out, const ocr_image *image, const ocr_st
 bool detect_marks_find(detect_marks *out, const ocr_image *image, const ocr_strip *strip,
                        float from, float to)
 {
-    return find_between(out, image, strip, from, to, SAMPLES_PER_HEIGHT);
-}
-
-bool detect_marks_find_finely(detect_marks *out, const ocr_image *image, const ocr_strip *strip,
-                              int samples)
-{
-    return find_between(out, image, strip, 0, strip->length, samples);
+    return detect_marks_find_finely(out, image, strip, from, to, SAMPLES_PER_HEIGHT);
 }
 
 void detect_mark_join(detect_mark *mark, const detect_mark *other)

@@ -25,9 +25,9 @@ typedef struct {
  */
 bool detect_marks_find(detect_marks *out, const ocr_image *image, const ocr_strip *strip,
                        float from, float to);
-/* The same along a whole strip that holds finer ink, with so many samples for its height. */
+/* The same for finer ink, with so many samples for its height. */
 bool detect_marks_find_finely(detect_marks *out, const ocr_image *image, const ocr_strip *strip,
-                              int samples);
+                              float from, float to, int samples);
 
 /* A quick test: whether any mark may cross the strip at one place, between two heights. */
 bool detect_marks_cross(const ocr_image *image, const ocr_strip *strip, float along, float top,

@@ -131,7 +131,7 @@ static bool find_letters(detect_marks *marks, detect_marks *letters, const ocr_i
     for (int widened = 0;; widened++) {
         ocr_strip probe = ocr_strip_straight((ocr_point){(left + right) / 2, y}, (ocr_point){1, 0},
                                              right - left + 2 * BEYOND * height, PROBE * height);
-        if (!detect_marks_find_finely(marks, image, &probe, SAMPLES))
+        if (!detect_marks_find_finely(marks, image, &probe, 0, probe.length, SAMPLES))
             return false;
         keep_letters(marks, &probe, strip);
         *letters = joined_to(*marks, strip);

@@ -53,7 +53,7 @@ bool listing_marks(detect_marks *out, const ocr_image *image, const lineup *l,
                    const lineup_box *box)
 {
     ocr_strip strip = lineup_strip_of(l, box);
-    if (!detect_marks_find_finely(out, image, &strip, SAMPLES))
+    if (!detect_marks_find_finely(out, image, &strip, 0, strip.length, SAMPLES))
         return false;
     size_t count = 0;
     for (size_t i = 0; i < out->count; i++) {

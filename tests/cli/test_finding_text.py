@@ -3,6 +3,7 @@
 import io
 import json
 import random
+import re
 
 import pytest
 from conftest import FONT, MONO, write
@@ -59,6 +60,19 @@ def test_zeros_and_dashes_in_cells(read, ruled):
                 box = 160 + 90 * k, 10 + 40 * i, 250 + 90 * k, 50 + 40 * i
                 ImageDraw.Draw(table).rectangle(box, outline=90)
     assert [row.split() for row in read(table, "-f", "layout").splitlines() if row] == rows
+
+
+@pytest.mark.parametrize("minus", ["-", "−", "–", "- "])
+@pytest.mark.parametrize("size", [16, 20, 28, 40])
+def test_no_minus_is_taken_for_a_rule(read, minus, size):
+    random.seed(size)
+    table = Image.new("L", (26 * size, 15 * size), 255)
+    numbers = [f"{random.randint(1, 9999) / random.choice([1, 10, 100]):g}" for _ in range(32)]
+    for i, number in enumerate(numbers):
+        x, y = size * (1 + 6 * (i % 4)), size * (1 + 1.6 * (i // 4))
+        ImageDraw.Draw(table).rectangle((x, y, x + 6 * size, y + 1.6 * size), outline=0)
+        write(table, (x + 0.4 * size, y + 0.8 * size), minus + number, size, anchor="lm")
+    assert sorted(re.findall(r"[-–—] ?([\d.]+)", read(table))) == sorted(numbers)
 
 
 def test_underscores_stay_with_names_and_off_forms(read):
