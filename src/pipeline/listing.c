@@ -78,6 +78,13 @@ static bool is_wordless(const ocr_line *line)
     return true;
 }
 
+/* By an earlier listing. One that grew from what that left over knows the rows less well. */
+static bool was_cut(const cutter *c, const lineup_box *sure)
+{
+    return c->job->lines[sure->strip].word_count == 0 ||
+           c->job->strips.items[sure->strip].source == OCR_STRIP_LISTING;
+}
+
 /* Whether a run is a part of the listing, and holds all that was surely read there. Sets the box
  * around its ink. */
 static bool is_listed(const cutter *c, run *r)
@@ -103,16 +110,18 @@ static bool is_listed(const cutter *c, run *r)
         /* A character or two, or marks alone, do not show the detector where their row lies. */
         bool vague = old->right - old->left < 2 * fmaxf(old->height, ink->height) ||
                      is_wordless(&c->job->lines[old->strip]);
-        if (!is_under(old, ink) ||
+        if (was_cut(c, old) || !is_under(old, ink) ||
             fmaxf(r->box.left - old->left, old->right - r->box.right) > c->shape.grid.pitch ||
             (!vague && fabsf(old->middle - ink->middle) > MAX_OFF_ROW * ink->height))
             return false;
         read = true;
     }
-    for (const detect_mark *mark = first; !read && mark < end; mark++)
-        if (listing_is_rule(&c->shape, &c->marks, mark) || !detect_mark_is_in_line(mark))
-            return false;
-    return true;
+    /* Under words that were read, a few marks may touch a rule or another row. */
+    ptrdiff_t strays = 0;
+    for (const detect_mark *mark = first; mark < end; mark++)
+        strays +=
+            !detect_mark_is_in_line(mark) || (!read && listing_is_rule(&c->shape, &c->marks, mark));
+    return read ? 2 * strays <= end - first : strays == 0;
 }
 
 /* Whether a strip of another height has surely read a character from each cell with ink. */

@@ -34,6 +34,7 @@ static const float MAX_SIDE_GAP = 12;                  /* an indent, or a column
 static const float MIN_LEADING = 0.85f, MAX_LEADING = 2.1f;
 static const float MAX_OFF_ROW = 0.16f;    /* the detector's error in a line's middle */
 static const float MAX_OFF_CENTRE = 0.62f; /* an underscore's; beyond lies the next row's ink */
+static const float MAX_JOINED_WIDTH = 3;   /* of underscores that touch the row below */
 static const float MAX_QUOTE_WIDTH = 0.5f, MAX_QUOTE_GAP = 0.19f;
 static const float MIN_LETTER = 0.4f, MAX_LETTER_WIDTH = 0.66f;
 static const float MAX_HEIGHT_RATIO = 1.3f;
@@ -63,6 +64,10 @@ bool listing_marks(detect_marks *out, const ocr_image *image, const lineup *l,
         /* An underscore may touch the row below, but a rule runs through both neighbours. */
         if (through ? mark.bottom - mark.top >= 2 * DETECT_MARK_REACH
                     : centre < -0.5f || centre > MAX_OFF_CENTRE)
+            continue;
+        /* The edge of a highlighted row above or below. */
+        if (!through && fmaxf(-mark.top, mark.bottom) >= DETECT_MARK_REACH &&
+            mark.right - mark.left > MAX_JOINED_WIDTH * box->height)
             continue;
         mark.left += box->left;
         mark.right += box->left;

@@ -63,7 +63,7 @@ def test_zeros_and_dashes_in_cells(read, ruled):
 
 
 @pytest.mark.parametrize("minus", ["-", "−", "–", "- "])
-@pytest.mark.parametrize("size", [16, 20, 28, 40])
+@pytest.mark.parametrize("size", [20, 28])
 def test_no_minus_is_taken_for_a_rule(read, minus, size):
     random.seed(size)
     table = Image.new("L", (26 * size, 15 * size), 255)

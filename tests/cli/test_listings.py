@@ -81,3 +81,16 @@ def test_a_rule_under_monospaced_words_is_no_row_of_underscores(read):
     ImageDraw.Draw(shot).line((20, 73, 20 + 18 * 12, 73), 0)
     ImageDraw.Draw(shot).line((5, 133, 475, 133), 0)
     assert read(shot).split() == " ".join(lines).split()
+
+
+@pytest.mark.parametrize("size", [13, 14, 16])
+def test_a_highlighted_row_hides_none_beside_it(read, size):
+    lines = ["USER       PID %CPU %MEM    VSZ   RSS STAT START   COMMAND"]
+    for pid in range(2, 9):
+        lines.append(f"daemon       {pid}  0.0  0.0      0     0 S    04:31   worker_queue")
+    pitch = round(1.2 * size)
+    shot = Image.new("L", (40 * size, 10 * pitch), 25)
+    ImageDraw.Draw(shot).rectangle((0, 5 * pitch, shot.width, 6 * pitch - 1), 210)
+    for row, line in enumerate(lines, 1):
+        write(shot, (size, row * pitch), line, size, MONO, 25 if row == 5 else 210)
+    assert sorted(read(shot).split()) == sorted(" ".join(lines).split())
