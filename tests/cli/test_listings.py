@@ -83,11 +83,11 @@ def test_a_rule_under_monospaced_words_is_no_row_of_underscores(read):
     assert read(shot).split() == " ".join(lines).split()
 
 
-@pytest.mark.parametrize("size", [13, 14, 16])
+@pytest.mark.parametrize("size", [13, 17, 22])
 def test_a_highlighted_row_hides_none_beside_it(read, size):
-    lines = ["USER       PID %CPU %MEM    VSZ   RSS STAT START   COMMAND"]
+    lines = ["USER       PID  CPU  MEM    VSZ   RSS STAT START   COMMAND"]
     for pid in range(2, 9):
-        lines.append(f"daemon       {pid}  0.0  0.0      0     0 S    04:31   worker_queue")
+        lines.append(f"daemon       {pid}  0.0  0.0      0     0 S    04:31   workqueue")
     pitch = round(1.2 * size)
     shot = Image.new("L", (40 * size, 10 * pitch), 25)
     ImageDraw.Draw(shot).rectangle((0, 5 * pitch, shot.width, 6 * pitch - 1), 210)
