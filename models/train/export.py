@@ -83,14 +83,11 @@ def main() -> None:
     args = parser.parse_args()
     args.out.mkdir(parents=True, exist_ok=True)
     folders = {name: weights.find(name, args.weights) for name in NETS}
-    careful = folders["careful"] is not None and not args.reference
     reader = "reference" if args.reference else "recognizer"
     alphabet = REFERENCE_ALPHABET if args.reference else weights.alphabet_of(reader, args.weights)
-    extras = ["careful"] * careful
     # These have not learnt what a run has, so its model does not take the committed ones.
-    if not args.reference:
-        wanted = ["swift"] if careful else ["latin", "swift"]
-        extras += [name for name in wanted if folders[name] == args.weights]
+    others = () if args.reference else ("careful", "latin", "swift")
+    extras = [name for name in others if folders[name] == args.weights]
     for name in ["detector", reader, *extras]:
         classes = weights.FIXED_ALPHABETS.get(name, alphabet)
         net = weights.load(name, folders[name] or args.weights, classes)

@@ -66,9 +66,11 @@ def arguments() -> argparse.Namespace:
     add("--no-graphs", action="store_true", help="do not capture CUDA graphs")
     args = parser.parse_args()
     if not args.nets:
-        # Both sizes of a model must know the same characters.
-        trained = [name for name in FAMILY[:2] if weights.find(name, args.resume)]
-        args.nets = trained if args.data else ["detector", "recognizer"]
+        # Both sizes of a run's model must know the same characters.
+        large = args.resume != weights.COMMITTED and (args.resume / "careful.npz").exists()
+        args.nets = (
+            ["careful"] * large + ["recognizer"] if args.data else ["detector", "recognizer"]
+        )
     if "swift" in args.nets and not args.teacher and not set(args.nets) & set(FAMILY[:2]):
         args.teacher = "recognizer"
     if args.workers is None:

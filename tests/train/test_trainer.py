@@ -26,6 +26,7 @@ from alphabet import AFTER_MARKERS, ALPHABET, CLASS_OF, LATIN, SWIFT_ALPHABET, r
 from description import describe
 from feed import Inline, Workers
 from learner import Learner
+from nets import Recognizer
 from PIL import Image, ImageDraw, ImageFont
 from prepare.fonts import truthful
 from replay import Replay
@@ -149,6 +150,18 @@ def test_small_capitals_alone_are_labelled_as_capitals(text, label):
     assert typeset(text, Style(fonts.face(font, 44), small_caps=True)).text == label
 
 
+def test_a_minus_is_often_drawn_longer_than_the_hyphen_that_labels_it():
+    random.seed(13)
+    font = next(font for font in fonts.everything() if not font.mono and "–" in font.chars)
+
+    def widths(text):
+        drawn = [typeset(text, Style(fonts.face(font, 44, False))) for _ in range(20)]
+        assert {line.text for line in drawn} == {text}
+        return [line.words[0][1] - line.words[0][0] for line in drawn]
+
+    assert np.ptp(widths("-12.5")) > 5 and np.ptp(widths("12-5")) == 0
+
+
 def test_the_quick_gru_has_the_values_and_gradients_of_pytorchs():
     torch.manual_seed(4)
     layer, x = torch.nn.GRU(5, 7, bidirectional=True), torch.randn(9, 3, 5, requires_grad=True)
@@ -227,6 +240,14 @@ def test_a_first_large_recogniser_computes_what_the_small_one_does(tmp_path, mon
     large, x = weights.resume("careful", tmp_path), torch.randn(2, 1, 64, 96)
     assert large.hidden > small.hidden and len(large.blocks) > len(small.blocks)
     torch.testing.assert_close(large.eval()(x), small.eval()(x), atol=1e-3, rtol=1e-4)
+
+
+def test_a_large_recogniser_keeps_the_size_that_it_was_saved_with(tmp_path):
+    torch.manual_seed(12)
+    saved = Recognizer(ALPHABET, (64, 128, 192), (1, 2, 2)).half().float().eval()
+    weights.save(saved, "careful", tmp_path)
+    x = torch.randn(1, 1, 64, 40)
+    torch.testing.assert_close(weights.resume("careful", tmp_path).eval()(x), saved(x))
 
 
 def test_a_first_swift_recogniser_is_cut_from_the_main_one(tmp_path, monkeypatch):

@@ -26,6 +26,15 @@ SIGNED = re.findall(
     ^™ №_# [_]_^ (_)_^ @!=@ @_!=_# '@' '^?' '@'," Ctrl+^ Alt+F# Fig._#a @=#&@ @|@ ^... #–# #,_#
     $#⁹⁹ #⁹⁵ €#⁴⁹ $#⁰⁰ ^_® ®_^ ©_# @_©_^ [i]@ [T]@ "[r]@ @[s] ^_v._^ #:# #-#B Q#_Q# (^.O)""",
 )
+# Likewise, and % stands for two or four digits, and ˆ for a real ^.
+SLIGHT = re.findall(
+    r"\S+",
+    r"""@... @... @... @...@ @..._^ ...@ ..._@ @_... @_..._@ @...," @...? @..." [...] (...) @.. ^...
+    @_._._. ../@ ../../@ ./@ .@ .^ *.@ ~/.@ @/@ @/@ @/@ n/a N/A w/o c/o I/O A/B km/h mg/ml @\@ \\@\@
+    C:\^\@ --@ @_--_@ @--@ C++ >=# <=# @_:=_# @_==_# #×# #×# #ˆ# #e-# i.e., e.g., U.S.A. '%s #.#.#
+    #.#.#.# #/#/% %/% #/# @* @** @*** *@ **@ **@** ***_^_*** ¡@! ¡^! ¡^_@! ¿^? ¿@? #'#" #°#'#"N #°%'
+    #(a)(ii) #(b)(i) (iii) f'(x) y'_=_# I.# II.# I-# $^ @_/_@ @_\_@ '@' ('@') [,_#] @_·_@""",
+)
 ONSETS = ["", *"kkstthmmnnyrrgzdbjp", "ky", "ky", "sh", "sh", "ch", "ry", "wh", "ng"]
 
 
@@ -190,12 +199,21 @@ def raised(language: str) -> str:
     return pick({f"{text} {other}": 1, f"{other} {text}": 1})
 
 
+def _filled(form: str, language: str) -> str:
+    def fill(slot: re.Match[str]) -> str:
+        slots = {"@": ordinary(language), "^": word(language).capitalize(), "_": " ", "ˆ": "^"}
+        slots |= {"#": tokens.integer(), "%": tokens.digits(random.choice([2, 2, 4]))}
+        return slots[slot[0]]
+
+    text = re.sub("[@^#_%ˆ]", fill, form)
+    return pick({text: 2, f"{text} {word(language)}": 1, f"{word(language)} {text}": 1})
+
+
 def signed(language: str) -> str:
     """Signs where they belong."""
+    return _filled(random.choice(SIGNED), language)
 
-    def fill(slot: re.Match[str]) -> str:
-        name = word(language).capitalize()
-        return {"@": ordinary(language), "^": name, "#": tokens.integer(), "_": " "}[slot[0]]
 
-    form = re.sub("[@^#_]", fill, random.choice(SIGNED))
-    return pick({form: 2, f"{form} {word(language)}": 1, f"{word(language)} {form}": 1})
+def slight(language: str) -> str:
+    """Points, slashes and stars that pass for a leader, a letter or an ornament."""
+    return tokens.marked_number() if chance(0.35) else _filled(random.choice(SLIGHT), language)

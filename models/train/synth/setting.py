@@ -28,7 +28,7 @@ def surround(line: Line, rules: float = 1) -> Line:
     """Adds what else a crop holds: neighbouring lines, rules, cell borders, leaders, pen marks."""
     if chance(0.065 * min(rules, 1)) and len(line.text) > 3:
         line = symbols.with_symbol(line)
-    elif chance(0.07 * rules) and line.text[0].isdigit():
+    elif chance(0.05 * rules) and line.text[0].isdigit():
         line = symbols.after_leader(line)
     elif chance(0.035 * rules) and not set(line.text) <= set(".,:;-–—_•·"):
         line = symbols.on_dotted_line(line)
@@ -59,7 +59,8 @@ def surround(line: Line, rules: float = 1) -> Line:
         x = round(edge + side * a * random.uniform(0.1, 0.7))
         if chance(0.05 * rules):
             cv2.line(ink, (x, 0), (x, rows), tone, width)
-    if chance(0.015 * rules):  # a leader, which stands further off than a full stop does
+    # A leader stands further off than a full stop does.
+    if chance(0.015 * rules) and not line.text.endswith(".."):
         step, gap = a * spread(0.3, 0.9), a * random.uniform(0.35, 0.7)
         for dot in np.arange(right + gap, columns, step):
             cv2.circle(ink, (round(dot), round(base - 0.07 * a)), round(0.07 * a), (255,), -1)

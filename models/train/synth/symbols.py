@@ -168,7 +168,7 @@ def after_leader(line: Line) -> Line:
     a, (first, *others) = line.ascent, line.words
     room, step = round(3 * a), a * spread(0.3, 0.85)
     ink = np.pad(line.ink, ((0, 0), (room, 0)))
-    last = room + first[0] - max(0.28 * a, step * spread(0.5, 1.2))
+    last = room + first[0] - max(0.34 * a, step * spread(0.5, 1.2))
     _draw_dots(ink, np.arange(last, 0, -step), line.baseline, a)
     words = [(left + room, right + room) for left, right in (first, *others)]
     words[0] = words[0][0] - a * random.uniform(0.2, 2), words[0][1]
