@@ -31,7 +31,8 @@ FOREIGN = ("Hani", "Hang", "Arab", "Hebr", "Deva", "Thai", "Taml", "Telu", "Zzzz
 MARKERS = "".join(chr(0xE800 + index) for index in range(len(FOREIGN)))
 
 BEFORE_MARKERS = LATIN + VIETNAMESE + CYRILLIC + GREEK + MORE_SIGNS + COMPOSED
-AFTER_MARKERS = "ōŌ₩₪₱₦฿"
+MATHS_SIGNS = "∈≡⊂⊆∩∪∂∇∀∃"
+AFTER_MARKERS = "ōŌ₩₪₱₦฿" + MATHS_SIGNS
 WRITTEN = BEFORE_MARKERS + AFTER_MARKERS
 
 # Class 0 is the CTC blank; class i is ALPHABET[i - 1]. Weight files that name no alphabet rely on

@@ -32,7 +32,7 @@ from prepare.fonts import truthful
 from replay import Replay
 from run import Run
 from synth import blocks, decoys, documents, fonts, lines, signs, tiles
-from synth.typeset import Style, typeset
+from synth.typeset import VARIABLE, Style, typeset
 
 ROOT = Path(__file__).resolve().parents[2]
 OCR = os.environ.get("OCR", ROOT / "build/ocr")
@@ -160,6 +160,13 @@ def test_a_minus_is_often_drawn_longer_than_the_hyphen_that_labels_it():
         return [line.words[0][1] - line.words[0][0] for line in drawn]
 
     assert np.ptp(widths("-12.5")) > 5 and np.ptp(widths("12-5")) == 0
+
+
+@pytest.mark.parametrize(
+    "text, variables", [("f(x₁) = xi", ["f", "x", "xi"]), ("if log n isn't 2a", ["n", "a"])]
+)
+def test_a_formula_slants_its_variables_and_no_words(text, variables):
+    assert VARIABLE.findall(text) == variables
 
 
 def test_the_quick_gru_has_the_values_and_gradients_of_pytorchs():

@@ -7,9 +7,9 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from synth import damage, texts
+from synth import damage, fonts, formulas, texts
 from synth.chance import chance, noise, pick, spread
-from synth.setting import set_text, surround
+from synth.setting import MASTER, set_text, surround
 from synth.typeset import Line, Style, typeset
 
 PRINTED = {"common": 3, "book": 3.3, "any": 3, "mono": 0.5, "hand": 0.3}
@@ -147,6 +147,20 @@ def digital(length: int, harm: float) -> Line:
     if chance(0.35):
         return on_paper(replace(line, ink=ink), harm / 2)
     return replace(line, ink=damage.to_bytes(1 - ink))
+
+
+def mathematical(length: int, harm: float) -> Line:
+    font = fonts.choose(random.choice(["maths", "tex"]))
+    style = Style(fonts.face(font, MASTER), word_space=spread(0.8, 1.4), composes=True)
+    style.variables = fonts.face(fonts.italic(font), MASTER)
+    style.script_shift = spread(0.28, 0.42)
+    text, signs = formulas.sample(length), fonts.face(fonts.choose("signs"), MASTER)
+    style.drawn = {char: signs[char] for char in signs.font.chars & set(text) - font.drawable}
+    line = surround(typeset(text, style), 0.2)
+    if chance(0.25):
+        return scanned(line, harm / 2)
+    line = line.shrunk_to(spread(7, 32))
+    return replace(line, ink=255 - line.ink)
 
 
 def screen(length: int, harm: float) -> Line:
