@@ -17,9 +17,13 @@ static const float MIN_SURELY_MARKED = 0.85f, MIN_MARKED_ASPECT = 3, MIN_MARKED_
 /* A character is flanked by others within so many heights on both sides, as in a comb field. */
 static const float MAX_FLANK_GAP = 1, MAX_LONE_ASPECT = 1.2f, MIN_FLANKED_PROBABILITY = 0.9f;
 static const float MIN_LISTED_PROBABILITY = 0.8f; /* "//" reads at little more */
-/* Down to this text probability, fields of scanned forms add about as many right words as wrong. */
-static const float MIN_FIELD_PROBABILITY = 0.85f, MIN_FIELD_SCORE = 0.65f;
+/* The detector's score, and its sum with the text probability. Down to these, fields of scanned
+ * forms add about as many right words as wrong, and typeset pages keep most of their formulas. */
+static const float MIN_FIELD_SCORE = 0.65f, MIN_FIELD_SUM = 1.5f;
 static const float MIN_UNPLACED_SCORE = 0.75f; /* clutter stays below */
+/* Of a page's strips, those that are sure: typeset pages have more, and photographs seldom. */
+static const float MIN_PRINTED_SHARE = 0.7f;
+static const float MAX_SIZE_DISTANCE = 0.2f /* octaves */, MAX_SINE = 0.1f;
 enum { MIN_FIELD_LENGTH = 3 };
 
 float filter_probability(const evidence *e)
@@ -88,16 +92,23 @@ static bool is_vouched_for(const ocr_strip *strip, const ocr_line *line)
             (ocr_utf8_length(line->text) > 1 || strchr("|>*#$%{}", *line->text)));
 }
 
+/* As a formula is that stands in the middle of a line of its own. */
+static bool is_set_like_its_page(const evidence *e)
+{
+    return e->values[EVIDENCE_PAGE] >= MIN_PRINTED_SHARE &&
+           e->values[EVIDENCE_SIZE] <= MAX_SIZE_DISTANCE && e->values[EVIDENCE_TURNED] <= MAX_SINE;
+}
+
 /* The fitted decision also drops text that may be misread. But a word that the detector is sure of,
- * in a row or column of sure ones, is a field that would be missed: its confidence is the warning.
- * One that reads surely needs no such place, which a turned word does not have.
- */
+ * among sure ones, is a field or a formula that would be missed: its confidence is the warning. One
+ * that reads surely needs no such place, which a turned word does not have. */
 static bool is_field(const ocr_strip *strip, const ocr_line *line, const evidence *e)
 {
     bool placed = e->values[EVIDENCE_ROW] + e->values[EVIDENCE_COLUMN] > 0 ||
+                  is_set_like_its_page(e) ||
                   (pipeline_is_sure(line) && strip->score >= MIN_UNPLACED_SCORE);
     return placed && strip->score >= MIN_FIELD_SCORE &&
-           line->text_probability >= MIN_FIELD_PROBABILITY &&
+           strip->score + line->text_probability >= MIN_FIELD_SUM &&
            ocr_utf8_length(line->text) >= MIN_FIELD_LENGTH && !evidence_is_marks(line) &&
            !evidence_has_marker(line);
 }

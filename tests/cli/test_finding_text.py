@@ -369,3 +369,15 @@ def test_a_chart_whose_turned_labels_are_most_of_its_text(read, angle):
     page = json.loads(read(image, "--json"))
     assert page["rotation"] == 0
     assert sorted(page["text"].split()) == sorted(["Sales", "by", "stall", *scale, *WORDS])
+
+
+@pytest.mark.parametrize("size", [22, 30])
+@pytest.mark.parametrize(
+    "formula", ["∂ℓ∕∂ξ ∝ ℜ(ζ) ⊗ ∇ϑ", "∀x ∈ ℝ: ∃y ⊂ ℕ ∧ x ⊕ y", "∮ ϱ dℓ ≡ ∑ ℏϖ"]
+)
+def test_a_formula_of_unknown_signs_keeps_its_line(read, formula, size):
+    page = Image.new("L", (30 * size, 13 * size), 255)
+    prose = "It follows from the last example that the sum has the form"
+    for row, text in enumerate([prose[:50]] * 3 + [" " * 16 + formula] + [prose[8:]] * 3):
+        write(page, (size, size * (1 + 1.6 * row)), text, size)
+    assert len(json.loads(read(page, "--json"))["lines"]) == 7
