@@ -16,11 +16,13 @@ enum {
     MAX_KEY_CELLS = 24,  /* to the left of those lines, where a strip may still belong to them */
     MAX_SPACES = 2,      /* a wider gap parts two strips, as the detector would */
     MIN_LONG_DASHES = 8, /* fewer are read like any word */
+    STRETCH_MARKS = 16,  /* so many agree with a grid by chance one time in a hundred */
 };
 static const float MIN_AGREEMENT = 0.4f;  /* of a run's marks: see detect_grid_agreement */
 static const float MIN_KEPT_SCORE = 0.5f; /* a strip half a row off its line reads far worse */
 /* In heights. */
 static const float MAX_OFF_ROW = 0.25f;     /* sure text that is off by more is not of this row */
+static const float MIN_TELLING_LENGTH = 2;  /* a shorter strip may be off its row */
 static const float MAX_STRAY_HEIGHT = 2.2f; /* a higher strip is no misreading of one row */
 
 /* Cells of one row that are read as one strip. */
@@ -85,6 +87,17 @@ static bool was_cut(const cutter *c, const lineup_box *sure)
            c->job->strips.items[sure->strip].source == OCR_STRIP_LISTING;
 }
 
+/* Prose beside some code disagrees with the grid, however well the line does as a whole. */
+static bool keeps_to_grid(const cutter *c, const detect_mark *first, const detect_mark *end)
+{
+    ptrdiff_t count = OCR_MIN(end - first, STRETCH_MARKS);
+    for (const detect_mark *at = first; at < end; at += OCR_MIN(end - at, STRETCH_MARKS / 2))
+        if (detect_grid_agreement(c->shape.grid, end - at < count ? end - count : at,
+                                  (size_t)count) < MIN_AGREEMENT)
+            return false;
+    return count > 0;
+}
+
 /* Whether a run is a part of the listing, and holds all that was surely read there. Sets the box
  * around its ink. */
 static bool is_listed(const cutter *c, run *r)
@@ -95,8 +108,7 @@ static bool is_listed(const cutter *c, run *r)
         first++;
     while (end > first && end[-1].left + end[-1].right > 2 * r->box.right)
         end--;
-    if (first == end ||
-        detect_grid_agreement(c->shape.grid, first, (size_t)(end - first)) < MIN_AGREEMENT)
+    if (!keeps_to_grid(c, first, end))
         return false;
     *ink = (lineup_box){.left = first->left,
                         .right = end[-1].right,
@@ -108,7 +120,7 @@ static bool is_listed(const cutter *c, run *r)
         if (!old->sure || lineup_overlap(old, ink) <= 0)
             continue;
         /* A character or two, or marks alone, do not show the detector where their row lies. */
-        bool vague = old->right - old->left < 2 * fmaxf(old->height, ink->height) ||
+        bool vague = old->right - old->left < MIN_TELLING_LENGTH * fmaxf(old->height, ink->height) ||
                      is_wordless(&c->job->lines[old->strip]);
         if (was_cut(c, old) || !is_under(old, ink) ||
             fmaxf(r->box.left - old->left, old->right - r->box.right) > c->shape.grid.pitch ||
@@ -185,6 +197,19 @@ static bool is_stray_bar(const cutter *c, const run *r, const listing_cell *row)
     return bars == 1;
 }
 
+/* Typeset pages put space between blocks of code, which moves rows off the leading. A row follows
+ * its letters' baseline, if the detector's line is nearer to that: brackets alone would mislead. */
+static float own_middle(const cutter *c, float middle)
+{
+    float moved = middle + c->shape.height * listing_baseline_error(&c->marks);
+    for (lineup_range r = strips_in_row(c, middle); r.first < r.end; r.first++)
+        if (r.first->right - r.first->left > MIN_TELLING_LENGTH * c->shape.height &&
+            r.first->left < c->shape.right && r.first->right > c->shape.left &&
+            fabsf(r.first->middle - moved) < fabsf(r.first->middle - middle))
+            return moved;
+    return middle;
+}
+
 static bool cut_row(cutter *c, float middle, listing_cell *cells)
 {
     lineup_box row = {.left = edge_of(c, 0),
@@ -193,6 +218,11 @@ static bool cut_row(cutter *c, float middle, listing_cell *cells)
                       .height = c->shape.height};
     if (!listing_marks(&c->marks, c->job->image, c->text, &row))
         return false;
+    if ((row.middle = own_middle(c, middle)) != middle) {
+        free(c->marks.items);
+        if (!listing_marks(&c->marks, c->job->image, c->text, &row))
+            return false;
+    }
     listing_fill_cells(&c->shape, &c->marks, c->first_cell, c->columns, cells);
     bool done = true;
     for (int first = 0, end; done && first < c->columns; first = end) {
@@ -204,7 +234,7 @@ static bool cut_row(cutter *c, float middle, listing_cell *cells)
                 continue;
             bool parts = next - end > MAX_SPACES ||
                          (next > end && ends_in_dashes(cells + first, end - first));
-            if (parts && !is_bridged(c, middle, end, next))
+            if (parts && !is_bridged(c, row.middle, end, next))
                 break;
             end = next + 1;
         }

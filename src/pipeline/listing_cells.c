@@ -1,6 +1,7 @@
 /* Which marks in a row of a listing are characters, and the cells that they fill. */
 #include "pipeline/listing.h"
 
+#include "base/quantile.h"
 #include "base/util.h"
 
 /* Of the listing's contrast. Comments have half; indent guides and dots for spaces have less. */
@@ -11,6 +12,24 @@ static const float MAX_OFF_EDGE = 0.2f;     /* in cells: a pixel and a half of s
 static const float MAX_JOINED_HEIGHT = 0.85f; /* a frame or a highlight fills its row */
 static const float MIN_SPECK = 0.09f;         /* a full stop is larger */
 static const float MAX_FLAT = 0.25f, MIN_CARET = 0.9f, MAX_CARET_WIDTH = 0.25f;
+static const float MIN_LETTER = 0.4f;
+static const float MAX_OFF_BASELINE = 0.08f; /* overshoot, and a pixel of rounding */
+
+float listing_baseline_error(const detect_marks *marks)
+{
+    enum { MIN_LETTERS = 4, MAX_LETTERS = 64 };
+    float errors[MAX_LETTERS];
+    size_t count = 0, standing = 0;
+    for (size_t i = 0; i < marks->count && count < MAX_LETTERS; i++)
+        if (marks->items[i].bottom - marks->items[i].top > MIN_LETTER)
+            errors[count++] = marks->items[i].bottom - (OCR_BASELINE - 0.5f);
+    if (count < MIN_LETTERS)
+        return 0;
+    float error = ocr_quantile(errors, count, 0.4f); /* below the median, for the descenders */
+    for (size_t i = 0; i < count; i++)
+        standing += fabsf(errors[i] - error) < MAX_OFF_BASELINE;
+    return 2 * standing > count && fabsf(error) > MAX_OFF_BASELINE ? error : 0;
+}
 
 /* In small type, a run of "=" is two long strokes. */
 static bool is_equals(const detect_mark *mark)
