@@ -12,7 +12,7 @@ from synth.chance import chance, noise, pick, spread
 from synth.setting import MASTER, set_text, surround
 from synth.typeset import Line, Style, typeset
 
-PRINTED = {"common": 3, "book": 3.3, "any": 3, "mono": 0.5, "hand": 0.3}
+PRINTED = {"common": 3, "book": 3.3, "any": 3, "mono": 0.5, "hand": 0.3, "tex": 0.3}
 
 
 def condensed(line: Line) -> Line:
@@ -140,7 +140,7 @@ def digital(length: int, harm: float) -> Line:
     technical = chance(0.35)
     text = texts.sample(length, texts.SCREEN if technical else texts.GENERAL)
     kinds = {"common": 4, "screen": 2, "book": 1.5, "any": 3, "mono": 1, "code": 6 * technical}
-    style = set_text(text, kinds)
+    style = set_text(text, kinds | {"tex": 1.5})
     line = condensed(surround(typeset(text, style)))
     line = line.shrunk_to(spread(5, 14) if chance(0.6) else spread(12, 40))
     ink = cv2.pow(damage.to_float(line.ink), spread(0.6, 1.5))

@@ -182,6 +182,7 @@ def lone(language: str) -> str:
     if word(language).isascii():
         forms |= {" ".join(letters[: random.randint(1, 4)]): 2}
         forms |= {f"{letters[0]} {short[0]} {letters[1]}": 1.5}
+        forms |= {random.choice("RRRRCCSXKAQ") + pick({"": 5, ",": 1, ".": 1}): 2}
         forms |= {f"{letters[0]} {random.choice('<>=+')} {random.choice([number, letters[1]])}": 1}
     return f"{ordinary(language)} {pick(forms)} {word(language)}"
 
