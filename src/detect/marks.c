@@ -7,14 +7,14 @@
 #include <stdlib.h>
 
 enum {
-    SAMPLES_PER_HEIGHT = 24, /* at most: a stem is then still two samples wide */
-    MIN_CONTRAST = 20,       /* grey levels, above the ripple that JPEG leaves beside a letter */
+    MIN_CONTRAST = 20, /* grey levels, above the ripple that JPEG leaves beside a letter */
 };
 /* Ink begins at this share of the strongest nearby: thin strokes on a screen reach about half. */
 static const float INK_SHARE = 0.3f;
 static const float BLOCK = 1.5f; /* in heights: the stretch that has one ground */
 /* In heights below the middle. Brackets and underscores end near 0.5; strips err by a tenth. */
 static const float MAX_EXTENT = 0.68f;
+static const float MAX_DOT = 0.3f, MIN_DOT_TOP = -0.1f, MAX_DOT_TOP = 0.36f; /* likewise */
 
 /* Samples of the image, in columns across the strip. */
 typedef struct {
@@ -80,8 +80,8 @@ bool detect_marks_cross(const ocr_image *image, const ocr_strip *strip, float al
 {
     ocr_section cut = ocr_strip_section(strip, along);
     float low = INFINITY, high = 0;
-    for (int i = 0; i <= SAMPLES_PER_HEIGHT; i++) {
-        float down = top + (bottom - top) * (float)i / SAMPLES_PER_HEIGHT;
+    for (int i = 0; i <= DETECT_MARK_SAMPLES; i++) {
+        float down = top + (bottom - top) * (float)i / DETECT_MARK_SAMPLES;
         float grey = (float)ocr_grey_at(image, ocr_step(cut.middle, cut.down, down));
         low = OCR_MIN(low, grey);
         high = OCR_MAX(high, grey);
@@ -186,7 +186,7 @@ bool detect_marks_find_finely(detect_marks *out, const ocr_image *image, const o
 bool detect_marks_find(detect_marks *out, const ocr_image *image, const ocr_strip *strip,
                        float from, float to)
 {
-    return detect_marks_find_finely(out, image, strip, from, to, SAMPLES_PER_HEIGHT);
+    return detect_marks_find_finely(out, image, strip, from, to, DETECT_MARK_SAMPLES);
 }
 
 void detect_mark_join(detect_mark *mark, const detect_mark *other)
@@ -201,4 +201,10 @@ void detect_mark_join(detect_mark *mark, const detect_mark *other)
 bool detect_mark_is_in_line(const detect_mark *mark)
 {
     return mark->top > -MAX_EXTENT && mark->bottom < MAX_EXTENT;
+}
+
+bool detect_mark_is_dot(const detect_mark *mark, float height)
+{
+    return mark->right - mark->left < MAX_DOT * height && mark->bottom - mark->top < MAX_DOT &&
+           mark->top > MIN_DOT_TOP && mark->top < MAX_DOT_TOP;
 }

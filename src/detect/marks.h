@@ -20,6 +20,7 @@ typedef struct {
 
 /* In heights, how far from the middle ink is sought. A mark that goes on is cut there. */
 #define DETECT_MARK_REACH 0.75f
+enum { DETECT_MARK_SAMPLES = 24 }; /* in a height, at most: a stem is then still two samples wide */
 
 /* `from` and `to` may lie past the strip's ends. The caller frees out->items. False without memory.
  */
@@ -39,5 +40,9 @@ void detect_mark_join(detect_mark *mark, const detect_mark *other);
 /* Whether a mark could be a character of the strip's line, or a part of one: it is no vertical
  * rule, no picture, and no letter of the line above or below. */
 bool detect_mark_is_in_line(const detect_mark *mark);
+
+/* Whether it could be a full stop, on a strip of this height. */
+bool detect_mark_is_dot(const detect_mark *mark, float height);
+enum { DETECT_LEADER_DOTS = 4 }; /* in a row, at least; an ellipsis has three */
 
 #endif

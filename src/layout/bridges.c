@@ -59,7 +59,7 @@ static size_t find_edges(const ocr_page *page, const layout_sheet *sheet,
     for (size_t i = 1; i < words; i++) {
         box.left = box.right = starts[i];
         bool ruled = is_ruled(drawing, box, starts[i] - gaps[i], starts[i]);
-        if (gaps[i] >= wide || ruled)
+        if ((gaps[i] >= wide && !line->words[i].after_leader) || ruled)
             edges[count++] = (edge){box, line_index, i,
                                     starts[i] - piece->box.left > MIN_PHRASE * box.height, ruled};
     }

@@ -19,6 +19,7 @@ typedef struct ocr_word {
     float confidence;
     ocr_quad quad;
     ocr_font font;
+    bool after_leader; /* dots that are not in the text lead to it */
 } ocr_word;
 
 /* An ISO 15924 code such as "Latn". */

@@ -149,7 +149,8 @@ ocr_status pipeline_filter(page_job *job, ocr_error *err)
     bool *kept = calloc(job->strips.count + 1, sizeof *kept);
     ocr_strips illegible = {0};
     bool done = kept && drop_clutter(job, kept, &illegible) && filter_drop_overlaps(job, kept) &&
-                filter_drop_repeats(job) && filter_report_illegible(job, &illegible);
+                filter_drop_repeats(job) && filter_report_illegible(job, &illegible) &&
+                (job->options->single_line || filter_join_at_leaders(job, kept));
     ocr_strips_clear(&illegible);
     free(kept);
     page->lines = done ? calloc(job->strips.count + 1, sizeof *page->lines) : NULL;

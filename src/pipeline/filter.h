@@ -18,4 +18,8 @@ bool filter_drop_overlaps(page_job *job, bool *kept);
 /* Drops the words that two lines both read where they meet. False without memory. */
 bool filter_drop_repeats(page_job *job);
 
+/* Makes one line of an entry and the number that dots lead to. `kept` is scratch, one for each
+ * strip. False without memory. */
+bool filter_join_at_leaders(page_job *job, bool *kept);
+
 #endif

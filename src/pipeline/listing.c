@@ -3,6 +3,7 @@
 
 #include "base/utf8.h"
 #include "base/util.h"
+#include "page/script.h"
 #include "pipeline/evidence.h"
 
 #include <stdlib.h>
@@ -87,15 +88,18 @@ static bool was_cut(const cutter *c, const lineup_box *sure)
            c->job->strips.items[sure->strip].source == OCR_STRIP_LISTING;
 }
 
-/* Prose beside some code disagrees with the grid, however well the line does as a whole. */
-static bool keeps_to_grid(const cutter *c, const detect_mark *first, const detect_mark *end)
+/* Prose beside some code disagrees with the grid, however well the line does as a whole. So may
+ * marks that touch, but those are not read as letters. */
+static bool runs_into_prose(const cutter *c, const lineup_box *old, const detect_mark *marks,
+                            const detect_mark *end)
 {
-    ptrdiff_t count = OCR_MIN(end - first, STRETCH_MARKS);
-    for (const detect_mark *at = first; at < end; at += OCR_MIN(end - at, STRETCH_MARKS / 2))
-        if (detect_grid_agreement(c->shape.grid, end - at < count ? end - count : at,
-                                  (size_t)count) < MIN_AGREEMENT)
-            return false;
-    return count > 0;
+    if (ocr_script_letters(c->job->lines[old->strip].text) < STRETCH_MARKS)
+        return false;
+    for (ptrdiff_t left = end - marks; left >= STRETCH_MARKS; left -= STRETCH_MARKS / 2)
+        if (detect_grid_agreement(c->shape.grid, marks + left - STRETCH_MARKS, STRETCH_MARKS) <
+            MIN_AGREEMENT)
+            return true;
+    return false;
 }
 
 /* Whether a run is a part of the listing, and holds all that was surely read there. Sets the box
@@ -108,7 +112,8 @@ static bool is_listed(const cutter *c, run *r)
         first++;
     while (end > first && end[-1].left + end[-1].right > 2 * r->box.right)
         end--;
-    if (!keeps_to_grid(c, first, end))
+    if (first == end ||
+        detect_grid_agreement(c->shape.grid, first, (size_t)(end - first)) < MIN_AGREEMENT)
         return false;
     *ink = (lineup_box){.left = first->left,
                         .right = end[-1].right,
@@ -120,11 +125,13 @@ static bool is_listed(const cutter *c, run *r)
         if (!old->sure || lineup_overlap(old, ink) <= 0)
             continue;
         /* A character or two, or marks alone, do not show the detector where their row lies. */
-        bool vague = old->right - old->left < MIN_TELLING_LENGTH * fmaxf(old->height, ink->height) ||
-                     is_wordless(&c->job->lines[old->strip]);
+        bool vague =
+            old->right - old->left < MIN_TELLING_LENGTH * fmaxf(old->height, ink->height) ||
+            is_wordless(&c->job->lines[old->strip]);
         if (was_cut(c, old) || !is_under(old, ink) ||
             fmaxf(r->box.left - old->left, old->right - r->box.right) > c->shape.grid.pitch ||
-            (!vague && fabsf(old->middle - ink->middle) > MAX_OFF_ROW * ink->height))
+            (!vague && fabsf(old->middle - ink->middle) > MAX_OFF_ROW * ink->height) ||
+            runs_into_prose(c, old, first, end))
             return false;
         read = true;
     }
@@ -204,7 +211,8 @@ static float own_middle(const cutter *c, float middle)
     float moved = middle + c->shape.height * listing_baseline_error(&c->marks);
     for (lineup_range r = strips_in_row(c, middle); r.first < r.end; r.first++)
         if (r.first->right - r.first->left > MIN_TELLING_LENGTH * c->shape.height &&
-            r.first->left < c->shape.right && r.first->right > c->shape.left &&
+            !is_wordless(&c->job->lines[r.first->strip]) && r.first->left < c->shape.right &&
+            r.first->right > c->shape.left &&
             fabsf(r.first->middle - moved) < fabsf(r.first->middle - middle))
             return moved;
     return middle;

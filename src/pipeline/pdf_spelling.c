@@ -178,8 +178,8 @@ static bool add_word(builder *b, ocr_line *line, const glyph *glyphs, size_t cou
         to = OCR_MAX(to, glyphs[i].to);
         span = glyphs[i].span->font.size > 1.1f * span->font.size ? glyphs[i].span : span;
     }
-    line->words[line->word_count++] =
-        (ocr_word){text, 1, pdf_span_quad(b->base, from, OCR_MAX(to, from + 1)), span->font};
+    line->words[line->word_count++] = (ocr_word){
+        text, 1, pdf_span_quad(b->base, from, OCR_MAX(to, from + 1)), .font = span->font};
     return true;
 }
 

@@ -53,6 +53,23 @@ static bool could_be_a_cell(const detect_mark *ink, float height)
            ink->bottom > -MAX_OFF_CORE && width < (tallness < MAX_FLAT ? MAX_DASH : MAX_CELL);
 }
 
+/* Leaves the marks that belong to a cell, without the dots that lead to one. */
+static void keep_cells(detect_marks *marks, float height)
+{
+    size_t count = 0, dots = 0;
+    for (size_t i = 0; i < marks->count; i++) {
+        detect_mark mark = marks->items[i];
+        if (!belongs_to_a_cell(&mark, height))
+            continue;
+        dots = detect_mark_is_dot(&mark, height) ? dots + 1 : 0;
+        if (dots < DETECT_LEADER_DOTS)
+            marks->items[count++] = mark;
+        else if (dots == DETECT_LEADER_DOTS)
+            count -= dots - 1;
+    }
+    marks->count = count;
+}
+
 static bool search_gap(search *s, const gap *g)
 {
     float length = g->to - g->from, margin = MIN_CELL_GAP * g->height;
@@ -69,14 +86,12 @@ static bool search_gap(search *s, const gap *g)
     detect_marks marks;
     if (!detect_marks_find(&marks, s->job->image, &row, 0, length))
         return false;
+    keep_cells(&marks, g->height);
     bool done = true;
     for (size_t i = 0; done && i < marks.count;) {
         detect_mark ink = marks.items[i++];
-        if (!belongs_to_a_cell(&ink, g->height))
-            continue;
         for (; i < marks.count && marks.items[i].left < ink.right + MAX_LETTER_GAP * g->height; i++)
-            if (belongs_to_a_cell(&marks.items[i], g->height))
-                detect_mark_join(&ink, &marks.items[i]);
+            detect_mark_join(&ink, &marks.items[i]);
         if (ink.left > margin && ink.right < length - margin && could_be_a_cell(&ink, g->height)) {
             ocr_strip cell = ocr_strip_part(&row, ink.left, ink.right);
             done = ocr_strips_add(&s->cells, &cell);

@@ -381,3 +381,45 @@ def test_a_formula_of_unknown_signs_keeps_its_line(read, formula, size):
     for row, text in enumerate([prose[:50]] * 3 + [" " * 16 + formula] + [prose[8:]] * 3):
         write(page, (size, size * (1 + 1.6 * row)), text, size)
     assert len(json.loads(read(page, "--json"))["lines"]) == 7
+
+
+TITLES = ["Preface", "What is a tide?", "Ferries and boats", "Harbour lights", "Nets", "Index"]
+
+
+def entry(page, left, right, y, title, number, size, step):
+    face = ImageFont.truetype(FONT, size)
+    write(page, (left, y), title, size)
+    write(page, (right, y), number, size, anchor="ra")
+    x = right - face.getlength(number) - 0.5 * size
+    while x > left + face.getlength(title) + 0.05 * size:
+        write(page, (x, y), ".", size)
+        x -= step * size
+
+
+@pytest.mark.parametrize("size", [18, 24, 36])
+@pytest.mark.parametrize("step", [0.33, 0.6])
+def test_a_contents_page_has_a_line_for_each_entry_and_no_dots(read, size, step):
+    page = Image.new("L", (28 * size, 12 * size), 255)
+    entries = list(zip(TITLES, ["1", "7", "11", "54", "108", "230"], strict=True))
+    for row, (title, number) in enumerate(entries):
+        entry(page, size, 26 * size, size * (1 + 1.4 * row), title, number, size, step)
+    found = json.loads(read(page, "--json"))["lines"]
+    assert [line["text"] for line in found] == [" ".join(each) for each in entries]
+
+
+def test_an_index_with_leaders_is_read_column_by_column(read):
+    page = Image.new("L", (1000, 420), 255)
+    entries = [(word, str(17 * i + 12)) for i, word in enumerate(sorted(WORDS[:8] * 2))]
+    for i, (word, number) in enumerate(entries):
+        left = 40 + 480 * (i // 8)
+        entry(page, left, left + 430, 30 + 32 * (i % 8), word, number, 24, 0.5)
+    assert read(page).split() == [part for each in entries for part in each]
+
+
+def test_a_table_with_leaders_keeps_its_columns(read):
+    page = Image.new("L", (900, 260), 255)
+    rows = [[word, f"{917 - 61 * i}.5", f"{31 * i + 140}"] for i, word in enumerate(WORDS[:6])]
+    for i, (word, first, second) in enumerate(rows):
+        entry(page, 40, 600, 30 + 34 * i, word, first, 24, 0.5)
+        write(page, (800, 30 + 34 * i), second, 24, anchor="ra")
+    assert [row.split(",") for row in read(page, "-f", "csv").split()] == rows

@@ -94,3 +94,22 @@ def test_a_highlighted_row_hides_none_beside_it(read, size):
     for row, line in enumerate(lines, 1):
         write(shot, (size, row * pitch), line, size, MONO, 25 if row == 5 else 210)
     assert sorted(read(shot).split()) == sorted(" ".join(lines).split())
+
+
+@pytest.mark.parametrize("skip", [0.2, 0.3, -0.2])
+def test_a_row_off_the_leading_keeps_its_letters(read, skip):
+    rows = [f"size = compute(first, second) + {i};" for i in range(9)]
+    rows[6] = "z = gerepile(ltop, lbot, gadd(x2, y2));"
+    page = Image.new("L", (620, 400), 255)
+    for i, row in enumerate(rows):
+        write(page, (20, 20 + 36 * i + 24 * skip * (i == 6)), row, 24, MONO)
+    assert read(page).split() == " ".join(rows).split()
+
+
+def test_prose_beside_code_keeps_its_spaces(read):
+    code, prose = "const char *closure_codestr(GEN value)", "is an array of all its letters"
+    page = Image.new("L", (1000, 190), 255)
+    for i in range(4):
+        write(page, (20, 20 + 36 * i), code, 24, MONO)
+    write(page, (585, 56), prose, 24)
+    assert prose in read(page)
