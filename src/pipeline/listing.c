@@ -81,6 +81,12 @@ static bool is_wordless(const ocr_line *line)
     return true;
 }
 
+static bool has_letters(const cutter *c, const lineup_box *box)
+{
+    const ocr_line *line = &c->job->lines[box->strip];
+    return !is_wordless(line) && !evidence_has_marker(line) && ocr_script_letters(line->text) > 1;
+}
+
 /* By an earlier listing. One that grew from what that left over knows the rows less well. */
 static bool was_cut(const cutter *c, const lineup_box *sure)
 {
@@ -88,12 +94,12 @@ static bool was_cut(const cutter *c, const lineup_box *sure)
            c->job->strips.items[sure->strip].source == OCR_STRIP_LISTING;
 }
 
-/* Prose beside some code disagrees with the grid, however well the line does as a whole. So may
- * marks that touch, but those are not read as letters. */
+/* Prose or leader dots beside some code disagree with the grid, however well the line does as a
+ * whole. So may marks that touch, but those are not read as letters. */
 static bool runs_into_prose(const cutter *c, const lineup_box *old, const detect_mark *marks,
                             const detect_mark *end)
 {
-    if (ocr_script_letters(c->job->lines[old->strip].text) < STRETCH_MARKS)
+    if (!has_letters(c, old))
         return false;
     for (ptrdiff_t left = end - marks; left >= STRETCH_MARKS; left -= STRETCH_MARKS / 2)
         if (detect_grid_agreement(c->shape.grid, marks + left - STRETCH_MARKS, STRETCH_MARKS) <
@@ -211,7 +217,7 @@ static float own_middle(const cutter *c, float middle)
     float moved = middle + c->shape.height * listing_baseline_error(&c->marks);
     for (lineup_range r = strips_in_row(c, middle); r.first < r.end; r.first++)
         if (r.first->right - r.first->left > MIN_TELLING_LENGTH * c->shape.height &&
-            !is_wordless(&c->job->lines[r.first->strip]) && r.first->left < c->shape.right &&
+            has_letters(c, r.first) && r.first->left < c->shape.right &&
             r.first->right > c->shape.left &&
             fabsf(r.first->middle - moved) < fabsf(r.first->middle - middle))
             return moved;
