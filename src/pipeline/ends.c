@@ -120,14 +120,14 @@ static bool extend(const ocr_image *image, ocr_strip *strip)
                 (!has_ink_beyond(image, strip, length, 1) ||
                  detect_marks_find_finely(&after, image, strip, length - inside, length + outside,
                                           SAMPLES));
-    if (done && (before.items || after.items)) {
+    if (done && (before.count || after.count)) {
         /* The start is an end in the mirror. */
-        for (size_t i = 0; before.items && i < before.count; i++) {
+        for (size_t i = 0; i < before.count; i++) {
             detect_mark *m = &before.items[i];
             *m = (detect_mark){-m->right,   -m->left,  m->top,   m->bottom,
                                m->contrast, m->pieces, m->hollow};
         }
-        if (before.items)
+        if (before.count)
             qsort(before.items, before.count, sizeof *before.items, by_left);
         float from = -end_of(&before, 0, height), to = end_of(&after, length, height);
         if (to - from > length)

@@ -222,6 +222,8 @@ static int space_after(const speller *s, const ocr_word *word, int count)
 
 static bool respell_line(speller *s, ocr_line *line, int count)
 {
+    if (line->word_count == 0)
+        return respell_words(s, NULL, 0, 0, count);
     size_t first = 0;
     int first_cell = 0;
     for (size_t end = 1; end < line->word_count; end++) {
@@ -233,8 +235,7 @@ static bool respell_line(speller *s, ocr_line *line, int count)
         first = end;
         first_cell = space;
     }
-    ocr_word *rest = line->words ? line->words + first : NULL;
-    return respell_words(s, rest, line->word_count - first, first_cell, count);
+    return respell_words(s, line->words + first, line->word_count - first, first_cell, count);
 }
 
 /* Spells all cells by shape, with 0 for those of no ruler, and counts their "-" and "=". On a
