@@ -35,6 +35,24 @@ SLIGHT = re.findall(
     #.#.#.# #/#/% %/% #/# @* @** @*** *@ **@ **@** ***_^_*** ¡@! ¡^! ¡^_@! ¿^? ¿@? #'#" #°#'#"N #°%'
     #(a)(ii) #(b)(i) (iii) f'(x) y'_=_# I.# II.# I-# $^ @_/_@ @_\_@ '@' ('@') [,_#] @_·_@""",
 )
+SEPARATORS = {
+    "·": 5.0,
+    "›": 4,
+    "»": 1.5,
+    ">": 1.5,
+    "•": 2,
+    "|": 1,
+    "/": 0.7,
+    "–": 1.5,
+    "-": 1,
+    "—": 1,
+}
+# Signs beside those that they are taken for, so that only size and place tell them apart.
+PAIRED = re.findall(
+    r"\S+",
+    r"""#–# #–# #–# %–% %–% pp._#–# ^–^ #-# %-% ^-^ #×# %×% #_×_# #× ×# #x# #x N·m kg·m kW·h Pa·s @·@
+    ‹_^ ^_› ^_› ‹@› ‹^› «@» «_^ ^_» <@> ¡^! ¡^! ¡^_@! ¡^, ^™ ^™ ^TM #º #º #ª nº_# Nº_# #° #‰ „^“ „@“""",
+)
 ONSETS = ["", *"kkstthmmnnyrrgzdbjp", "ky", "ky", "sh", "sh", "ch", "ry", "wh", "ng"]
 
 
@@ -218,3 +236,11 @@ def signed(language: str) -> str:
 def slight(language: str) -> str:
     """Points, slashes and stars that pass for a leader, a letter or an ornament."""
     return tokens.marked_number() if chance(0.35) else _filled(random.choice(SLIGHT), language)
+
+
+def separated(language: str) -> str:
+    """Breadcrumbs, bylines and footers, whose small separators pass for bullets or hyphens."""
+    if chance(0.5):
+        return _filled(random.choice(PAIRED), language)
+    items = [word(language).capitalize() for _ in range(2)] + [tokens.integer(), ordinary(language)]
+    return f" {pick(SEPARATORS)} ".join(random.sample(items, random.randint(2, 3)))
