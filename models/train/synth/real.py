@@ -1,6 +1,7 @@
-"""Lines that were not drawn here: from scans and photographs, and from typeset PDFs. A pack maps
-each group to a list of (grey WebP, baseline, ascent, words), and a word is (left, right, text)."""
+"""Lines that were not drawn here: from scans and photographs, typeset PDFs and a browser. A pack
+maps each group to a list of (grey WebP, baseline, ascent, words); a word is (left, right, text)."""
 
+import functools
 import random
 from dataclasses import replace
 from typing import Any
@@ -64,7 +65,12 @@ def captured(length: int, harm: float, groups: dict[str, float] = GROUPS) -> Lin
             return spoilt(line, harm, 7 if group == "scene" else 9)
 
 
+@functools.cache
+def published_entries() -> list[Any]:
+    packs = (pack.read(part) for part in ("typeset", "browser") if pack.path(part).exists())
+    return [entry for groups in packs for group in groups.values() for entry in group]
+
+
 def published(length: int, harm: float) -> Line:
-    groups = list(pack.read("typeset").values())
-    entry = random.choice(random.choices(groups, list(map(len, groups)))[0])
+    entry = random.choice(published_entries())
     return spoilt(excerpt(entry, random.randrange(len(entry[3])), length), harm / 2)
