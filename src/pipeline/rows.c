@@ -1,6 +1,6 @@
 /* The detector overlooks small marks that stand alone: dashes, ticks and zeros in a table's cells.
  * So the gaps in the rows of sure text are searched for ink, and what also lines up with a column
- * is read at the row's own size. */
+ * or stands midway between two words is read at the row's own size. */
 #include "pipeline/lineup.h"
 
 #include "base/util.h"
@@ -18,6 +18,7 @@ static const float MIN_SIZE = 0.18f;    /* a hyphen is as wide; a speck or a ful
 static const float MAX_OFF_CORE = 0.2f; /* some ink must come this near to the middle */
 static const float OUTSKIRTS = 0.42f;   /* ink wholly beyond this is a rule or another line's */
 static const float MAX_RULE_WIDTH = 0.12f, MIN_RULE_HEIGHT = 0.85f;
+static const float MAX_SPACE = 2.2f, MAX_UNEVEN = 0.5f; /* of the gaps around a lone operator */
 static const float MIN_CONTRAST = 45; /* grey levels: fainter ink shows through from the back */
 enum { MIN_OWN_COLUMN = 3 };          /* marks that make a column with no sure text in it */
 enum {
@@ -145,6 +146,18 @@ static bool stands_in_a_column(const search *s, const lineup *cells, const lineu
     return own >= MIN_OWN_COLUMN || lineup_column_mates(&s->text, cell) > 0;
 }
 
+/* As a dash or an operator does that has wide spaces around it. */
+static bool stands_between_words(const search *s, const lineup_box *cell)
+{
+    float gaps[2] = {INFINITY, INFINITY};
+    for (lineup_range r = lineup_row_range(&s->text, cell); r.first < r.end; r.first++)
+        if (r.first->sure && lineup_share_row(cell, r.first)) {
+            float *nearest = &gaps[r.first->left > cell->left];
+            *nearest = fminf(*nearest, -lineup_overlap(cell, r.first) / cell->height);
+        }
+    return fmaxf(gaps[0], gaps[1]) < MAX_SPACE && fabsf(gaps[0] - gaps[1]) < MAX_UNEVEN;
+}
+
 /* Whether ink needs a strip of its own. It takes the score of any that the detector put on it. */
 static bool needs_reading(const search *s, const lineup *cells, const lineup_box *cell,
                           float *score)
@@ -162,7 +175,7 @@ static bool needs_reading(const search *s, const lineup *cells, const lineup_box
             return false;
         *score = fmaxf(*score, s->job->strips.items[old->strip].score);
     }
-    return *score > 0 || stands_in_a_column(s, cells, cell);
+    return *score > 0 || stands_in_a_column(s, cells, cell) || stands_between_words(s, cell);
 }
 
 ocr_status pipeline_read_rows(page_job *job, ocr_error *err)

@@ -2,6 +2,7 @@
 
 import io
 import json
+import itertools
 import random
 import re
 
@@ -73,6 +74,15 @@ def test_no_minus_is_taken_for_a_rule(read, minus, size):
         ImageDraw.Draw(table).rectangle((x, y, x + 6 * size, y + 1.6 * size), outline=0)
         write(table, (x + 0.4 * size, y + 0.8 * size), minus + number, size, anchor="lm")
     assert sorted(re.findall(r"[-–—] ?([\d.]+)", read(table))) == sorted(numbers)
+
+
+@pytest.mark.parametrize("size", [14, 30, 44])
+def test_a_dash_between_wide_spaces_is_kept(read, render, size):
+    words = ["Smith Sons", "Monday", "garden total", "Paris", "2019 privacy Terms", "Chapter north"]
+    pairs = itertools.combinations(words, 2)
+    lines = [(" " * (2 + i % 4)).join([a, "—–-"[i % 3], b]) for i, (a, b) in enumerate(pairs)]
+    text = read(render("\n\n".join(lines), size))
+    assert len(re.findall("[-–—]", text)) == len(lines)
 
 
 def test_underscores_stay_with_names_and_off_forms(read):

@@ -50,8 +50,9 @@ SEPARATORS = {
 # Signs beside those that they are taken for, so that only size and place tell them apart.
 PAIRED = re.findall(
     r"\S+",
-    r"""#–# #–# #–# %–% %–% pp._#–# ^–^ #-# %-% ^-^ #×# %×% #_×_# #× ×# #x# #x N·m kg·m kW·h Pa·s @·@
-    ‹_^ ^_› ^_› ‹@› ‹^› «@» «_^ ^_» <@> ¡^! ¡^! ¡^_@! ¡^, ^™ ^™ ^TM #º #º #ª nº_# Nº_# #° #‰ „^“ „@“""",
+    r"""#–# #–# #–# %–% %–% pp._#–# ^–^ #-# %-% ^-^ #×# %×% #_×_# #× ×# #x# #x N·m kg·m kW·h
+    ‹_^ ^_› ^_› ‹@› ‹^› «@» «_^ ^_» <@> ¡^! ¡^! ¡^_@! ¡^, ^™ ^™ ^TM #º #º #ª nº_#
+    Nº_# #° #‰ „^“ „@“ Pa·s @·@""",
 )
 ONSETS = ["", *"kkstthmmnnyrrgzdbjp", "ky", "ky", "sh", "sh", "ch", "ry", "wh", "ng"]
 
