@@ -1,8 +1,8 @@
 """Text that the detector alone would lose: small print and marks in cells."""
 
 import io
-import json
 import itertools
+import json
 import random
 import re
 

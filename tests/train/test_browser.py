@@ -14,8 +14,9 @@ from synth import lines, real
 def test_a_browsers_lines_lie_where_their_labels_say(monkeypatch):
     random.seed(0)
     monkeypatch.setattr(browser, "ROWS", 12)
-    monkeypatch.setattr(browser.texts, "sample", lambda *_: "Lights were lit at <seven> & after")
-    entries = list(browser.page_lines("chromium", {material.FONTS / "DejaVuSans.ttf": set(ASCII)}))
+    monkeypatch.setattr(browser.texts, "sample", lambda *_, **__: "Lights were lit at <seven> &")
+    fonts = {material.FONTS / f"DejaVuSans{kind}.ttf": set(ASCII) for kind in ("", "Mono")}
+    entries = list(browser.page_lines("chromium", fonts))
     parts = [real.excerpt(entry, 1, 12) for entry in entries]
     assert [part.text for part in parts] == ["were lit at"] * 12
     net = weights.load("recognizer", weights.COMMITTED).eval()

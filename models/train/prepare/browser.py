@@ -24,19 +24,21 @@ from prepare import debian
 
 # The fonts of most sites, or their look-alikes.
 FONTS = {
-    "fonts-liberation2": ("LiberationSans-Regular.ttf", "LiberationSans-Bold.ttf", "*Serif-Reg*"),
-    "fonts-dejavu-core": ("DejaVuSans.ttf", "DejaVuSerif.ttf"),
+    "fonts-liberation2": ("*-Regular.ttf", "*Sans-Bold.ttf", "*Serif-Bold.ttf"),
+    "fonts-dejavu-core": ("DejaVuSans.ttf", "DejaVuSerif.ttf", "DejaVuSansMono.ttf"),
+    "fonts-noto-mono": ("NotoSansMono-Regular.ttf",),
     "fonts-roboto-unhinted": ("Roboto-Regular.ttf", "Roboto-Medium.ttf"),
     "fonts-open-sans": ("OpenSans-Regular.ttf", "OpenSans-Semibold.ttf"),
     "fonts-inter": ("Inter-Regular.otf", "Inter-SemiBold.otf"),
     "fonts-lato": ("Lato-Regular.ttf",),
     "fonts-crosextra-carlito": ("Carlito-Regular.ttf",),
 }
-PAGES, ROWS, PITCH, WIDTH, MARGIN = 40, 80, 56, 1500, 20  # in CSS pixels
+PAGES, ROWS, PITCH, WIDTH, MARGIN = 90, 80, 56, 1500, 20  # in CSS pixels
 COLOURS = {("#111", "#fff"): 5.0, ("#666", "#f6f6f6"): 2, ("#1a0dab", "#fff"): 1.5}
 COLOURS |= {("#e6e6e6", "#181818"): 2, ("#9aa0a6", "#202124"): 1, ("#fff", "#0b63ce"): 1}
-EXTRAS = {"": 8.0, "font-weight:bold": 1, "font-style:italic": 1.2, "letter-spacing:.06em": 0.7}
-EXTRAS |= {"letter-spacing:-.025em": 1, "text-decoration:underline": 2}
+STRESS = {"": 8.0, "font-weight:bold": 1, "font-style:italic": 1, "opacity:.65": 0.5}
+STRESS |= {"text-decoration:underline": 2, "text-decoration:underline;opacity:.65": 1}
+CODE = {"": 1.0, "font-size:85%": 2, "font-size:90%;background:#8883;padding:2px 4px": 2}
 # Contextual alternates would draw -> as an arrow, which is not what the label says.
 SHEET = f"""body{{margin:0}} i{{display:inline-block}}
 p{{margin:0;padding-left:{MARGIN}px;height:{PITCH}px;line-height:{PITCH}px;white-space:nowrap;
@@ -54,15 +56,28 @@ MEASURE = """onload = () => document.title = JSON.stringify([...document.querySe
   }))"""
 
 
-def row(family: str, chars: set[str]) -> tuple[str, str]:
-    """A text that the font can show, and its HTML."""
-    while not set(text := texts.sample(random.randint(30, 70), texts.SCREEN, 0.07)) <= chars:
+def run(chars: set[str], length: int, mix: dict[str, float]) -> str:
+    while not set(text := texts.sample(length, mix, 0.07, english=0.3)) <= chars:
         pass
-    (ink, ground), size = pick(COLOURS), random.choice([11, 12, 12, 13, 13, 14, 14, 15, 16, 18, 22])
-    extra = "" if "_" in text else pick(EXTRAS)  # an underline would hide it
-    words = " ".join(f"<span>{escape(word)}</span>" for word in text.split(" "))
-    style = f"font-size:{size}px;font-family:{family};color:{ink};background:{ground};{extra}"
-    return text, f'<p style="{style}"><i></i>{words}</p>'
+    return text
+
+
+def row(fonts: dict[Path, set[str]]) -> tuple[str, str]:
+    """A text and its HTML. Some runs of its words are links, code or stressed."""
+    path = pick({p: 4 if "Liberation" in p.name else 1 for p in fonts if "Mono" not in p.name})
+    text, markup = [], []
+    for _ in range(random.randint(2, 4)):
+        mono = chance(0.15)
+        own = random.choice([p for p in fonts if "Mono" in p.name]) if mono else path
+        mix = {"named": 2.0, "technical": 1} if mono or chance(0.2) else texts.SCREEN
+        text.append(run(fonts[own], random.randint(6, 20), mix))
+        words = " ".join(f"<span>{escape(word)}</span>" for word in text[-1].split(" "))
+        style = f"font-family:'{own.name}';{pick(CODE) if mono else ''};{pick(STRESS)}"
+        markup.append(f'<a style="{style}">{words}</a>')
+    (ink, ground), size = pick(COLOURS), random.choice([11, 12, 13, 13, 14, 14, 15, 16, 16, 18, 22])
+    style = f"font-size:{size}px;font-family:'{path.name}';color:{ink};background:{ground}"
+    spacing = f"letter-spacing:{pick({0: 10, 0.06: 0.7, -0.025: 1})}em"
+    return " ".join(text), f'<p style="{style};{spacing}"><i></i>{" ".join(markup)}</p>'
 
 
 def render(program: str, html: str, zoom: float) -> tuple[np.ndarray, list[Any]]:
@@ -84,12 +99,8 @@ def render(program: str, html: str, zoom: float) -> tuple[np.ndarray, list[Any]]
 
 
 def page_lines(program: str, fonts: dict[Path, set[str]]) -> Iterator[Any]:
-    families = {f"f{index}": path for index, path in enumerate(fonts)}
-    faces = "".join(
-        f"@font-face{{font-family:{name};src:url({path.as_uri()})}}"
-        for name, path in families.items()
-    )
-    rows = [row(name, fonts[families[name]]) for name in random.choices(list(families), k=ROWS)]
+    faces = "".join(f"@font-face{{font-family:'{p.name}';src:url({p.as_uri()})}}" for p in fonts)
+    rows = [row(fonts) for _ in range(ROWS)]
     head = f"<!doctype html><meta charset=utf-8><style>{faces}{SHEET}</style>"
     zoom = pick({1: 5, 1.25: 1.5, 1.5: 1.5, 2: 2})
     html = f"{head}<script>{MEASURE}</script>" + "".join(markup for _, markup in rows)

@@ -239,6 +239,18 @@ def slight(language: str) -> str:
     return tokens.marked_number() if chance(0.35) else _filled(random.choice(SLIGHT), language)
 
 
+def named(_: str) -> str:
+    """What manuals mention in their sentences: names with underscores, commands and options."""
+    parts = [word("en") for _ in range(random.choice([2, 2, 3]))]
+    joined, letter = "_".join(parts), random.choice(string.ascii_lowercase)
+    initials = sorted(random.sample(string.ascii_uppercase, 4))
+    forms = {joined: 5.0, joined.upper(): 1.5, joined.title(): 1, joined + "()": 2}
+    forms |= {f"{parts[0]}() ({parts[1]}": 1, "\\" + parts[0]: 1.5, "-" + letter: 1}
+    forms |= {"/~" + parts[0]: 0.7, "/".join(initials[:2]): 0.7, " | ".join(initials): 0.7}
+    forms |= {f":{parts[0]}:": 0.3, "|".join(parts): 0.4, "{% " + parts[0]: 0.2}
+    return pick({pick(forms): 1, ordinary("en"): 1})
+
+
 def separated(language: str) -> str:
     """Breadcrumbs, bylines and footers, whose small separators pass for bullets or hyphens."""
     if chance(0.5):
