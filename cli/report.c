@@ -39,8 +39,12 @@ static void count_unread(cli_report *report, const char *script)
 static void put_unread(FILE *line, const char *script, size_t places)
 {
     const char *model = ocr_model_for_script(script);
-    fprintf(line, "text in %s (%s) was not read in %zu place%s", ocr_script_name(script), script,
+    bool unknown = strcmp(script, "Zzzz") == 0;
+    fprintf(line, "text %sin %s (%s) was not read in %zu place%s",
+            unknown ? "that is cut off, illegible or " : "", ocr_script_name(script), script,
             places, places == 1 ? "" : "s");
+    if (unknown)
+        return;
     if (!model)
         fputs(", and no model in --list-models reads that script", line);
     else if (ocr_model_is_present(model))

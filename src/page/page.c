@@ -110,3 +110,16 @@ void ocr_page_clear(ocr_page *page)
     free(page->image.pixels);
     *page = (ocr_page){0};
 }
+
+bool ocr_page_add_unread(ocr_page *page, const char *script, ocr_quad quad)
+{
+    ocr_unread *grown = reallocarray(page->unread, page->unread_count + 1, sizeof *grown);
+    if (!grown)
+        return false;
+    page->unread = grown;
+    ocr_unread *unread = &grown[page->unread_count++];
+    *unread = (ocr_unread){.quad = quad};
+    for (size_t i = 0; script[i]; i++)
+        unread->script.code[i] = script[i];
+    return true;
+}

@@ -131,4 +131,7 @@ void ocr_page_clear(ocr_page *page);
 /* The same for all that was found on a page: its number, image, error and times stay. */
 void ocr_page_clear_contents(ocr_page *page);
 
+/* `script` is a code of four letters. False without memory. */
+bool ocr_page_add_unread(ocr_page *page, const char *script, ocr_quad quad);
+
 #endif

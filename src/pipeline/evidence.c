@@ -72,6 +72,11 @@ static float characters_in(const ocr_line *line)
     return length;
 }
 
+float pipeline_word_confidence(const ocr_line *line)
+{
+    return pipeline_text_score(line, 1) / characters_in(line);
+}
+
 float pipeline_text_worth(const ocr_line *line)
 {
     static const float CHARACTER_COST =
@@ -112,7 +117,7 @@ static void weigh_reading(float *values, const ocr_line *line, const ocr_strip *
     }
     float p = OCR_CLAMP(line->text_probability, 1 - MAX_PROBABILITY, MAX_PROBABILITY);
     values[EVIDENCE_PROBABILITY] = logf(p / (1 - p)) / 3;
-    values[EVIDENCE_CONFIDENCE] = 2 * pipeline_text_score(line, 1) / characters;
+    values[EVIDENCE_CONFIDENCE] = 2 * pipeline_word_confidence(line);
     values[EVIDENCE_CHARACTERS] = logf(1 + fminf(characters * p * p, MAX_CHARACTERS)) / 2;
     float filling = USUAL_DENSITY * ocr_strip_aspect(strip);
     values[EVIDENCE_DENSITY] = fminf(fabsf(logf((characters + 1) / (filling + 1))), 2);

@@ -113,11 +113,16 @@ static bool is_field(const ocr_strip *strip, const ocr_line *line, const evidenc
            !evidence_has_marker(line);
 }
 
+static bool is_left_to_us(const read_options *options)
+{
+    return options->min_confidence < 0 && !options->single_line;
+}
+
 /* Adds to `illegible` the dropped strips that are lines of text all the same. */
 static bool drop_clutter(page_job *job, bool *kept, ocr_strips *illegible)
 {
     const read_options *options = job->options;
-    bool own = options->min_confidence < 0 && !options->single_line;
+    bool own = is_left_to_us(options);
     /* The weights are fitted to the scores of our own detector. */
     bool weigh = own && job->detector->map == MODEL_BANDS;
     evidence *all = weigh ? evidence_gather(job) : NULL;
@@ -150,6 +155,7 @@ ocr_status pipeline_filter(page_job *job, ocr_error *err)
     ocr_strips illegible = {0};
     bool done = kept && drop_clutter(job, kept, &illegible) && filter_drop_overlaps(job, kept) &&
                 filter_drop_repeats(job) && filter_report_illegible(job, &illegible) &&
+                (!is_left_to_us(job->options) || filter_report_cut_off(job, kept)) &&
                 (job->options->single_line || filter_join_at_leaders(job, kept));
     ocr_strips_clear(&illegible);
     free(kept);

@@ -13,6 +13,11 @@ bool filter_is_plainly_a_line(const page_job *job, size_t index);
  * them. False without memory. */
 bool filter_report_illegible(page_job *job, ocr_strips *dropped);
 
+/* Likewise drops and reports the lines that the image's edge has cut to nonsense. */
+bool filter_report_cut_off(page_job *job, bool *kept);
+/* As text of no known script. False without memory. */
+bool filter_report_unread(ocr_page *page, const ocr_strip *strip);
+
 /* Keeps, of strips that overlap, the one that reads best. False without memory. */
 bool filter_drop_overlaps(page_job *job, bool *kept);
 /* Drops the words that two lines both read where they meet. False without memory. */

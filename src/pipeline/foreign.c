@@ -116,19 +116,6 @@ static void follow_neighbours(const ocr_page *page, int *scripts)
     }
 }
 
-static bool add_unread(ocr_page *page, const char *script, ocr_quad quad)
-{
-    ocr_unread *grown = reallocarray(page->unread, page->unread_count + 1, sizeof *grown);
-    if (!grown)
-        return false;
-    page->unread = grown;
-    ocr_unread *unread = &grown[page->unread_count++];
-    *unread = (ocr_unread){.quad = quad};
-    for (size_t i = 0; script[i]; i++)
-        unread->script.code[i] = script[i];
-    return true;
-}
-
 /* Takes each run of marked words out of a line, and reports it. A marker may stand anywhere in its
  * word, so a run at an end of the line reaches to the end of the strip. */
 static bool report_unread(const model_recognizer *model, const char *script, const ocr_strip *strip,
@@ -148,7 +135,7 @@ static bool report_unread(const model_recognizer *model, const char *script, con
         if (end == first)
             words[kept++] = words[end++];
         else
-            done &= add_unread(
+            done &= ocr_page_add_unread(
                 page, script,
                 ocr_quad_between(first > 0 ? &words[first].quad : &whole,
                                  end < line->word_count ? &words[end - 1].quad : &whole));

@@ -51,6 +51,11 @@ static bool measure_letters(const ocr_image *image, const ocr_strip *strip, floa
     return true;
 }
 
+bool filter_report_unread(ocr_page *page, const ocr_strip *strip)
+{
+    return ocr_page_add_unread(page, "Zzzz", ocr_strip_quad(strip, 0, strip->length));
+}
+
 bool filter_report_illegible(page_job *job, ocr_strips *dropped)
 {
     size_t count = 0;
@@ -72,13 +77,8 @@ bool filter_report_illegible(page_job *job, ocr_strips *dropped)
         read += ocr_strip_aspect(&job->strips.items[i]);
     if (length < (read > 0 ? fmaxf(MIN_LENGTH, MIN_SHARE * read) : MIN_LONE_LENGTH))
         return true;
-    ocr_page *page = job->page;
-    ocr_unread *grown = reallocarray(page->unread, page->unread_count + count + 1, sizeof *grown);
-    if (!grown)
-        return false;
-    page->unread = grown;
-    for (const ocr_strip *strip = dropped->items; strip < dropped->items + count; strip++)
-        grown[page->unread_count++] =
-            (ocr_unread){{"Zzzz"}, ocr_strip_quad(strip, 0, strip->length)};
+    for (size_t i = 0; i < count; i++)
+        if (!filter_report_unread(job->page, &dropped->items[i]))
+            return false;
     return true;
 }

@@ -118,7 +118,9 @@ bool pipeline_is_sure(const ocr_line *line);
 /* How much text a line surely holds: about one for each certain character. A word in a script that
  * the recogniser only marks counts `marker_weight` for each character that would fit in it. */
 float pipeline_text_score(const ocr_line *line, float marker_weight);
-/* The same, less a cost for each character, so that a longer reading must also be sure to be worth
+/* The same for each character of a line that has any. */
+float pipeline_word_confidence(const ocr_line *line);
+/* The score less a cost for each character, so that a longer reading must also be sure to be worth
  * more. Nonsense is worth less than nothing. */
 float pipeline_text_worth(const ocr_line *line);
 
