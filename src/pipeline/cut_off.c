@@ -16,19 +16,19 @@ static const float MAX_SLIVER = 0.5f, MIN_SLIVER_CONFIDENCE = 0.93f;
 /* Of the edge's pixels along the line. Descenders that touch it cover less. */
 static const float MIN_INKED_SHARE = 0.1f;
 static const float MIN_LEVEL = 0.99f; /* the cosine with the edge */
-enum { MIN_INK = 50 /* grey levels */, MIN_LINES = 3 /* a banner has no usual height */ };
+static const float MIN_TEXT = 40;     /* in heights: a sign or a banner has no usual height */
+enum { MIN_INK = 50 /* grey levels */ };
 
 /* The mean over the text that reads well, by length. */
 static float usual_height(const page_job *job)
 {
     float area = 0, length = 0;
-    size_t count = 0;
     for (size_t i = 0; i < job->strips.count; i++)
         if (pipeline_word_confidence(&job->lines[i]) >= MIN_CONFIDENCE) {
             const ocr_strip *strip = &job->strips.items[i];
-            area += strip->length * ocr_strip_height(strip), length += strip->length, count++;
+            area += strip->length * ocr_strip_height(strip), length += strip->length;
         }
-    return count < MIN_LINES ? 0 : area / length;
+    return length * length > MIN_TEXT * area ? area / length : 0;
 }
 
 static float inked_share(const ocr_image *image, const ocr_strip *strip, ocr_rect rect, float y)
