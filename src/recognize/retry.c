@@ -27,9 +27,15 @@ static int cut_at(const model_recognizer *recognizer, const recognize_reading *r
     return (int)lrintf(side ? gap[1] - margin : gap[0] + margin);
 }
 
-static bool is_sure_space(const model_recognizer *recognizer, const recognize_glyph *glyph)
+/* Between two spaces in a row, a word of one character may have been passed over. */
+static bool is_sure_space(const model_recognizer *recognizer, const recognize_reading *reading,
+                          size_t at)
 {
-    return recognize_is_space(recognizer, glyph->class) && glyph->probability >= SURE_SPACE;
+    const recognize_glyph *glyph = &reading->glyphs[at];
+    bool doubled = (at > 0 && glyph[-1].class == glyph->class) ||
+                   (at + 1 < reading->count && glyph[1].class == glyph->class);
+    return recognize_is_space(recognizer, glyph->class) && glyph->probability >= SURE_SPACE &&
+           (!doubled || glyph->gap >= SURE_SPACE);
 }
 
 bool recognize_next_doubt(const model_recognizer *recognizer, const recognize_reading *reading,
@@ -38,21 +44,21 @@ bool recognize_next_doubt(const model_recognizer *recognizer, const recognize_re
     const recognize_glyph *glyphs = reading->glyphs;
     size_t count = reading->count, first = from;
     while (first < count &&
-           (!is_doubted(threshold, &glyphs[first]) || is_sure_space(recognizer, &glyphs[first])))
+           (!is_doubted(threshold, &glyphs[first]) || is_sure_space(recognizer, reading, first)))
         first++;
     if (first >= count)
         return false;
     size_t end = first;
-    while (end < count && !is_sure_space(recognizer, &glyphs[end]))
+    while (end < count && !is_sure_space(recognizer, reading, end))
         end++;
-    while (first > from && !is_sure_space(recognizer, &glyphs[first - 1]))
+    while (first > from && !is_sure_space(recognizer, reading, first - 1))
         first--;
     /* A short word takes in the shorter of its neighbours. */
     while (end - first < MIN_SPAN && (first > from || end < count)) {
         size_t before = first - (first > from), after = end + (end < count);
-        while (before > from && !is_sure_space(recognizer, &glyphs[before - 1]))
+        while (before > from && !is_sure_space(recognizer, reading, before - 1))
             before--;
-        while (after < count && !is_sure_space(recognizer, &glyphs[after]))
+        while (after < count && !is_sure_space(recognizer, reading, after))
             after++;
         if (after == end || (before < first && first - before < after - end))
             first = before;
