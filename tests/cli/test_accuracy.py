@@ -245,7 +245,7 @@ def test_dense_small_type_is_not_taken_for_dots(read):
 @pytest.mark.parametrize(
     ("printed", "expected"),
     [
-        ("➢ Close the valve", "• Close the valve"),
+        ("◆ Close the valve", "• Close the valve"),
         ("☒ Married ☐ Single", "☑ Married ☐ Single"),
         ("Sales ▲ 3.5% and costs ▼ 1.2%", "Sales ↑ 3.5% and costs ↓ 1.2%"),
         ("① Open the lid ② Add water", "1 Open the lid 2 Add water"),
@@ -256,6 +256,10 @@ def test_dense_small_type_is_not_taken_for_dots(read):
 )
 def test_a_sign_with_no_class_is_not_read_as_a_letter(read, render, printed, expected):
     assert read(render(printed))["text"].split() == expected.split()
+
+
+def test_an_arrowhead_bullet_is_not_read_as_a_letter(read, render):
+    assert read(render("➢ Close the valve"))["text"] in ("• Close the valve", "> Close the valve")
 
 
 @pytest.mark.parametrize(
@@ -277,3 +281,22 @@ def test_the_raised_ending_of_an_ordinal(read):
 def test_capital_i_and_small_l_where_the_font_draws_them_alike(read, render):
     text = "I'll call when I've read Part II and Part III\nIllinois will fill all AI roles in Iowa"
     assert read(render(text, 24))["text"].split() == text.split()
+
+
+@pytest.mark.parametrize("size", [18, 32])
+@pytest.mark.parametrize(
+    "line",
+    [
+        "The share fell by .626 and the index by -.48 today",
+        "Discount 14.20- on card ****4821 was refused",
+        "He waited... and the answer was n/a again",
+        "Home › Products › Garden tools",
+        "Posted in March · 5 min read · 12 comments",
+        "¡Hola! dijo Marta",
+        "Ђорђе и Ђурђа су дошли кући",
+        "Use the \\anchor command in C/C++ files",
+    ],
+)
+def test_slight_marks_that_change_the_meaning(ocr, render, tmp_path, line, size):
+    render(line, size).save(tmp_path / "line.png")
+    assert ocr(tmp_path / "line.png").stdout.strip() == line

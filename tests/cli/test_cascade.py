@@ -68,7 +68,7 @@ def texts(page):
 
 @pytest.mark.parametrize("doubt, text", [(0.01, "open the door"), (1, "epon tho deer")])
 def test_a_careful_network_has_the_last_word_on_doubts(read, model, doubt, text):
-    flags = model("careful", "recognizer", *swapping(570), doubt=doubt)
+    flags = model("careful", "recognizer", *swapping(580), doubt=doubt)
     assert read(["open the door"], *flags)["text"] == text
 
 

@@ -76,7 +76,7 @@ def test_no_minus_is_taken_for_a_rule(read, minus, size):
     assert sorted(re.findall(r"[-–—] ?([\d.]+)", read(table))) == sorted(numbers)
 
 
-@pytest.mark.parametrize("size", [14, 30, 44])
+@pytest.mark.parametrize("size", [14, 20, 30, 44])
 def test_a_dash_between_wide_spaces_is_kept(read, render, size):
     words = ["Smith Sons", "Monday", "garden total", "Paris", "2019 privacy Terms", "Chapter north"]
     pairs = itertools.combinations(words, 2)
