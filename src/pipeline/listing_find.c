@@ -169,6 +169,14 @@ static bool try_member(growth *g, const lineup_box *box, bool *joined)
     return done;
 }
 
+/* Figures and rules fit a grid in any font. One letter among marks, as in 'b': '', does not. */
+static bool may_be_code(const char *text)
+{
+    size_t letters = ocr_script_letters(text);
+    return letters > 1 ||
+           (letters == 1 && ocr_utf8_length(text) > MIN_WORD && !strpbrk(text, "0123456789"));
+}
+
 /* Goes up (-1) or down (1) from the seed, until the rows end or other text lies across them. */
 static bool grow(growth *g, size_t seed, ptrdiff_t step, bool *tried)
 {
@@ -181,7 +189,7 @@ static bool grow(growth *g, size_t seed, ptrdiff_t step, bool *tried)
             break;
         float overlap = fminf(box->right, g->shape.right) - fmaxf(box->left, g->shape.left);
         if (tried[i] || overlap < -MAX_SIDE_GAP * height ||
-            ocr_script_letters(g->job->lines[box->strip].text) < 2 ||
+            !may_be_code(g->job->lines[box->strip].text) ||
             fmaxf(box->height / height, height / box->height) > MAX_HEIGHT_RATIO)
             continue;
         if (!try_member(g, box, &tried[i]))

@@ -64,6 +64,15 @@ def test_a_listing_is_read_as_typed(read, code, size, ground, ink):
     assert read(shot, "-f", "layout").split("\n")[:9] == code.split("\n")
 
 
+def test_a_listing_goes_on_over_rows_of_one_letter(read):
+    lines = ["'re': 'nnnn',", "# path painting"]
+    lines += [f"'{key}': ''," for key in ["S", "s", "f", "F", "f*", "B", "B*", "b", "b*"]]
+    shot = Image.new("L", (400, 290), 20)
+    for row, line in enumerate(lines):
+        write(shot, (16, 16 + 22 * row), line, 16, MONO, 220)
+    assert read(shot, "-f", "layout").split("\n")[:11] == lines
+
+
 def test_a_faint_point_in_monospaced_print_costs_no_digit(read):
     lines = ["Total gross 86.00", "Visa card 1100.25", "Petrol pump 40.00", "Rounded to 700.10"]
     page = Image.new("L", (420, 190), 255)
