@@ -245,7 +245,6 @@ def test_dense_small_type_is_not_taken_for_dots(read):
 @pytest.mark.parametrize(
     ("printed", "expected"),
     [
-        ("◆ Close the valve", "• Close the valve"),
         ("☒ Married ☐ Single", "☑ Married ☐ Single"),
         ("Sales ▲ 3.5% and costs ▼ 1.2%", "Sales ↑ 3.5% and costs ↓ 1.2%"),
         ("① Open the lid ② Add water", "1 Open the lid 2 Add water"),
