@@ -20,6 +20,8 @@ typedef struct {
 
 /* In heights, how far from the middle ink is sought. A mark that goes on is cut there. */
 #define DETECT_MARK_REACH 0.75f
+/* Ink wholly beyond this is a rule or another line's. */
+#define DETECT_MARK_OUTSKIRTS 0.42f
 enum { DETECT_MARK_SAMPLES = 24 }; /* in a height, at most: a stem is then still two samples wide */
 
 /* `from` and `to` may lie past the strip's ends. The caller frees out->items. False without memory.

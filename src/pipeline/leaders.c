@@ -12,7 +12,6 @@
 
 /* In heights. */
 static const float MIN_GAP = 1.5f, MAX_OFF_ROW = 0.5f, MIN_HEIGHT = 0.6f;
-static const float OUTSKIRTS = 0.42f;  /* ink wholly beyond this is a rule or another line's */
 static const float PROBE = 1.5f;       /* to each side: two dots of the most open leader */
 static const float MAX_CLEARANCE = 2;  /* between the dots and the text */
 static const float MAX_UNEVEN = 0.15f; /* of the step from dot to dot, and a pixel */
@@ -45,7 +44,8 @@ static bool find_marks(detect_marks *out, const page_job *job, const ocr_strip *
         return false;
     size_t count = 0;
     for (size_t i = 0; i < out->count; i++)
-        if (out->items[i].top < OUTSKIRTS && out->items[i].bottom > -OUTSKIRTS / 2)
+        if (out->items[i].top < DETECT_MARK_OUTSKIRTS &&
+            out->items[i].bottom > -DETECT_MARK_OUTSKIRTS / 2)
             out->items[count++] = out->items[i];
     out->count = count;
     return true;

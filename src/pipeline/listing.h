@@ -30,6 +30,8 @@ bool listing_find(listing *out, bool *found, const page_job *job, const lineup *
 bool listing_marks(detect_marks *out, const ocr_image *image, const lineup *l,
                    const lineup_box *box);
 
+#define LISTING_MIN_LETTER 0.4f /* in heights: a lower mark is punctuation */
+
 /* In heights: how far below their row's baseline most of these marks stand. 0 if they stand on it,
  * or on no one line. */
 float listing_baseline_error(const detect_marks *marks);

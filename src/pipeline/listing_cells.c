@@ -12,7 +12,6 @@ static const float MAX_OFF_EDGE = 0.2f;     /* in cells: a pixel and a half of s
 static const float MAX_JOINED_HEIGHT = 0.85f; /* a frame or a highlight fills its row */
 static const float MIN_SPECK = 0.09f;         /* a full stop is larger */
 static const float MAX_FLAT = 0.25f, MIN_CARET = 0.9f, MAX_CARET_WIDTH = 0.25f;
-static const float MIN_LETTER = 0.4f;
 static const float MAX_OFF_BASELINE = 0.08f; /* overshoot, and a pixel of rounding */
 
 float listing_baseline_error(const detect_marks *marks)
@@ -21,7 +20,7 @@ float listing_baseline_error(const detect_marks *marks)
     float errors[MAX_LETTERS];
     size_t count = 0, standing = 0;
     for (size_t i = 0; i < marks->count && count < MAX_LETTERS; i++)
-        if (marks->items[i].bottom - marks->items[i].top > MIN_LETTER)
+        if (marks->items[i].bottom - marks->items[i].top > LISTING_MIN_LETTER)
             errors[count++] = marks->items[i].bottom - (OCR_BASELINE - 0.5f);
     if (count < MIN_LETTERS)
         return 0;

@@ -36,7 +36,7 @@ static const float MAX_OFF_ROW = 0.16f;    /* the detector's error in a line's m
 static const float MAX_OFF_CENTRE = 0.62f; /* an underscore's; beyond lies the next row's ink */
 static const float MAX_JOINED_WIDTH = 3;   /* of underscores that touch the row below */
 static const float MAX_QUOTE_WIDTH = 0.5f, MAX_QUOTE_GAP = 0.19f;
-static const float MIN_LETTER = 0.4f, MAX_LETTER_WIDTH = 0.66f;
+static const float MAX_LETTER_WIDTH = 0.66f;
 static const float MAX_HEIGHT_RATIO = 1.3f;
 static const float MIN_ON_ROWS = 0.85f; /* the share of lines that must keep to the leading */
 
@@ -252,7 +252,7 @@ static float x_height_of(const detect_marks *marks)
     size_t counts[STEPS] = {0}, total = 0, below = 0;
     for (const detect_mark *m = marks->items; m < marks->items + marks->count; m++) {
         float height = m->bottom - m->top;
-        if (height > MIN_LETTER && height < 1 &&
+        if (height > LISTING_MIN_LETTER && height < 1 &&
             fabsf(m->bottom - (OCR_BASELINE - 0.5f)) < MAX_OFF_ROW) {
             counts[(int)(height * STEPS)]++;
             total++;

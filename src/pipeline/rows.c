@@ -16,7 +16,6 @@ static const float MAX_DASH = 1.2f;       /* longer flat ink is a rule or a row 
 static const float MAX_FLAT = 0.25f;
 static const float MIN_SIZE = 0.18f;    /* a hyphen is as wide; a speck or a full stop is not */
 static const float MAX_OFF_CORE = 0.2f; /* some ink must come this near to the middle */
-static const float OUTSKIRTS = 0.42f;   /* ink wholly beyond this is a rule or another line's */
 static const float MAX_RULE_WIDTH = 0.12f, MIN_RULE_HEIGHT = 0.85f;
 static const float MAX_SPACE = 2.2f, MAX_UNEVEN = 0.5f; /* of the gaps around a lone operator */
 static const float MIN_CONTRAST = 45; /* grey levels: fainter ink shows through from the back */
@@ -43,8 +42,8 @@ static bool belongs_to_a_cell(const detect_mark *mark, float height)
 {
     bool rule = mark->right - mark->left < MAX_RULE_WIDTH * height &&
                 mark->bottom - mark->top > MIN_RULE_HEIGHT;
-    return detect_mark_is_in_line(mark) && !rule && mark->top < OUTSKIRTS &&
-           mark->bottom > -OUTSKIRTS && mark->contrast >= MIN_CONTRAST;
+    return detect_mark_is_in_line(mark) && !rule && mark->top < DETECT_MARK_OUTSKIRTS &&
+           mark->bottom > -DETECT_MARK_OUTSKIRTS && mark->contrast >= MIN_CONTRAST;
 }
 
 static bool could_be_a_cell(const detect_mark *ink, float height)
