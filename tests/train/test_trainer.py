@@ -257,6 +257,22 @@ def test_a_large_recogniser_keeps_the_size_that_it_was_saved_with(tmp_path):
     torch.testing.assert_close(weights.resume("careful", tmp_path).eval()(x), saved(x))
 
 
+def test_the_mean_of_two_recognisers_keeps_a_new_character_whole(trainer, tmp_path):
+    torch.manual_seed(3)
+    nets = {"start": "ab", "run": "axb"}
+    for folder, alphabet in nets.items():
+        weights.save(Recognizer(alphabet, (8, 16, 24), (1, 1, 1)), "recognizer", tmp_path / folder)
+    flags = "--start", tmp_path / "start", "--share", 0.25
+    trainer("average", tmp_path / "run", tmp_path / "mean", *flags)
+    start, run, mean = (weights.load("recognizer", tmp_path / name) for name in (*nets, "mean"))
+    assert mean.alphabet == "axb"
+    old, new, mixed = (net.head.bias.view(2, -1) for net in (start, run, mean))
+    torch.testing.assert_close(mixed[:, [0, 1, 3]], 0.75 * old + 0.25 * new[:, [0, 1, 3]])
+    torch.testing.assert_close(mixed[:, 2], new[:, 2])
+    old, new, mixed = (net.blocks[0].conv.weight for net in (start, run, mean))
+    torch.testing.assert_close(mixed, 0.75 * old + 0.25 * new, atol=1e-4, rtol=1e-3)
+
+
 def test_a_first_swift_recogniser_is_cut_from_the_main_one(tmp_path, monkeypatch):
     weights.save(main := weights.load("recognizer", weights.COMMITTED), "recognizer", tmp_path)
     monkeypatch.setattr(weights, "COMMITTED", tmp_path)
