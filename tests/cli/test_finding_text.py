@@ -76,6 +76,23 @@ def test_no_minus_is_taken_for_a_rule(read, minus, size):
     assert sorted(re.findall(r"[-–—] ?([\d.]+)", read(table))) == sorted(numbers)
 
 
+@pytest.mark.parametrize("size", [16, 22, 30, 44])
+def test_a_point_before_figures_is_kept_and_none_is_added(read, size):
+    random.seed(size)
+    table = Image.new("L", (44 * size, 26 * size), 255)
+    signs = random.choices([".", ".", ".", "-.", "", "-"], k=72)
+    numbers = [sign + str(random.randint(100, 9999)) for sign in signs]
+    for i, number in enumerate(numbers):
+        row, column = divmod(i, 6)
+        write(table, (size * (6 + 7 * column), size * (2 + 2 * row)), number, size, anchor="rs")
+    assert read(table).split() == numbers
+
+
+def test_the_last_dot_of_a_leader_or_a_sentence_is_no_decimal_point(read, render):
+    lines = ["Harbour" + "." * 30 + "125", "It ends here. 250 came, as in Fig. 14 and No. 7"]
+    assert re.findall(r"\.?\d+", read(render("\n".join(lines), 24))) == ["125", "250", "14", "7"]
+
+
 @pytest.mark.parametrize("size", [14, 20, 30, 44])
 def test_a_dash_between_wide_spaces_is_kept(read, render, size):
     words = ["Smith Sons", "Monday", "garden total", "Paris", "2019 privacy Terms", "Chapter north"]
