@@ -36,6 +36,7 @@ static const char32_t RESEMBLING[] = U"uиnпmтmмrгkкbьgдNИRЯWШwшtтh�
                                      U"vνuυiιkκaαpρxχnηwωyγtτeεcς"
                                      U"кκпπтτфφлλaδ";
 static const char32_t ONLY_VIETNAMESE[] = U"ơưĩũ", ALSO_VIETNAMESE[] = U"àáâãèéêìíòóôõùúýăđ";
+static const char32_t OF_ORDINAL_LANGUAGES[] = U"áíóúãõñìò";
 static const char32_t NOT_RUSSIAN[] = U"іїјѕєґўђљњћџѓќ";
 
 static bool among(uint32_t c, const char32_t *small_letters)
@@ -132,6 +133,15 @@ static spelling_alphabet vote_of(const run *r, spelling_alphabet plain)
     return r->alphabets == (LATIN | VIETNAMESE) ? plain : SPELLING_ALPHABETS;
 }
 
+static bool shows_ordinals(const model_recognizer *recognizer, const recognize_reading *reading,
+                           const run *r)
+{
+    for (size_t i = r->first; r->accented && i < r->end; i++)
+        if (among(model_character_of(recognizer, reading->glyphs[i].class), OF_ORDINAL_LANGUAGES))
+            return true;
+    return false;
+}
+
 void spelling_gather(const model_recognizer *recognizer, const recognize_reading *reading,
                      spelling_evidence *page)
 {
@@ -142,6 +152,7 @@ void spelling_gather(const model_recognizer *recognizer, const recognize_reading
         *(r.alphabets == (LATIN | VIETNAMESE) ? &page->plain : &page->own[vote]) +=
             (float)(r.end - r.first);
         page->beyond_russian |= vote == SPELLING_CYRILLIC && r.beyond_russian;
+        page->ordinals |= vote == SPELLING_LATIN && shows_ordinals(recognizer, reading, &r);
     }
 }
 
@@ -257,6 +268,16 @@ static void spell_run(const model_recognizer *recognizer, recognize_reading *rea
     }
 }
 
+/* Most fonts draw º as they do °, so after a figure the network can only guess. */
+static void spell_degrees(const model_recognizer *recognizer, recognize_reading *reading)
+{
+    recognize_glyph *glyphs = reading->glyphs;
+    for (size_t i = 1; i < reading->count; i++)
+        if (model_character_of(recognizer, glyphs[i].class) == U'º' &&
+            model_character_of(recognizer, glyphs[i - 1].class) - '0' < 10)
+            glyphs[i].spelling = U'°';
+}
+
 bool spelling_apply(const model_recognizer *recognizer, recognize_reading *reading,
                     const spelling_evidence *page)
 {
@@ -281,5 +302,7 @@ bool spelling_apply(const model_recognizer *recognizer, recognize_reading *readi
         spell_run(recognizer, reading, r, context, candidates);
     }
     free(runs);
+    if (!page->ordinals)
+        spell_degrees(recognizer, reading);
     return true;
 }

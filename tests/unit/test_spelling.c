@@ -17,7 +17,7 @@
 enum { MAX_CLASSES = 256, MAX_GLYPHS = 80 };
 
 static const char32_t ALPHABET[] =
-    U" 0123456789.,:$-/'abcdefghijklmnopqrstuvwxyzABCDEHIKMOPSTVXäéïốờőđ"
+    U" 0123456789.,:$-/'abcdefghijklmnopqrstuvwxyzABCDEHIKMOPSTVXäéíïốờőđº"
     U"бвгдзийклмнптыяΠΩΔαεικλνςτάέί";
 static const char32_t TWINS[] = U"aаeеoоpрcсyуxхiіïїAАBВMМOОCСPРTТHНΠПoοKΚTΤAΑ";
 
@@ -191,6 +191,13 @@ static void a_dash_before_an_amount_is_a_minus(void)
         expect_mended(recognize_mend_minus, cases[i][0], cases[i][1]);
 }
 
+static void a_ring_is_a_degree_unless_the_language_has_such_ordinals(void)
+{
+    expect("turn it by 45º", "to the left", NULL, "turn it by 45°");
+    expect("nº 7, 45º", "un café", NULL, "nº 7, 45°");
+    expect("el 2º piso", "un buen día", NULL, "el 2º piso");
+}
+
 int main(void)
 {
     describe_model();
@@ -201,5 +208,6 @@ int main(void)
     a_passport_has_letters_and_digits_in_their_places();
     hexadecimal_numbers_have_no_other_letters();
     a_dash_before_an_amount_is_a_minus();
+    a_ring_is_a_degree_unless_the_language_has_such_ordinals();
     return check_report("spelling");
 }
