@@ -10,11 +10,13 @@
 #include <stdlib.h>
 #include <string.h>
 
+#define DIGITS "0123456789"
+
 /* In heights, as measured on tables in fifty fonts. */
 static const float MIN_FIGURE = 0.4f;                    /* old-style figures are as low as an x */
 static const float MIN_POINT = 0.045f, MAX_DUST = 0.05f; /* the lesser and the greater side */
 static const float MAX_GAP = 0.36f;      /* to its figure, as in a typewriter's ".1" */
-static const float MIN_SPACE = 0.25f;    /* from the word before, whose full stop it is not */
+static const float MIN_SPACE = 0.22f;    /* from the word before, whose full stop it is not */
 static const float MAX_OFF_FOOT = 0.13f; /* from the strip's baseline */
 static const float MAX_BREAK = 0.1f;     /* in a figure's hairline */
 static const float MAX_WIDTH = 0.7f;     /* of a figure or a sign */
@@ -29,6 +31,7 @@ typedef struct {
     const ocr_image *image;
     const ocr_strip *strip;
     float left, right; /* of the word, along the strip */
+    float after;       /* where the word before it ends */
     size_t signs;
 } number;
 
@@ -83,12 +86,12 @@ static const detect_mark *point_among(const detect_marks *marks, const number *n
     float height = ocr_strip_height(n->strip);
     const detect_mark *dot = marks->items, *end = dot + marks->count;
     size_t passed = 0;
-    for (; dot < end && !is_low_dot(dot, height); dot++)
+    for (; dot < end && (dot->left < n->after || !is_low_dot(dot, height)); dot++)
         passed += dot->left + dot->right > 2 * n->left;
     if (end - dot < 2 || passed != n->signs || dot[1].left + dot[1].right < 2 * n->left)
         return NULL;
-    bool stop = passed == 0 && dot > marks->items && dot->left - dot[-1].right < MIN_SPACE * height;
-    return !stop && is_point_of(dot, dot + 1, height) ? dot : NULL;
+    float space = dot > marks->items ? (dot->left - dot[-1].right) / height : INFINITY;
+    return (passed > 0 || space >= MIN_SPACE) && is_point_of(dot, dot + 1, height) ? dot : NULL;
 }
 
 /* Sets where the point begins along the strip; NAN without one. False without memory. */
@@ -122,17 +125,31 @@ static bool insert_point(ocr_word *word, size_t at)
     return true;
 }
 
+/* Where the figures begin in a word that is a whole number; else NULL. */
+static const char *figures_of(const char *text)
+{
+    const char *figures = text + strcspn(text, DIGITS), *rest = figures + strspn(figures, DIGITS);
+    bool whole = rest > figures && !strpbrk(rest, DIGITS) && !ocr_script_letters(text);
+    return whole && text + strcspn(text, ".,:") > figures ? figures : NULL;
+}
+
+static float along(const ocr_strip *strip, ocr_point p)
+{
+    return ocr_dot(ocr_minus(p, strip->origin), strip->direction);
+}
+
 static bool restore(const ocr_image *image, const ocr_strip *strip, ocr_line *line, ocr_word *word)
 {
-    size_t first = strcspn(word->text, "0123456789");
-    /* The word before may have taken the point. */
-    bool taken = word > line->words && strchr(word[-1].text, '\0')[-1] == '.';
-    if (!word->text[first] || taken || strpbrk(word->text, ".,:/") ||
-        ocr_script_letters(word->text))
+    const char *figures = figures_of(word->text);
+    const ocr_word *before = word > line->words ? word - 1 : NULL;
+    if (!figures || (before && strchr(before->text, '\0')[-1] == '.')) /* that may be the point */
         return true;
-    number n = {image, strip, ocr_dot(ocr_minus(word->quad.p[0], strip->origin), strip->direction),
-                ocr_dot(ocr_minus(word->quad.p[1], strip->origin), strip->direction),
-                ocr_utf8_length(word->text) - ocr_utf8_length(word->text + first)};
+    number n = {.image = image,
+                .strip = strip,
+                .left = along(strip, word->quad.p[0]),
+                .right = along(strip, word->quad.p[1]),
+                .after = before ? along(strip, before->quad.p[1]) : -INFINITY,
+                .signs = ocr_utf8_length(word->text) - ocr_utf8_length(figures)};
     float left = NAN;
     if (n.signs <= MAX_SIGNS && !find_point(&n, &left))
         return false;
@@ -141,7 +158,7 @@ static bool restore(const ocr_image *image, const ocr_strip *strip, ocr_line *li
     word->quad = ocr_strip_quad(strip, fminf(left, n.left), n.right);
     if (word == line->words)
         line->quad = ocr_quad_between(&word->quad, &line->quad);
-    return insert_point(word, first) && ocr_line_join_words(line);
+    return insert_point(word, (size_t)(figures - word->text)) && ocr_line_join_words(line);
 }
 
 bool pipeline_restore_points(page_job *job)
