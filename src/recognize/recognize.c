@@ -66,7 +66,7 @@ static ocr_status make_line(const recognizer *r, recognize_reading *reading, ocr
     if (r->allow)
         recognize_keep_allowed(r->model, r->allow, reading);
     else
-        recognize_settle_stems(r->model, reading);
+        recognize_settle_stems(r->model, reading, &r->evidence);
     remove_cjk_spaces(r->model, reading);
     ocr_status status = recognize_words(r->model, reading, line, err);
     return status ? status : recognize_reorder(line, err);

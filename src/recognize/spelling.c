@@ -36,7 +36,7 @@ static const char32_t RESEMBLING[] = U"uиnпmтmмrгkкbьgдNИRЯWШwшtтh�
                                      U"vνuυiιkκaαpρxχnηwωyγtτeεcς"
                                      U"кκпπтτфφлλaδ";
 static const char32_t ONLY_VIETNAMESE[] = U"ơưĩũ", ALSO_VIETNAMESE[] = U"àáâãèéêìíòóôõùúýăđ";
-static const char32_t OF_ORDINAL_LANGUAGES[] = U"áíóúãõñìò";
+static const char32_t OF_ORDINAL_LANGUAGES[] = U"áíóúãõñìò", OF_FRENCH_OR_ITALIAN[] = U"àèéêçù";
 static const char32_t NOT_RUSSIAN[] = U"іїјѕєґўђљњћџѓќ";
 
 static bool among(uint32_t c, const char32_t *small_letters)
@@ -133,11 +133,11 @@ static spelling_alphabet vote_of(const run *r, spelling_alphabet plain)
     return r->alphabets == (LATIN | VIETNAMESE) ? plain : SPELLING_ALPHABETS;
 }
 
-static bool shows_ordinals(const model_recognizer *recognizer, const recognize_reading *reading,
-                           const run *r)
+static bool has_any(const model_recognizer *recognizer, const recognize_reading *reading,
+                    const run *r, const char32_t *accented)
 {
     for (size_t i = r->first; r->accented && i < r->end; i++)
-        if (among(model_character_of(recognizer, reading->glyphs[i].class), OF_ORDINAL_LANGUAGES))
+        if (among(model_character_of(recognizer, reading->glyphs[i].class), accented))
             return true;
     return false;
 }
@@ -152,7 +152,10 @@ void spelling_gather(const model_recognizer *recognizer, const recognize_reading
         *(r.alphabets == (LATIN | VIETNAMESE) ? &page->plain : &page->own[vote]) +=
             (float)(r.end - r.first);
         page->beyond_russian |= vote == SPELLING_CYRILLIC && r.beyond_russian;
-        page->ordinals |= vote == SPELLING_LATIN && shows_ordinals(recognizer, reading, &r);
+        if (vote != SPELLING_LATIN)
+            continue;
+        page->romance |= has_any(recognizer, reading, &r, OF_FRENCH_OR_ITALIAN);
+        page->ordinals |= has_any(recognizer, reading, &r, OF_ORDINAL_LANGUAGES);
     }
 }
 

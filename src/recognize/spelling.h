@@ -18,7 +18,8 @@ typedef struct {
     float own[SPELLING_ALPHABETS]; /* letters in the words that only this alphabet spells */
     float plain;                   /* and in those that both Latin alphabets do */
     bool beyond_russian; /* some are Cyrillic with a letter that Russian lacks, such as і or ј */
-    bool ordinals; /* some have an accent of Spanish, Portuguese or Italian, which write 1º */
+    bool romance;        /* some have an accent of French or Italian, in which "Il" is a word */
+    bool ordinals;       /* or one of Spanish, Portuguese or Italian, which write 1º */
 } spelling_evidence;
 
 /* Both do nothing for a model without twins. Gather from all lines of a page first. */

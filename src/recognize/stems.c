@@ -3,9 +3,12 @@
 #include "base/util.h"
 #include "recognize/language.h"
 
+#include <string.h>
 #include <utf8proc.h>
 
 enum { MAX_LENGTH = 32 };
+/* In nats: what its place says for "Il" or "II". It overrules a guess, but not a serif. */
+static const float PLACE_EVIDENCE = 5;
 
 static uint32_t printed(const model_recognizer *recognizer, const recognize_glyph *glyph)
 {
@@ -71,7 +74,30 @@ static void settle_word(const model_recognizer *recognizer, recognize_glyph *gly
             glyphs[i].spelling = word[i];
 }
 
-void recognize_settle_stems(const model_recognizer *recognizer, recognize_reading *reading)
+/* "Il" begins a sentence in French or Italian. Elsewhere the two stems are a Roman numeral. */
+static void settle_pair(const model_recognizer *recognizer, recognize_reading *reading, size_t at,
+                        bool romance)
+{
+    recognize_glyph *glyphs = reading->glyphs;
+    size_t before = at;
+    while (before > 0 && printed(recognizer, &glyphs[before - 1]) == ' ')
+        before--;
+    uint32_t last = before > 0 ? printed(recognizer, &glyphs[before - 1]) : '.';
+    uint32_t next = at + 2 < reading->count ? printed(recognizer, &glyphs[at + 2]) : ' ';
+    uint32_t then = at + 3 < reading->count ? printed(recognizer, &glyphs[at + 3]) : ' ';
+    bool begins = !is_small(last) && !is_capital(last);
+    bool stops = next < 0x80 && strchr(".,:;)", (int)next);
+    uint32_t wanted = 0; /* a title may have the article anywhere, and a short text no accent */
+    if (stops || (next == ' ' && !begins && !romance))
+        wanted = 'I';
+    else if (next == ' ' && begins && romance && is_small(then))
+        wanted = 'l';
+    if (wanted && objection(recognizer, &glyphs[at + 1], wanted) < PLACE_EVIDENCE)
+        glyphs[at + 1].spelling = wanted;
+}
+
+void recognize_settle_stems(const model_recognizer *recognizer, recognize_reading *reading,
+                            const spelling_evidence *page)
 {
     for (size_t at = 0, length; recognizer->language.bytes && at < reading->count;
          at += OCR_MAX(length, 1)) {
@@ -82,5 +108,7 @@ void recognize_settle_stems(const model_recognizer *recognizer, recognize_readin
             stems += is_stem(word[i]);
         if (stems > 0)
             settle_word(recognizer, reading->glyphs + at, word, length);
+        if (length == 2 && stems == 2 && printed(recognizer, &reading->glyphs[at]) == 'I')
+            settle_pair(recognizer, reading, at, page->romance);
     }
 }

@@ -81,7 +81,7 @@ static void expect(const char *text, const char *around, const char *allowed, co
     if (allowed)
         recognize_keep_allowed(&model, allowed, &reading);
     else
-        recognize_settle_stems(&model, &reading);
+        recognize_settle_stems(&model, &reading, &page);
     ocr_line line;
     CHECK(recognize_words(&model, &reading, &line, NULL) == OCR_OK, "no memory");
     const char *found = line.text ? line.text : "";
@@ -143,6 +143,10 @@ static void a_common_word_settles_its_stems(void)
     /* The network is sure, or the word is as good as any. */
     expect("test 1 -lt 2, ln -s", ENGLISH, NULL, "test 1 -lt 2, ln -s");
     expect("I|ll|I a l|Ia l|I'eau", ENGLISH, NULL, "Il a la l'eau");
+    expect("I|lI|l va. II|l y a", "un café", NULL, "Il va. Il y a");
+    expect("Acte Il|I, tome II|l va", "un café", NULL, "Acte II, tome II va");
+    expect("Part Il|I is", ENGLISH, NULL, "Part II is");
+    expect("Part Il is", ENGLISH, NULL, "Part Il is");
     model.language = (model_file){0};
 }
 
