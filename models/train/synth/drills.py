@@ -33,6 +33,7 @@ SLIGHT = re.findall(
     @_._._. ../@ ../../@ ./@ .@ .^ *.@ ~/.@ @/@ @/@ @/@ n/a N/A w/o c/o I/O A/B km/h mg/ml @\@ \\@\@
     C:\^\@ --@ @_--_@ @--@ C++ >=# <=# @_:=_# @_==_# #×# #×# #ˆ# #e-# i.e., e.g., U.S.A. '%s #.#.#
     #.#.#.# #/#/% %/% #/# @* @** @*** *@ **@ **@** ***_^_*** ¡@! ¡^! ¡^_@! ¿^? ¿@? #'#" #°#'#"N #°%'
+    ^... @... I... .%,_.% =_.%, b.i.d. a.k.a. p.m.
     #(a)(ii) #(b)(i) (iii) f'(x) y'_=_# I.# II.# I-# $^ @_/_@ @_\_@ '@' ('@') [,_#] @_·_@""",
 )
 SEPARATORS = {
@@ -54,6 +55,12 @@ PAIRED = re.findall(
     ‹_^ ^_› ^_› ‹@› ‹^› «@» «_^ ^_» <@> ¡^! ¡^! ¡^_@! ¡^, ^™ ^™ ^TM #º #º #ª nº_#
     Nº_# #° #‰ „^“ „@“ Pa·s @·@""",
 )
+ENDINGS = re.findall(
+    r"\S+",
+    """s s s am pm am pm st th th mg ml kg g m cm mm km k x p px pt ms lb oz bn a b c d er e
+    W V M B K D G S T L GB MB Hz ST TH AM PM""",
+)
+FORMULAE = re.findall(r"\S+", "H2O H2O CO2 CO2 O2 O3 N2O NO2 SO2 H2SO4 Fe2O3 Al2O3 CaCO3 H2O2 SiO2")
 ONSETS = ["", *"kkstthmmnnyrrgzdbjp", "ky", "ky", "sh", "sh", "ch", "ry", "wh", "ng"]
 
 
@@ -151,6 +158,30 @@ def trap(language: str) -> str:
             word(language): 3,
         }
     )
+
+
+def _round_figures() -> str:
+    ones = random.choice(["1", "1", "11", "10", "100", "101", "110"])
+    tens = tokens.integer()[:3] + "0" * random.randint(1, 2)
+    return pick(
+        {ones: 3, tens: 4, f"{random.randint(170, 203)}0": 1, tokens.integer()[:2] + "1": 1}
+    )
+
+
+def alphanumeric(language: str) -> str:
+    """Letters and figures in one word, where only width and shape tell 0 from O and 1 from l."""
+    figures, name = _round_figures(), word("en")[:6]
+    code = "".join(
+        random.choice(pick({string.ascii_uppercase: 3, string.digits: 3, "00O11I": 4}))
+        for _ in range(random.randint(3, 7))
+    )
+    sides = [random.choice(["0", "1", "O", "I", "l", "o", "i"]), random.choice("xynkfgPT")]
+    forms = {figures + random.choice(ENDINGS): 9.0, code: 7, random.choice(FORMULAE): 2}
+    forms |= {f"{random.choice('’‘')}{random.randint(1, 9)}0s": 0.5, f"{name}_0{figures[0]}": 0.7}
+    forms |= {f"{sides[1]}({sides[0]})": 1.2, " = ".join(random.sample(sides, 2)): 0.8}
+    forms |= {name + figures: 1, f"{figures}{name}": 0.7, f"{figures}({sides[0]})": 0.5}
+    text = pick(forms) + pick({"": 7, ",": 2, ".": 1.5, ")": 0.4})
+    return pick({text: 1, f"{ordinary(language)} {text}": 1, f"{text} {ordinary(language)}": 1})
 
 
 def ordinary(language: str) -> str:
