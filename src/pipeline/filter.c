@@ -21,6 +21,7 @@ static const float MIN_LISTED_PROBABILITY = 0.8f; /* "//" reads at little more *
  * forms add about as many right words as wrong, and typeset pages keep most of their formulas. */
 static const float MIN_FIELD_SCORE = 0.65f, MIN_FIELD_SUM = 1.5f;
 static const float MIN_UNPLACED_SCORE = 0.75f; /* clutter stays below */
+static const float MIN_UNPLACED_WORTH = 2; /* as of five sure characters, or a long axis title */
 /* Of a page's strips, those that are sure: typeset pages have more, and photographs seldom. */
 static const float MIN_PRINTED_SHARE = 0.7f;
 static const float MAX_SIZE_DISTANCE = 0.2f /* octaves */, MAX_SINE = 0.1f;
@@ -106,10 +107,12 @@ static bool is_field(const ocr_strip *strip, const ocr_line *line, const evidenc
 {
     bool placed = e->values[EVIDENCE_ROW] + e->values[EVIDENCE_COLUMN] > 0 ||
                   is_set_like_its_page(e) ||
-                  (pipeline_is_sure(line) && strip->score >= MIN_UNPLACED_SCORE);
+                  (pipeline_is_sure(line) && strip->score >= MIN_UNPLACED_SCORE) ||
+                  pipeline_text_worth(line) >= MIN_UNPLACED_WORTH;
+    bool cell = e->values[EVIDENCE_ROW] + e->values[EVIDENCE_COLUMN] >= 2; /* both in full */
     return placed && strip->score >= MIN_FIELD_SCORE &&
            strip->score + line->text_probability >= MIN_FIELD_SUM &&
-           ocr_utf8_length(line->text) >= MIN_FIELD_LENGTH && !evidence_is_marks(line) &&
+           (cell || ocr_utf8_length(line->text) >= MIN_FIELD_LENGTH) && !evidence_is_marks(line) &&
            !evidence_has_marker(line);
 }
 
@@ -140,7 +143,7 @@ static bool drop_clutter(page_job *job, bool *kept, ocr_strips *illegible)
     free(all);
     if (weigh)
         keep_marked(job, kept);
-    bool done = !weigh || keep_flanked(job, kept);
+    bool done = !weigh || (keep_flanked(job, kept) && filter_settle_turned_labels(job, kept));
     for (size_t i = 0; done && weigh && !options->allow && i < job->strips.count; i++)
         if (!kept[i] && filter_is_plainly_a_line(job, i))
             done = ocr_strips_add(illegible, &job->strips.items[i]);

@@ -27,4 +27,7 @@ bool filter_drop_repeats(page_job *job);
  * strip. False without memory. */
 bool filter_join_at_leaders(page_job *job, bool *kept);
 
+/* Changes `kept` for lines that run across the page, by those beside them. False without memory. */
+bool filter_settle_turned_labels(const page_job *job, bool *kept);
+
 #endif

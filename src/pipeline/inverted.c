@@ -21,7 +21,7 @@ static bool is_along(const page_job *job, size_t index)
     return ocr_dot(job->strips.items[index].direction, job->direction) > ALONG;
 }
 
-static bool shows_its_way(const ocr_line *line)
+bool pipeline_shows_its_way(const ocr_line *line)
 {
     return pipeline_is_sure(line) && ocr_script_letters(line->text) >= MIN_LETTERS;
 }
@@ -44,7 +44,7 @@ static bool is_plainly_inverted(const page_job *job, size_t index, const ocr_lin
 
 static bool shows_no_way(const page_job *job, size_t index)
 {
-    return !shows_its_way(&job->lines[index]);
+    return !pipeline_shows_its_way(&job->lines[index]);
 }
 
 static float distance_to(const ocr_strip *strip, ocr_point p)
@@ -60,7 +60,7 @@ static bool follows_its_neighbour(const page_job *job, size_t index, const ocr_l
     bool inverted = false;
     for (size_t i = 0; i < job->strips.count; i++) {
         float distance = distance_to(&strips[i], ocr_strip_centre(&strips[index]));
-        if (distance < nearest && shows_its_way(&job->lines[i]))
+        if (distance < nearest && pipeline_shows_its_way(&job->lines[i]))
             nearest = distance, inverted = ocr_dot(strips[i].direction, job->direction) < -ALONG;
     }
     if (!inverted)
@@ -96,7 +96,7 @@ ocr_status pipeline_turn_inverted(page_job *job, ocr_error *err)
     ocr_status status = turn(job, may_be_inverted, is_plainly_inverted, err);
     for (size_t i = 0; status == OCR_OK && i < job->strips.count; i++)
         if (ocr_dot(job->strips.items[i].direction, job->direction) < -ALONG &&
-            shows_its_way(&job->lines[i]))
+            pipeline_shows_its_way(&job->lines[i]))
             return turn(job, shows_no_way, follows_its_neighbour, err);
     return status;
 }

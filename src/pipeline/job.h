@@ -42,6 +42,8 @@ ocr_status pipeline_turn_lone(const page_job *job, ocr_point *direction, ocr_err
 
 /* Turns the lines that are upside down on a page that is not. */
 ocr_status pipeline_turn_inverted(page_job *job, ocr_error *err);
+/* Whether a line reads too well to be upside down. */
+bool pipeline_shows_its_way(const ocr_line *line);
 
 /* Reads the one strip that the ink's profile gave, or a better one, into job->lines. */
 ocr_status pipeline_read_only_line(page_job *job, ocr_error *err);

@@ -14,6 +14,7 @@ static const float MIN_TURN_SCORE = 4;      /* fewer sure characters do not turn
 /* Sure lines that keep a page upright, and their share: more than a turned table's running heads.
  */
 static const float MIN_UPRIGHT_LINES = 3, MIN_UPRIGHT_SHARE = 0.2f;
+static const float MIN_VOTER_SCORE = 0.7f; /* below it are mostly a coarse pass's duplicates */
 /* Cosines with the page's direction: 8, 37 and 53 degrees. */
 static const float PARALLEL = 0.99f, ALONG = 0.8f, ACROSS = 0.6f;
 static const float UPRIGHT_SLACK =
@@ -190,7 +191,8 @@ static bool has_upright_share(const page_job *job)
     float upright = 0, all = 0;
     for (size_t i = 0; i < job->strips.count; i++) {
         const ocr_strip *strip = &job->strips.items[i];
-        if (ocr_strip_aspect(strip) > MIN_PAIR_ASPECT && pipeline_is_sure(&job->lines[i]))
+        if (ocr_strip_aspect(strip) > MIN_PAIR_ASPECT && strip->score >= MIN_VOTER_SCORE &&
+            pipeline_is_sure(&job->lines[i]))
             all++, upright += strip->direction.x > PARALLEL;
     }
     return upright >= MIN_UPRIGHT_LINES && upright > MIN_UPRIGHT_SHARE * all;

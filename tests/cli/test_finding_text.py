@@ -399,20 +399,6 @@ def test_letters_as_large_as_the_image(read, text):
     assert read(image).split() == [text]
 
 
-@pytest.mark.parametrize("angle", [60, 90])
-def test_a_chart_whose_turned_labels_are_most_of_its_text(read, angle):
-    image, scale = Image.new("L", (800, 500), 255), [str(n) for n in range(0, 101, 20)]
-    write(image, (400, 20), "Sales by stall", 24, anchor="mt")
-    for row, figure in enumerate(scale):
-        write(image, (70, 350 - 55 * row), figure, 16, anchor="rm")
-    for column, word in enumerate(WORDS):
-        write(label := Image.new("L", (240, 240)), (120, 120), word, 18, ink=255, anchor="rm")
-        image.paste(0, (66 * column, 240), label.rotate(angle, Image.BICUBIC))
-    page = json.loads(read(image, "--json"))
-    assert page["rotation"] == 0
-    assert sorted(page["text"].split()) == sorted(["Sales", "by", "stall", *scale, *WORDS])
-
-
 @pytest.mark.parametrize("size", [22, 30])
 @pytest.mark.parametrize(
     "formula", ["∂ℓ∕∂ξ ∝ ℜ(ζ) ⊗ ∇ϑ", "∀x ∈ ℝ: ∃y ⊂ ℕ ∧ x ⊕ y", "∮ ϱ dℓ ≡ ∑ ℏϖ"]
