@@ -96,13 +96,15 @@ static bool is_of(utf8proc_category_t category, const uint32_t *at, const uint32
 static float run_cost(stream *shape, const uint32_t **at, const uint32_t *stop)
 {
     stream run = begin(shape->table, LETTERS);
+    /* Letters after a figure are a unit or a code, however like a word "Os" or "Ok" may be. */
+    float weight = *shape->history == '0' ? 0 : LETTER_WEIGHT;
     size_t capitals = 0, small = 0;
     for (; is_of(UTF8PROC_CATEGORY_LU, *at, stop); capitals++)
         add(&run, (uint32_t)utf8proc_tolower((utf8proc_int32_t) * (*at)++));
     for (; is_of(UTF8PROC_CATEGORY_LL, *at, stop); small++)
         add(&run, *(*at)++);
     add(shape, !capitals ? 'a' : !small ? 'A' : capitals == 1 ? 'T' : 'M');
-    return LETTER_WEIGHT * fminf(end(&run), CODE_COST) +
+    return weight * fminf(end(&run), CODE_COST) +
            CHARACTER_COST * (float)(capitals + small - 1);
 }
 
