@@ -100,7 +100,8 @@ static void words_are_likelier_than_their_misreadings(void)
         {U"the", U"tbe"},      {U"modern", U"rnodern"}, {U"TOTAL", U"T0TAL"},
         {U"1905", U"l9O5"},    {U"Hello", U"HelIo"},    {U"of the", U"ofthe"},
         {U"12.50", U"12..5O"}, {U"größer", U"gröBer"},  {U"không", U"khõng"},
-        {U"для", U"дпя"},      {U"της", U"τηζ"},
+        {U"для", U"дпя"},      {U"της", U"τηζ"},        {U"60s", U"6Os"},
+        {U"100k", U"10Ok"},
     };
     for (size_t i = 0; i < sizeof pairs / sizeof *pairs; i++)
         CHECK(score(pairs[i][0]) > score(pairs[i][1]) + 0.5f, "pair %zu: %g and %g", i,
