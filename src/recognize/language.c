@@ -92,19 +92,21 @@ static bool is_of(utf8proc_category_t category, const uint32_t *at, const uint32
     return at < stop && utf8proc_category((utf8proc_int32_t)*at) == category;
 }
 
-/* Takes the capitals at *at, and the small letters after them. */
-static float run_cost(stream *shape, const uint32_t **at, const uint32_t *stop)
+/* Takes the capitals at *at, and the small letters after them. `is_first` is of its word's runs. */
+static float run_cost(stream *shape, const uint32_t **at, const uint32_t *stop, bool is_first)
 {
     stream run = begin(shape->table, LETTERS);
-    /* Letters after a figure are a unit or a code, however like a word "Os" or "Ok" may be. */
-    float weight = *shape->history == '0' ? 0 : LETTER_WEIGHT;
+    /* Letters after a figure are a unit or a code, however like a word "Os" or "Ok" may be. And no
+     * unit begins with an O, though a formula such as H2O may go on with one. */
+    bool attached = *shape->history == '0';
+    float odd = is_first && **at == 'O' ? CODE_COST : 0;
     size_t capitals = 0, small = 0;
     for (; is_of(UTF8PROC_CATEGORY_LU, *at, stop); capitals++)
         add(&run, (uint32_t)utf8proc_tolower((utf8proc_int32_t) * (*at)++));
     for (; is_of(UTF8PROC_CATEGORY_LL, *at, stop); small++)
         add(&run, *(*at)++);
     add(shape, !capitals ? 'a' : !small ? 'A' : capitals == 1 ? 'T' : 'M');
-    return weight * fminf(end(&run), CODE_COST) +
+    return LETTER_WEIGHT * (attached ? odd : fminf(end(&run), CODE_COST)) +
            CHARACTER_COST * (float)(capitals + small - 1);
 }
 
@@ -113,10 +115,10 @@ float language_score(model_file table, const uint32_t *text, size_t length)
     float cost = 0;
     for (const uint32_t *stop = text + length; text < stop; text += text < stop) {
         stream shape = begin(table, SHAPES);
-        while (text < stop && *text != ' ') {
+        for (int runs = 0; text < stop && *text != ' ';) {
             if (is_of(UTF8PROC_CATEGORY_LU, text, stop) ||
                 is_of(UTF8PROC_CATEGORY_LL, text, stop)) {
-                cost += run_cost(&shape, &text, stop);
+                cost += run_cost(&shape, &text, stop, runs++ == 0);
                 continue;
             }
             bool digit = *text - '0' < 10;
