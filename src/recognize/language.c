@@ -96,9 +96,10 @@ static bool is_of(utf8proc_category_t category, const uint32_t *at, const uint32
 static float run_cost(stream *shape, const uint32_t **at, const uint32_t *stop, bool is_first)
 {
     stream run = begin(shape->table, LETTERS);
-    /* Letters after a figure are a unit or a code, however like a word "Os" or "Ok" may be. And no
-     * unit begins with an O, though a formula such as H2O may go on with one. */
-    bool attached = *shape->history == '0';
+    /* Small letters after a figure are a unit and no word. None begins with an O, however like a
+     * word "Os" or "Ok" may be, though a formula such as H2O may go on with one. */
+    bool attached =
+        *shape->history == '0' && (**at == 'O' || is_of(UTF8PROC_CATEGORY_LL, *at, stop));
     float odd = is_first && **at == 'O' ? CODE_COST : 0;
     size_t capitals = 0, small = 0;
     for (; is_of(UTF8PROC_CATEGORY_LU, *at, stop); capitals++)
