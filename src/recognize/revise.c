@@ -39,9 +39,11 @@ typedef struct {
     size_t count;
 } doubts;
 
+/* Beside a Latin network the large one settles few more doubts, so it is kept for the best reading.
+ */
 static bool is_overruled(const recognizer *r)
 {
-    return r->model->careful.bytes && !r->best;
+    return r->model->careful.bytes && !r->model->latin.bytes && !r->best;
 }
 
 /* How often a letter or figure repeats depends most on where it falls on the network's steps. */
@@ -67,9 +69,11 @@ static model_network *network_for(const doubts *all, const doubt *d, size_t look
         enough = BEST_DOUBT;
     if ((look > 0 || r->model->language.bytes) && rescore_lead(&d->ballot) > enough)
         return NULL;
-    if (r->model->careful.bytes)
+    /* The networks take turns, since each repeats its own mistakes. */
+    size_t large_looks = r->best && r->model->careful.bytes;
+    if (is_overruled(r) || look < large_looks)
         return &r->networks->careful;
-    return d->latin && look != 1 ? &r->networks->latin : &r->networks->quick;
+    return d->latin && look - large_looks != 1 ? &r->networks->latin : &r->networks->quick;
 }
 
 static ocr_status read_group(const doubts *all, doubt **group, size_t count, model_network *network,
@@ -178,7 +182,7 @@ ocr_status recognize_revise(const recognizer *r, const ocr_image *image,
     if (!all)
         return ocr_no_memory(err);
     all->r = r, all->image = image, all->count = 0;
-    all->threshold = fmaxf(r->model->doubt, r->best && !r->model->careful.bytes ? BEST_DOUBT : 0);
+    all->threshold = fmaxf(r->model->doubt, r->best ? BEST_DOUBT : 0);
     ocr_status status = OCR_OK;
     for (size_t i = 0; i < count && status == OCR_OK; i++)
         status = read_blank_again(r, image, &readings[i], err);

@@ -68,8 +68,15 @@ def texts(page):
 
 @pytest.mark.parametrize("doubt, text", [(0.01, "open the door"), (1, "epon tho deer")])
 def test_a_careful_network_has_the_last_word_on_doubts(read, model, doubt, text):
-    flags = model("careful", "recognizer", *swapping(580), doubt=doubt)
+    flags = model("careful", "recognizer", *swapping(580), doubt=doubt, latin=None)
     assert read(["open the door"], *flags)["text"] == text
+
+
+def test_beside_a_latin_network_the_careful_one_reads_only_for_the_best(read, model):
+    doubting = model("careful", "recognizer", *swapping(580), doubt=1)
+    assert read(["open the door"], *doubting)["text"] == "open the door"
+    trusting = model("careful", "recognizer", *swapping(580), doubt=0)
+    assert read(["open the door"], "--best", *trusting)["text"] == "epon tho deer"
 
 
 def test_the_swift_network_reads_clean_pages_but_not_snippets_or_for_the_best(read, model):
