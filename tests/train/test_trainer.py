@@ -336,8 +336,10 @@ def test_decoys_read_as_nothing_and_clipped_lines_keep_their_text():
 
 
 @pytest.mark.parametrize("name", ["recognizer", "careful"])
-def test_one_odd_batch_does_not_upset_the_statistics_of_a_short_run(name):
+def test_one_odd_batch_does_not_upset_the_statistics_of_a_short_run(name, tmp_path, monkeypatch):
     torch.manual_seed(9)
+    weights.save(weights.load("recognizer", weights.COMMITTED), "recognizer", tmp_path)
+    monkeypatch.setattr(weights, "COMMITTED", tmp_path)  # so that the large one starts anew
     learner = Learner(weights.resume(name, weights.COMMITTED), torch.device("cpu"))
     learner.steps = 1
     net = learner.finish([torch.randn(2, 1, 64, 40) / 10])
