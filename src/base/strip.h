@@ -51,6 +51,12 @@ static inline ocr_point ocr_strip_centre(const ocr_strip *strip)
     return ocr_strip_section(strip, strip->length / 2).middle;
 }
 
+/* How far along the axis a point lies, which may be past either end. */
+static inline float ocr_strip_along(const ocr_strip *strip, ocr_point p)
+{
+    return ocr_dot(ocr_minus(p, strip->origin), strip->direction);
+}
+
 /* The straight box around the part between two places. */
 ocr_quad ocr_strip_quad(const ocr_strip *strip, float from, float to);
 /* The same line between two places, which may lie past either end. */

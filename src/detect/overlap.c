@@ -13,7 +13,7 @@ float detect_overlap(const ocr_strip *a, const ocr_strip *b, detect_measure meas
     int inside = 0;
     for (int i = 0; i < COLUMNS; i++) {
         ocr_section own = ocr_strip_section(small, small->length * ((float)i + 0.5f) / COLUMNS);
-        float along = ocr_dot(ocr_minus(own.middle, large->origin), large->direction);
+        float along = ocr_strip_along(large, own.middle);
         if (along < 0 || along > large->length)
             continue;
         ocr_section other = ocr_strip_section(large, along);

@@ -49,7 +49,7 @@ static bool shows_no_way(const page_job *job, size_t index)
 
 static float distance_to(const ocr_strip *strip, ocr_point p)
 {
-    float along = ocr_dot(ocr_minus(p, strip->origin), strip->direction);
+    float along = ocr_strip_along(strip, p);
     return ocr_distance(p, ocr_strip_section(strip, OCR_CLAMP(along, 0, strip->length)).middle);
 }
 

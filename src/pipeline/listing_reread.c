@@ -94,7 +94,7 @@ static bool has_long_repeat(const char *text)
 
 static float cell_at(const row *r, ocr_point place)
 {
-    return ocr_dot(ocr_minus(place, r->strip->origin), r->strip->direction) / r->pitch;
+    return ocr_strip_along(r->strip, place) / r->pitch;
 }
 
 /* An operator between two spaces may be passed over like an icon. */

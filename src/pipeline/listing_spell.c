@@ -216,7 +216,7 @@ static int space_after(const speller *s, const ocr_word *word, int count)
 {
     ocr_point end = word[0].quad.p[1], start = word[1].quad.p[0];
     ocr_point middle = {(end.x + start.x) / 2, (end.y + start.y) / 2};
-    float cell = ocr_dot(ocr_minus(middle, s->strip->origin), s->strip->direction) / s->pitch;
+    float cell = ocr_strip_along(s->strip, middle) / s->pitch;
     return cell >= 0 && cell < (float)count && s->cells[(int)cell].width == 0 ? (int)cell : -1;
 }
 

@@ -47,7 +47,7 @@ static ocr_strip whole_row(ocr_strip row, const ocr_strips *found)
     float from = 0, to = row.length, height = ocr_strip_height(&row);
     for (const ocr_strip *s = found->items; s < found->items + found->count; s++) {
         ocr_point centre = ocr_strip_centre(s);
-        float along = ocr_dot(ocr_minus(centre, row.origin), row.direction);
+        float along = ocr_strip_along(&row, centre);
         if (ocr_distance(centre, ocr_strip_section(&row, along).middle) < MAX_OFF_ROW * height) {
             from = fminf(from, along - s->length / 2);
             to = fmaxf(to, along + s->length / 2);

@@ -133,11 +133,6 @@ static const char *figures_of(const char *text)
     return whole && text + strcspn(text, ".,:") > figures ? figures : NULL;
 }
 
-static float along(const ocr_strip *strip, ocr_point p)
-{
-    return ocr_dot(ocr_minus(p, strip->origin), strip->direction);
-}
-
 static bool restore(const ocr_image *image, const ocr_strip *strip, ocr_line *line, ocr_word *word)
 {
     const char *figures = figures_of(word->text);
@@ -146,9 +141,9 @@ static bool restore(const ocr_image *image, const ocr_strip *strip, ocr_line *li
         return true;
     number n = {.image = image,
                 .strip = strip,
-                .left = along(strip, word->quad.p[0]),
-                .right = along(strip, word->quad.p[1]),
-                .after = before ? along(strip, before->quad.p[1]) : -INFINITY,
+                .left = ocr_strip_along(strip, word->quad.p[0]),
+                .right = ocr_strip_along(strip, word->quad.p[1]),
+                .after = before ? ocr_strip_along(strip, before->quad.p[1]) : -INFINITY,
                 .signs = ocr_utf8_length(word->text) - ocr_utf8_length(figures)};
     float left = NAN;
     if (n.signs <= MAX_SIGNS && !find_point(&n, &left))
