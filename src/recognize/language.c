@@ -12,7 +12,6 @@
 enum { ORDER = 6, COST_STEPS = 12 /* in a nat */, BACKOFF_ZERO = 64, STEM_MARK = 0xf8 };
 enum { LETTERS = 1, SHAPES = 2, STEMS = 3 }; /* the seeds of the hashes */
 enum { BEGIN = 2, END = 3 };
-static const uint64_t MULTIPLIER = 0x9E3779B97F4A7C15;
 
 /* In nats. One run in fifty is no word, as in a code or a key: its letters are then independent. */
 static const float UNKNOWN_COST = 14, CODE_COST = 4;
@@ -22,6 +21,10 @@ static const float UNKNOWN_COST = 14, CODE_COST = 4;
  * lines nothing and spares more names and codes. */
 static const float LETTER_WEIGHT = 0.5f, SHAPE_WEIGHT = 0.23f;
 static const float CHARACTER_COST = 0.65f, SEPARATOR_COST = 0.31f /* a mark or a space */;
+/* Of a point before a word in small letters, by such a fit to whole pages. It is less after a word
+ * that is short enough for an abbreviation. */
+static const float STOP_COST = 3.5f, ABBREVIATION_COST = 1;
+enum { MAX_ABBREVIATION = 3 };
 
 typedef struct {
     model_file table;
@@ -32,21 +35,18 @@ typedef struct {
     int cost, alone;         /* in their context, and without any */
 } stream;
 
-/* A slot is the cost, the cost of backing off, and two bytes of the hash. NULL if there is none. */
-static const uint8_t *find(model_file table, uint64_t hash)
+/* A slot is the cost, the cost of backing off, and two bytes of the hash. NULL if there is none.
+ * So few bytes may be alike by chance, and a word's mark would then pass for a huge cost. */
+static const uint8_t *find(model_file table, uint64_t hash, bool stems)
 {
     size_t homes = (table.size - MODEL_NGRAM_HEADER) / 4 - MODEL_NGRAM_PROBES;
     const uint8_t *slot = (const uint8_t *)table.bytes + MODEL_NGRAM_HEADER;
     slot += 4 * (size_t)((hash >> 32) * homes >> 32);
     for (int i = 0; i < MODEL_NGRAM_PROBES && slot[2]; i++, slot += 4)
-        if ((unsigned)(slot[2] | slot[3] << 8) == ((hash >> 16 & 0xffff) | 1))
+        if ((unsigned)(slot[2] | slot[3] << 8) == ((hash >> 16 & 0xffff) | 1) &&
+            (slot[1] >= STEM_MARK) == stems)
             return slot;
     return NULL;
-}
-
-static uint64_t hashed(uint64_t hash, uint32_t symbol)
-{
-    return (hash ^ hash >> 32 ^ symbol) * MULTIPLIER;
 }
 
 static void add(stream *s, uint32_t symbol)
@@ -57,8 +57,8 @@ static void add(stream *s, uint32_t symbol)
     int cost = (int)(UNKNOWN_COST * COST_STEPS), alone = cost, backoffs[ORDER] = {0};
     size_t found = 0;
     for (uint64_t hash = s->seed; found < OCR_MIN(s->length, ORDER); found++) {
-        hash = hashed(hash, s->history[found]);
-        const uint8_t *slot = find(s->table, hash);
+        hash = language_hash(hash, s->history[found]);
+        const uint8_t *slot = find(s->table, hash, false);
         if (!slot)
             break;
         cost = slot[0];
@@ -132,13 +132,25 @@ float language_score(model_file table, const uint32_t *text, size_t length)
     return -cost;
 }
 
+float language_score_stops(const uint32_t *text, size_t length)
+{
+    float cost = 0;
+    for (size_t i = 0, run = 0; i + 2 < length; i++) {
+        if (text[i] == '.' && text[i + 1] == ' ' &&
+            is_of(UTF8PROC_CATEGORY_LL, &text[i + 2], text + length))
+            cost += run > MAX_ABBREVIATION ? STOP_COST : ABBREVIATION_COST;
+        run = text[i] == ' ' || text[i] == '.' ? 0 : run + 1;
+    }
+    return -cost;
+}
+
 language_stems language_stems_of(model_file table, const uint32_t *word, size_t length)
 {
     uint64_t hash = STEMS;
     for (size_t i = 0; i < length; i++)
-        hash = hashed(hash, word[i]);
-    const uint8_t *slot = find(table, hash);
-    if (!slot || slot[1] < STEM_MARK)
+        hash = language_hash(hash, word[i]);
+    const uint8_t *slot = find(table, hash, true);
+    if (!slot)
         return (language_stems){0};
     return (language_stems){(float)slot[0] / COST_STEPS, slot[1] - STEM_MARK};
 }

@@ -4,8 +4,18 @@
 
 #include "model/model.h"
 
+static inline uint64_t language_hash(uint64_t hash, uint32_t symbol)
+{
+    return (hash ^ hash >> 32 ^ symbol) * 0x9E3779B97F4A7C15;
+}
+
 /* What to add to the log of a network's probability for words with single spaces between them. */
 float language_score(model_file table, const uint32_t *text, size_t length);
+
+/* And for how its words follow each other. It tells a comma from a point by the next letter, so
+ * give it up to LANGUAGE_CONTEXT characters of the line on either side. */
+enum { LANGUAGE_CONTEXT = 6 };
+float language_score_stops(const uint32_t *text, size_t length);
 
 typedef struct {
     float evidence;    /* in nats; 0 for none */

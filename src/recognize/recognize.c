@@ -15,12 +15,14 @@
 
 enum { GROUP_COLUMNS = 5000, MIN_GROUP_COLUMNS = 600 };
 
-typedef struct {
+typedef struct job {
     recognizer *r;
     const ocr_image *image;
     recognize_reading *readings;
     size_t *group_ends;
     bool swift; /* that network reads first */
+    language_cache cache;
+    ocr_status (*step)(const struct job *, recognize_reading *, size_t count, ocr_error *);
     ocr_failure failure;
 } job;
 
@@ -34,27 +36,27 @@ static ocr_status read_first(const job *j, recognize_reading *readings, size_t c
     return status ? status : recognize_pass_read(&p, readings, count, true, err);
 }
 
-static void read_group(void *context, size_t index)
+static ocr_status read_again(const job *j, recognize_reading *readings, size_t count,
+                             ocr_error *err)
 {
-    job *j = context;
-    size_t first = index ? j->group_ends[index - 1] : 0, count = j->group_ends[index] - first;
-    recognize_reading *readings = j->readings + first;
-    ocr_error err;
-    if (j->r->cancelled && j->r->cancelled(j->r->cancel_context)) {
-        ocr_failure_note(&j->failure, &(ocr_error){OCR_ERR_CANCELLED, "the read was cancelled"});
-        return;
-    }
-    ocr_status status = read_first(j, readings, count, &err);
-    if (status == OCR_OK)
-        status = recognize_revise(j->r, j->image, readings, count, &err);
-    for (size_t i = 0; i < count; i++) { /* the rest waits for the whole page */
+    ocr_status status = recognize_revise(j->r, j->image, &j->cache, readings, count, err);
+    for (size_t i = 0; i < count && status == OCR_OK; i++) {
         free(readings[i].frames);
         readings[i].frames = NULL;
         recognize_drop_underlines(j->r->model, j->image, &readings[i]);
-        if (status == OCR_OK && !recognize_part_at_rules(j->r->model, j->image, &readings[i]))
-            status = ocr_no_memory(&err);
+        if (!recognize_part_at_rules(j->r->model, j->image, &readings[i]))
+            status = ocr_no_memory(err);
     }
-    if (status)
+    return status;
+}
+
+static void step_group(void *context, size_t index)
+{
+    job *j = context;
+    size_t first = index ? j->group_ends[index - 1] : 0;
+    ocr_error err = {OCR_ERR_CANCELLED, "the read was cancelled"};
+    if ((j->r->cancelled && j->r->cancelled(j->r->cancel_context)) ||
+        j->step(j, j->readings + first, j->group_ends[index] - first, &err))
         ocr_failure_note(&j->failure, &err);
 }
 
@@ -88,6 +90,23 @@ static size_t plan_groups(const job *j, size_t count, size_t threads)
     return groups;
 }
 
+/* Every line is read once before any doubt is settled, since the other lines have a say in it. */
+static ocr_status read_groups(job *j, size_t count, ocr_pool *pool, ocr_error *err)
+{
+    size_t groups = plan_groups(j, count, (size_t)ocr_pool_threads(pool));
+    j->step = read_first;
+    ocr_pool_for(pool, groups, step_group, j);
+    ocr_status status = ocr_failure_report(&j->failure, err);
+    if (status)
+        return status;
+    if (!cache_fill(&j->cache, j->r->model, j->readings, count))
+        return ocr_no_memory(err);
+    j->step = read_again;
+    ocr_pool_for(pool, groups, step_group, j);
+    free(j->cache.entries);
+    return ocr_failure_report(&j->failure, err);
+}
+
 ocr_status recognize_lines(recognizer *r, const ocr_image *image, const ocr_strip *strips,
                            size_t count, ocr_pool *pool, ocr_line *lines, ocr_error *err)
 {
@@ -103,10 +122,8 @@ ocr_status recognize_lines(recognizer *r, const ocr_image *image, const ocr_stri
     }
     ocr_status status =
         ready ? swift_try(r, image, j.readings, count, &j.swift, err) : ocr_no_memory(err);
-    if (status == OCR_OK) {
-        ocr_pool_for(pool, plan_groups(&j, count, (size_t)ocr_pool_threads(pool)), read_group, &j);
-        status = ocr_failure_report(&j.failure, err);
-    }
+    if (status == OCR_OK)
+        status = read_groups(&j, count, pool, err);
     for (size_t i = 0; i < count && status == OCR_OK; i++)
         spelling_gather(r->model, &j.readings[i], &r->evidence);
     for (size_t i = 0; ready && i < count; i++) {

@@ -14,20 +14,32 @@ static const float LOOK_WEIGHT = 1.35f, INDEPENDENCE = 0.1f;
 /* Of a look by the swift network, beside others. It is the one that errs more often. */
 static const float SWIFT_WEIGHT = 0.6f;
 
+static void spell_glyphs(const rescore_ballot *b, size_t first, size_t count, uint32_t *text)
+{
+    for (size_t i = 0; i < count; i++)
+        text[i] = model_character_of(b->recognizer, b->line->glyphs[first + i].class);
+}
+
 static bool score_language(rescore_ballot *b, rescore_candidate *c, bool leads)
 {
     const beam_node *nodes = b->beams[c->look].nodes;
-    size_t length = nodes[c->node].length;
-    uint32_t *text = calloc(length, sizeof *text);
-    if (!text)
+    size_t length = nodes[c->node].length, before = OCR_MIN(b->span.first, LANGUAGE_CONTEXT),
+           after = OCR_MIN(b->line->count - b->span.end, LANGUAGE_CONTEXT);
+    uint32_t *context = calloc(before + length + after, sizeof *context);
+    if (!context)
         return false;
+    uint32_t *text = context + before;
     for (const beam_node *n = &nodes[c->node]; n->length; n = &nodes[n->before]) {
         text[n->length - 1] = model_character_of(b->recognizer, n->class);
         b->marked |= leads && model_marked_script(b->recognizer, text[n->length - 1]);
     }
+    spell_glyphs(b, b->span.first - before, before, context);
+    spell_glyphs(b, b->span.end, after, text + length);
     if (b->recognizer->language.bytes)
-        c->language = language_score(b->recognizer->language, text, length);
-    free(text);
+        c->language = language_score(b->recognizer->language, text, length) +
+                      language_score_stops(context, before + length + after) +
+                      cache_score(b->cache, b->line, text, length);
+    free(context);
     return true;
 }
 
@@ -116,7 +128,7 @@ static void temper(recognize_glyph *glyphs, size_t count, float wanted)
     }
 }
 
-bool rescore_settle(const rescore_ballot *b, recognize_reading *reading, const recognize_span *span)
+bool rescore_settle(const rescore_ballot *b)
 {
     float probability;
     const rescore_candidate *c = leader_of(b, &probability);
@@ -137,7 +149,7 @@ bool rescore_settle(const rescore_ballot *b, recognize_reading *reading, const r
     /* The ballot cannot know that every candidate is wrong; the network's own score hints at it. */
     float wanted = (c->scores[c->look] + logf(probability)) / 2;
     temper(winner.glyphs, winner.count, wanted);
-    bool done = recognize_splice(reading, span, &winner);
+    bool done = recognize_splice(b->line, &b->span, &winner);
     free(winner.glyphs);
     return done;
 }

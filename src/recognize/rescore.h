@@ -4,6 +4,7 @@
 #define OCR_RECOGNIZE_RESCORE_H
 
 #include "recognize/beam.h"
+#include "recognize/cache.h"
 #include "recognize/retry.h"
 
 enum { MAX_LOOKS = 4 };
@@ -16,9 +17,12 @@ typedef struct {
     float language;
 } rescore_candidate;
 
-/* Starts as zeros, with the recogniser. */
+/* Set the first four, and the rest to zeros. */
 typedef struct {
     const model_recognizer *recognizer;
+    const language_cache *cache; /* of the page; only a recogniser with a language needs one */
+    recognize_reading *line;
+    recognize_span span;
     recognize_reading looks[MAX_LOOKS]; /* their frames are the caller's */
     beam beams[MAX_LOOKS];
     size_t look_count;
@@ -35,8 +39,7 @@ bool rescore_add(rescore_ballot *ballot, const recognize_reading *look, size_t f
 float rescore_lead(const rescore_ballot *ballot);
 
 /* The leading text takes the span's place. False without memory. */
-bool rescore_settle(const rescore_ballot *ballot, recognize_reading *reading,
-                    const recognize_span *span);
+bool rescore_settle(const rescore_ballot *ballot);
 
 void rescore_clear(rescore_ballot *ballot);
 

@@ -20,8 +20,6 @@ static const float MIN_OTHER_PROBABILITY = 0.5f;
 static const float MAX_NARROW_ASPECT = 1; /* a wider strip spans several of the network's steps */
 
 typedef struct {
-    recognize_reading *owner;
-    recognize_span span;
     bool latin; /* the line needs no other classes */
     rescore_ballot ballot;
     recognize_reading again[MAX_LOOKS - 1];
@@ -34,6 +32,7 @@ enum { MAX_DOUBTS = 48 };
 typedef struct {
     const recognizer *r;
     const ocr_image *image;
+    const language_cache *cache;
     float threshold;
     doubt items[MAX_DOUBTS];
     size_t count;
@@ -49,8 +48,8 @@ static bool is_overruled(const recognizer *r)
 /* How often a letter or figure repeats depends most on where it falls on the network's steps. */
 static bool has_triple(const model_recognizer *model, const doubt *d)
 {
-    const recognize_glyph *g = d->owner->glyphs;
-    for (size_t i = d->span.first; i + 2 < d->span.end; i++)
+    const recognize_glyph *g = d->ballot.line->glyphs;
+    for (size_t i = d->ballot.span.first; i + 2 < d->ballot.span.end; i++)
         if (g[i].class == g[i + 1].class && g[i].class == g[i + 2].class &&
             utf8proc_category((utf8proc_int32_t)model_character_of(model, g[i].class)) <=
                 UTF8PROC_CATEGORY_NO)
@@ -82,7 +81,7 @@ static ocr_status read_group(const doubts *all, doubt **group, size_t count, mod
     const recognizer *r = all->r;
     recognize_reading readings[GROUP_LINES] = {0};
     for (size_t i = 0; i < count; i++)
-        readings[i].crop = crop_variant_of(r->model, group[i]->owner, &group[i]->span,
+        readings[i].crop = crop_variant_of(r->model, group[i]->ballot.line, &group[i]->ballot.span,
                                            is_overruled(r) ? PLAIN : VARIANTS[look]);
     ocr_status status = recognize_pass_read(&(recognize_pass){r, all->image, .network = network},
                                             readings, count, false, err);
@@ -122,7 +121,7 @@ static ocr_status settle(doubts *all, ocr_status status, ocr_error *err)
         status = take_look(all, look, err);
     while (all->count > 0) {
         doubt *d = &all->items[--all->count];
-        if (status == OCR_OK && !rescore_settle(&d->ballot, d->owner, &d->span))
+        if (status == OCR_OK && !rescore_settle(&d->ballot))
             status = ocr_no_memory(err);
         rescore_clear(&d->ballot);
         for (size_t i = 0; i < OCR_COUNT(d->again); i++)
@@ -149,7 +148,7 @@ static ocr_status gather(doubts *all, recognize_reading *reading, ocr_error *err
     recognize_span span;
     for (size_t from = 0; !status && recognize_next_doubt(model, reading, weighed, from, &span);) {
         doubt *d = &all->items[all->count++];
-        *d = (doubt){reading, span, latin, .ballot.recognizer = model};
+        *d = (doubt){latin, .ballot = {model, all->cache, reading, span}};
         if (!rescore_add(&d->ballot, reading, span.first_frame, span.end_frame))
             return ocr_no_memory(err);
         size_t rest = reading->count - span.end;
@@ -174,14 +173,15 @@ static ocr_status read_blank_again(const recognizer *r, const ocr_image *image,
 }
 
 ocr_status recognize_revise(const recognizer *r, const ocr_image *image,
-                            recognize_reading *readings, size_t count, ocr_error *err)
+                            const language_cache *cache, recognize_reading *readings, size_t count,
+                            ocr_error *err)
 {
     if (r->model->doubt == 0)
         return OCR_OK;
     doubts *all = malloc(sizeof *all);
     if (!all)
         return ocr_no_memory(err);
-    all->r = r, all->image = image, all->count = 0;
+    all->r = r, all->image = image, all->cache = cache, all->count = 0;
     all->threshold = fmaxf(r->model->doubt, r->best ? BEST_DOUBT : 0);
     ocr_status status = OCR_OK;
     for (size_t i = 0; i < count && status == OCR_OK; i++)

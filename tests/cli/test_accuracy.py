@@ -299,3 +299,16 @@ def test_capital_i_and_small_l_where_the_font_draws_them_alike(read, render):
 def test_slight_marks_that_change_the_meaning(ocr, render, tmp_path, line, size):
     render(line, size).save(tmp_path / "line.png")
     assert ocr(tmp_path / "line.png").stdout.strip() == line
+
+
+def test_names_in_blotted_lines_are_spelt_as_in_the_clean_ones(read):
+    names = ["Wrenshall", "Oyelaran", "Tchividjian", "Kowalczyk"]
+    image, font = Image.new("L", (1000, 500), 255), ImageFont.truetype(SERIF, 24)
+    for i in range(12):
+        first, second = names[i % 4], names[(i + 1) % 4]
+        line = f"{first} wrote, after dinner, that {second} would come, although late"
+        ImageDraw.Draw(image).text((20 + 0.7 * i, 20 + 38 * i), line, 0, font)
+    page, blurred = np.array(image), np.array(image.filter(ImageFilter.GaussianBlur(1.4)))
+    blotted = 255 * (blurred + np.random.default_rng(1).normal(0, 12, page.shape) > 230)
+    page[160:] = blotted[160:]
+    assert sum(map(read(Image.fromarray(page))["text"].count, names)) >= 23

@@ -57,7 +57,9 @@ static recognize_glyph judge(const float probabilities[LOOKS])
 {
     const crop_geometry crop = {.step = 1, .width = 1, .stride = 1};
     recognize_reading reading = {crop, calloc(1, sizeof *reading.glyphs), .count = 1};
-    rescore_ballot ballot = {.recognizer = &MODEL};
+    if (!reading.glyphs)
+        abort();
+    rescore_ballot ballot = {&MODEL, .line = &reading, .span = {.end = 1}};
     recognize_frame frames[LOOKS];
     for (size_t i = 0; i < LOOKS; i++) {
         const float values[CLASSES] = {[A] = probabilities[i], [B] = 1 - probabilities[i]};
@@ -66,7 +68,7 @@ static recognize_glyph judge(const float probabilities[LOOKS])
         recognize_reading look = {crop, .frames = &frames[i], .frame_count = 1};
         CHECK(rescore_add(&ballot, &look, 0, 1), "memory");
     }
-    if (!reading.glyphs || !rescore_settle(&ballot, &reading, &(recognize_span){.end = 1}))
+    if (!rescore_settle(&ballot))
         abort();
     CHECK(reading.count == 1, "%zu glyphs", reading.count);
     recognize_glyph verdict = *reading.glyphs;
@@ -86,26 +88,75 @@ static void the_looks_vote(void)
     CHECK(judge((float[]){0.6f, 0.3f, 0.1f}).class == B, "the first reading is outvoted");
 }
 
-static float score(const uint_least32_t *text)
+static size_t length_of(const uint_least32_t *text)
 {
     size_t length = 0;
     while (text[length])
         length++;
-    return language_score(model_builtin_file("language.bin"), text, length);
+    return length;
+}
+
+static float score(const uint_least32_t *text)
+{
+    return language_score(model_builtin_file("language.bin"), text, length_of(text));
 }
 
 static void words_are_likelier_than_their_misreadings(void)
 {
     static const uint_least32_t *const pairs[][2] = {
-        {U"the", U"tbe"},      {U"modern", U"rnodern"}, {U"TOTAL", U"T0TAL"},
-        {U"1905", U"l9O5"},    {U"Hello", U"HelIo"},    {U"of the", U"ofthe"},
-        {U"12.50", U"12..5O"}, {U"größer", U"gröBer"},  {U"không", U"khõng"},
-        {U"для", U"дпя"},      {U"της", U"τηζ"},        {U"60s", U"6Os"},
-        {U"100k", U"10Ok"},
+        {U"the", U"tbe"},      {U"modern", U"rnodern"},
+        {U"TOTAL", U"T0TAL"},  {U"1905", U"l9O5"},
+        {U"Hello", U"HelIo"},  {U"of the", U"ofthe"},
+        {U"12.50", U"12..5O"}, {U"größer", U"gröBer"},
+        {U"không", U"khõng"},  {U"для", U"дпя"},
+        {U"της", U"τηζ"},      {U"60s", U"6Os"},
+        {U"100k", U"10Ok"},    {U"Dubrovnik", U"Dubrovik"},
     };
     for (size_t i = 0; i < sizeof pairs / sizeof *pairs; i++)
         CHECK(score(pairs[i][0]) > score(pairs[i][1]) + 0.5f, "pair %zu: %g and %g", i,
               score(pairs[i][0]), score(pairs[i][1]));
+}
+
+static float stops(const uint_least32_t *text)
+{
+    return language_score_stops(text, length_of(text));
+}
+
+static void a_small_letter_speaks_for_a_comma(void)
+{
+    CHECK(stops(U"done, and") == 0 && stops(U"done. And") == 0, "the usual stops cost nothing");
+    CHECK(stops(U"file.txt") == 0 && stops(U"done. 12") == 0, "nor does a name or a number");
+    CHECK(stops(U"done. and") < -3, "%g", stops(U"done. and"));
+    CHECK(stops(U"etc. and") > -2 && stops(U"U.S.A. and") > -2, "an abbreviation costs little");
+}
+
+/* The page's lines are sure, and in ASCII, whose codes are the classes. */
+static float cached(const char *const page[2], size_t line, const uint_least32_t *text)
+{
+    char letters[128][2] = {0}, *ascii[128];
+    for (size_t i = 0; i < 128; i++)
+        *letters[i] = (char)i, ascii[i] = letters[i];
+    recognize_glyph glyphs[2][64];
+    recognize_reading lines[2] = {{.glyphs = glyphs[0]}, {.glyphs = glyphs[1]}};
+    for (size_t i = 0; i < 2; i++)
+        for (const char *c = page[i]; *c; c++)
+            glyphs[i][lines[i].count++] =
+                (recognize_glyph){(unsigned char)*c, .probability = 1, .gap = 1};
+    language_cache cache;
+    if (!cache_fill(&cache, &(model_recognizer){.alphabet = ascii, .classes = 128}, lines, 2))
+        abort();
+    float found = cache_score(&cache, &lines[line], text, length_of(text));
+    free(cache.entries);
+    return found;
+}
+
+static void other_lines_vouch_for_a_spelling(void)
+{
+    const char *const page[2] = {"a night in Dubrovnik, 1991", "Dubrovik and BeiGene"};
+    CHECK(cached(page, 1, U"Dubrovnik") > cached(page, 1, U"Dubrovik") + 2, "the other line's");
+    CHECK(cached(page, 1, U"and") == 0, "a line does not vouch for itself");
+    CHECK(cached(page, 1, U"1991") == 0, "no number is made like another");
+    CHECK(cached(page, 0, U"BeiGene") == cached(page, 0, U"Bei Gene"), "no space is favoured");
 }
 
 int main(void)
@@ -118,5 +169,7 @@ int main(void)
                                        4);
     the_looks_vote();
     words_are_likelier_than_their_misreadings();
+    a_small_letter_speaks_for_a_comma();
+    other_lines_vouch_for_a_spelling();
     return check_report("rescore");
 }
