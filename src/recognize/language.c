@@ -21,7 +21,7 @@ static const float UNKNOWN_COST = 14, CODE_COST = 4;
  * lines nothing and spares more names and codes. */
 static const float LETTER_WEIGHT = 0.5f, SHAPE_WEIGHT = 0.23f;
 static const float CHARACTER_COST = 0.65f, SEPARATOR_COST = 0.31f /* a mark or a space */;
-/* Of a point before a word in small letters, by such a fit to whole pages. It is less after a word
+/* Of a point between two words in small letters, by such a fit to whole pages. It is less after one
  * that is short enough for an abbreviation. */
 static const float STOP_COST = 3.5f, ABBREVIATION_COST = 1;
 enum { MAX_ABBREVIATION = 3 };
@@ -135,11 +135,11 @@ float language_score(model_file table, const uint32_t *text, size_t length)
 float language_score_stops(const uint32_t *text, size_t length)
 {
     float cost = 0;
-    for (size_t i = 0, run = 0; i + 2 < length; i++) {
+    for (size_t i = 0, letters = 0; i + 2 < length; i++) {
         if (text[i] == '.' && text[i + 1] == ' ' &&
             is_of(UTF8PROC_CATEGORY_LL, &text[i + 2], text + length))
-            cost += run > MAX_ABBREVIATION ? STOP_COST : ABBREVIATION_COST;
-        run = text[i] == ' ' || text[i] == '.' ? 0 : run + 1;
+            cost += letters > MAX_ABBREVIATION ? STOP_COST : letters ? ABBREVIATION_COST : 0;
+        letters = is_of(UTF8PROC_CATEGORY_LL, &text[i], text + length) ? letters + 1 : 0;
     }
     return -cost;
 }

@@ -126,6 +126,7 @@ static void a_small_letter_speaks_for_a_comma(void)
 {
     CHECK(stops(U"done, and") == 0 && stops(U"done. And") == 0, "the usual stops cost nothing");
     CHECK(stops(U"file.txt") == 0 && stops(U"done. 12") == 0, "nor does a name or a number");
+    CHECK(stops(U"2019. godine") == 0, "nor an ordinal");
     CHECK(stops(U"done. and") < -3, "%g", stops(U"done. and"));
     CHECK(stops(U"etc. and") > -2 && stops(U"U.S.A. and") > -2, "an abbreviation costs little");
 }
