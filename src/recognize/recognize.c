@@ -5,6 +5,7 @@
 #include "recognize/allow.h"
 #include "recognize/pass.h"
 #include "recognize/revise.h"
+#include "recognize/rings.h"
 #include "recognize/scripts.h"
 #include "recognize/stems.h"
 #include "recognize/swift.h"
@@ -44,7 +45,8 @@ static ocr_status read_again(const job *j, recognize_reading *readings, size_t c
         free(readings[i].frames);
         readings[i].frames = NULL;
         recognize_drop_underlines(j->r->model, j->image, &readings[i]);
-        if (!recognize_part_at_rules(j->r->model, j->image, &readings[i]))
+        if (!recognize_settle_rings(j->r->model, j->image, &readings[i]) ||
+            !recognize_part_at_rules(j->r->model, j->image, &readings[i]))
             status = ocr_no_memory(err);
     }
     return status;

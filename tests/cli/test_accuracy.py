@@ -312,3 +312,13 @@ def test_names_in_blotted_lines_are_spelt_as_in_the_clean_ones(read):
     blotted = 255 * (blurred + np.random.default_rng(1).normal(0, 12, page.shape) > 230)
     page[160:] = blotted[160:]
     assert sum(map(read(Image.fromarray(page))["text"].count, names)) >= 23
+
+
+@pytest.mark.parametrize("size", [24, 40])
+@pytest.mark.parametrize("font", [FONT, SERIF])
+def test_o_and_zero_in_codes_go_by_their_widths(read, render, font, size):
+    text = """Dissolve the Fe2O3 in H2O and add some N2O
+    Send the parcel to Cambridge CB2 0QH before noon
+    The drawing on A0 paper shows where f(0) lies
+    It is OK to play the 1080p film of 500MB for the 10th time"""
+    assert read(render(text, size, font=font))["text"].split() == text.split()
