@@ -4,7 +4,7 @@
 
 #include "base/utf8.h"
 #include "base/util.h"
-#include "detect/marks.h"
+#include "detect/dots.h"
 #include "page/script.h"
 
 #include <stdlib.h>
@@ -13,19 +13,13 @@
 #define DIGITS "0123456789"
 
 /* In heights, as measured on tables in fifty fonts. */
-static const float MIN_FIGURE = 0.4f;                    /* old-style figures are as low as an x */
-static const float MIN_POINT = 0.045f, MAX_DUST = 0.05f; /* the lesser and the greater side */
-static const float MAX_GAP = 0.36f;      /* to its figure, as in a typewriter's ".1" */
-static const float MIN_SPACE = 0.22f;    /* from the word before, whose full stop it is not */
-static const float MAX_OFF_FOOT = 0.13f; /* from the strip's baseline */
-static const float MAX_BREAK = 0.1f;     /* in a figure's hairline */
-static const float MAX_WIDTH = 0.7f;     /* of a figure or a sign */
+static const float MIN_FIGURE = 0.4f; /* old-style figures are as low as an x */
+static const float MAX_GAP = 0.36f;   /* to its figure, as in a typewriter's ".1" */
+static const float MIN_SPACE = 0.22f; /* from the word before, whose full stop it is not */
+static const float MAX_WIDTH = 0.7f;  /* of a figure or a sign */
 /* How far before the number ink is sought: first for a point, then for a leader's next dot. */
 static const float REACHES[] = {0.55f, 1.8f};
-static const float MAX_OBLONG = 1.6f;   /* and a pixel */
-static const float MIN_CONTRAST = 0.5f; /* of its figure's */
-static const float MAX_GRAIN = 0.25f;   /* of the strongest mark's */
-enum { SAMPLES = 48, MAX_SIGNS = 2 /* before the figures, as in "(-" */ };
+enum { MAX_SIGNS = 2 /* before the figures, as in "(-" */ };
 
 typedef struct {
     const ocr_image *image;
@@ -35,49 +29,12 @@ typedef struct {
     size_t signs;
 } number;
 
-static bool are_one_character(const detect_mark *a, const detect_mark *b)
-{
-    float shared = fminf(a->right, b->right) - b->left;
-    return 2 * shared >= fminf(a->right - a->left, b->right - b->left) &&
-           fmaxf(a->top, b->top) - fminf(a->bottom, b->bottom) < MAX_BREAK;
-}
-
-/* Leaves the line's own ink without grain and dust, and joins the pieces of each character. */
-static void keep_characters(detect_marks *marks, float height)
-{
-    float strongest = 0;
-    for (size_t i = 0; i < marks->count; i++)
-        strongest = fmaxf(strongest, marks->items[i].contrast);
-    size_t count = 0;
-    for (const detect_mark *m = marks->items; m < marks->items + marks->count; m++) {
-        if (m->top > DETECT_MARK_OUTSKIRTS || m->bottom < -DETECT_MARK_OUTSKIRTS ||
-            m->contrast < MAX_GRAIN * strongest ||
-            fmaxf((m->right - m->left) / height, m->bottom - m->top) < MAX_DUST)
-            continue;
-        if (count > 0 && are_one_character(&marks->items[count - 1], m))
-            detect_mark_join(&marks->items[count - 1], m);
-        else
-            marks->items[count++] = *m;
-    }
-    marks->count = count;
-}
-
-/* A short hyphen is as small, but higher. */
-static bool is_low_dot(const detect_mark *mark, float height)
-{
-    return detect_mark_is_dot(mark, height) && mark->bottom > OCR_BASELINE - 0.5f - MAX_OFF_FOOT;
-}
-
 /* The ball at the foot of a 3 or 5 may break off, but lies under the rest. */
 static bool is_point_of(const detect_mark *dot, const detect_mark *figure, float height)
 {
-    float width = (dot->right - dot->left) / height, tallness = dot->bottom - dot->top;
-    float least = fminf(width, tallness), pixel = fmaxf(1 / height, 1.0f / SAMPLES);
     return figure->bottom - figure->top > MIN_FIGURE && detect_mark_is_in_line(figure) &&
-           least >= MIN_POINT && fmaxf(width, tallness) < MAX_OBLONG * least + pixel &&
-           dot->bottom < OCR_BASELINE - 0.5f + MAX_OFF_FOOT && figure->left > dot->right &&
-           figure->left - dot->right < MAX_GAP * height &&
-           dot->contrast >= MIN_CONTRAST * figure->contrast;
+           detect_dot_is_point(dot, figure->contrast, height) && figure->left > dot->right &&
+           figure->left - dot->right < MAX_GAP * height;
 }
 
 /* NULL unless the first dot stands between the number's signs and its figures. */
@@ -86,7 +43,7 @@ static const detect_mark *point_among(const detect_marks *marks, const number *n
     float height = ocr_strip_height(n->strip);
     const detect_mark *dot = marks->items, *end = dot + marks->count;
     size_t passed = 0;
-    for (; dot < end && (dot->left < n->after || !is_low_dot(dot, height)); dot++)
+    for (; dot < end && (dot->left < n->after || !detect_dot_is_low(dot, height)); dot++)
         passed += dot->left + dot->right > 2 * n->left;
     if (end - dot < 2 || passed != n->signs || dot[1].left + dot[1].right < 2 * n->left)
         return NULL;
@@ -102,10 +59,8 @@ static bool find_point(const number *n, float *left)
     *left = 0;
     for (size_t i = 0; i < OCR_COUNT(REACHES) && !isnan(*left); i++) {
         detect_marks marks;
-        if (!detect_marks_find_finely(&marks, n->image, n->strip, n->left - REACHES[i] * height, to,
-                                      SAMPLES))
+        if (!detect_dots_find(&marks, n->image, n->strip, n->left - REACHES[i] * height, to))
             return false;
-        keep_characters(&marks, height);
         const detect_mark *dot = point_among(&marks, n);
         *left = dot ? dot->left : NAN;
         free(marks.items);

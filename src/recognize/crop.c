@@ -42,11 +42,11 @@ crop_geometry crop_geometry_part(const model_recognizer *recognizer, const crop_
                                  int first, int end, float stretch)
 {
     float columns = (float)(end - first);
-    float middle = whole->from + whole->step * ((float)first + columns / 2);
+    float middle = crop_along(whole, (float)first + columns / 2);
     crop_geometry part = centred(recognizer, whole->strip, middle, whole->step, columns * stretch);
     /* Stretched, since a wider margin would show the neighbouring words. */
     part.step *= columns / (float)part.width;
-    part.from = whole->from + whole->step * (float)first;
+    part.from = crop_along(whole, (float)first);
     part.blur = whole->blur;
     part.colourless = whole->colourless;
     return part;
@@ -220,8 +220,8 @@ OCR_WIDE static bool crop_chunk(source *s, const model_recognizer *recognizer,
     int count = OCR_MIN(CHUNK, frame->width - first), rows = recognizer->height;
     float row_step = frame->margin / (float)rows;
     ocr_section cuts[CHUNK];
-    ocr_strip_sections(frame->strip, frame->from + frame->step * ((float)first + 0.5f), frame->step,
-                       count, cuts);
+    ocr_strip_sections(frame->strip, crop_along(frame, (float)first + 0.5f), frame->step, count,
+                       cuts);
     for (int i = 0; i < count; i++) {
         downs[i] = (ocr_point){cuts[i].down.x * row_step, cuts[i].down.y * row_step};
         tops[i] = ocr_step(cuts[i].middle, downs[i], (float)(1 - rows) / 2);

@@ -17,9 +17,14 @@ typedef struct {
     bool colourless; /* it shows each pixel's brightest channel, in which coloured ink is pale */
 } crop_geometry;
 
+static inline float crop_along(const crop_geometry *frame, float column)
+{
+    return frame->from + frame->step * column;
+}
+
 static inline ocr_section crop_section(const crop_geometry *frame, float column)
 {
-    return ocr_strip_section(frame->strip, frame->from + frame->step * column);
+    return ocr_strip_section(frame->strip, crop_along(frame, column));
 }
 
 static inline float crop_columns_in_height(const crop_geometry *frame)

@@ -61,7 +61,7 @@ static bool is_alphanumeric(uint32_t c)
 
 static float along_of(const line *l, size_t at)
 {
-    return l->reading->crop.from + l->reading->crop.step * l->reading->glyphs[at].place;
+    return crop_along(&l->reading->crop, l->reading->glyphs[at].place);
 }
 
 /* Whether the language model knows a few capitals as a word, as it does TO and not OQH. */

@@ -80,7 +80,7 @@ void recognize_drop_underlines(const model_recognizer *recognizer, const ocr_ima
         const recognize_glyph *right = neighbour(recognizer, reading, end, 1);
         int underlined = (left && runs_under(&s, left)) + (right && runs_under(&s, right));
         bool inside = underlined == 2 && left + 1 == &glyphs[first] && right == &glyphs[end];
-        size_t space = underlined && !inside ? recognize_space_class(recognizer) : 0;
+        size_t space = underlined && !inside ? recognize_class_of(recognizer, ' ') : 0;
         for (size_t i = first; space && i < end; i++)
             glyphs[i].class = space;
     }

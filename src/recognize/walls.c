@@ -205,7 +205,7 @@ bool recognize_part_at_rules(const model_recognizer *recognizer, const ocr_image
         reading->count = 0;
     if (!crosses_a_rule(recognizer, image, reading))
         return true;
-    size_t space = recognize_space_class(recognizer);
+    size_t space = recognize_class_of(recognizer, ' ');
     recognize_glyph *glyphs = calloc(2 * reading->count, sizeof *glyphs);
     if (!glyphs)
         return false;

@@ -142,7 +142,7 @@ static bool make_word(const model_recognizer *recognizer, const recognize_readin
     recognize_find_gap(reading, right, fminf(after, right + reach), gap);
     edges[1] = fmaxf(gap[0], edges[0] + 1);
     for (int i = 0; i < 2; i++)
-        edges[i] = reading->crop.from + reading->crop.step * edges[i];
+        edges[i] = crop_along(&reading->crop, edges[i]);
     word->quad = ocr_strip_quad(reading->crop.strip, edges[0], edges[1]);
     return word->text != NULL;
 }

@@ -33,11 +33,11 @@ static inline bool recognize_is_space(const model_recognizer *recognizer, size_t
     return recognizer->alphabet[class][0] == ' ' && recognizer->alphabet[class][1] == '\0';
 }
 
-/* 0 for an alphabet without one. */
-static inline size_t recognize_space_class(const model_recognizer *recognizer)
+/* 0 for an alphabet without that character. */
+static inline size_t recognize_class_of(const model_recognizer *recognizer, char ascii)
 {
     for (size_t class = 1; class < recognizer->classes; class ++)
-        if (recognize_is_space(recognizer, class))
+        if (recognizer->alphabet[class][0] == ascii && recognizer->alphabet[class][1] == '\0')
             return class;
     return 0;
 }

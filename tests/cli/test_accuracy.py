@@ -322,3 +322,13 @@ def test_o_and_zero_in_codes_go_by_their_widths(read, render, font, size):
     The drawing on A0 paper shows where f(0) lies
     It is OK to play the 1080p film of 500MB for the 10th time"""
     assert read(render(text, size, font=font))["text"].split() == text.split()
+
+
+@pytest.mark.parametrize("size", [22, 36])
+@pytest.mark.parametrize("font", [FONT, SERIF])
+def test_an_ellipsis_keeps_its_three_points(read, render, font, size):
+    text = """Export...
+    Well… maybe it was more...never mind
+    She said, “I think ... you know…”
+    It ends here. Then 2.5 more."""
+    assert read(render(text, size, font=font))["text"].split() == text.replace("…", "...").split()

@@ -1,0 +1,139 @@
+#include "recognize/ellipses.h"
+
+#include "base/util.h"
+#include "detect/dots.h"
+#include "recognize/retry.h"
+
+#include <stdlib.h>
+
+/* In line heights, by ellipses in 50 fonts. */
+static const float MIN_ROOM = 0.9f; /* between the places of the characters around it */
+static const float OVER = 0.3f;     /* past such a place, which may lie before its ink */
+static const float REACH = 2.4f;    /* past an end of the line: far enough to see a fourth dot */
+/* From dot to dot. A typewriter's and those of ". . ." are further apart, and are read as they are.
+ */
+static const float MIN_STEP = 0.15f, MAX_STEP = 0.45f;
+static const float MAX_UNEVEN = 0.03f; /* and a pixel */
+/* The gap to the text, beyond that between the dots. */
+static const float MIN_SPACE = 0.08f, MAX_GAP = 0.75f;
+enum { DOTS = 3 };
+
+typedef struct {
+    float middles[DOTS]; /* along the strip */
+    float before, after; /* the gaps to the text, less that between the dots; infinite for none */
+} ellipsis;
+
+static bool is_filler(const model_recognizer *model, const recognize_glyph *glyph)
+{
+    uint32_t c = model_character_of(model, glyph->class);
+    return c == '.' || c == ' ';
+}
+
+static bool are_alike(const detect_mark *a, const detect_mark *b, float height)
+{
+    float slack = MAX_UNEVEN * height + 1;
+    return fabsf(a->right - a->left - (b->right - b->left)) < slack &&
+           fabsf(a->top - b->top) * height < slack && fabsf(a->bottom - b->bottom) * height < slack;
+}
+
+/* False unless the marks have one row of dots, and that is an ellipsis. */
+static bool measure(ellipsis *out, const detect_marks *marks, float height)
+{
+    const detect_mark *dots = NULL, *end = marks->items + marks->count;
+    size_t count = 0;
+    float left = -INFINITY, contrast = 0; /* of the other ink */
+    for (const detect_mark *m = marks->items; m < end; m++) {
+        contrast = fmaxf(contrast, m->contrast);
+        if (detect_dot_is_low(m, height))
+            dots = count++ ? dots : m;
+        else if (!dots)
+            left = fmaxf(left, m->right);
+    }
+    if (count != DOTS)
+        return false;
+    for (size_t i = 0; i < DOTS; i++) {
+        if (!detect_dot_is_low(&dots[i], height) ||
+            !detect_dot_is_point(&dots[i], contrast, height) ||
+            !are_alike(&dots[i], &dots[1], height))
+            return false;
+        out->middles[i] = (dots[i].left + dots[i].right) / 2;
+    }
+    float right = dots + DOTS < end ? dots[DOTS].left : INFINITY;
+    float step = (out->middles[2] - out->middles[0]) / 2,
+          gap = step - (dots[1].right - dots[1].left);
+    out->before = dots->left - left - gap, out->after = right - dots[2].right - gap;
+    return step > MIN_STEP * height && step < MAX_STEP * height && right > out->middles[2] &&
+           left < out->middles[1] &&
+           2 * fabsf(out->middles[1] - out->middles[0] - step) < MAX_UNEVEN * height + 1 &&
+           fminf(out->before, out->after) < MAX_GAP * height;
+}
+
+/* It takes the place of the glyphs of `span`. */
+static bool insert(const model_recognizer *model, recognize_reading *reading,
+                   const recognize_span *span, const ellipsis *e)
+{
+    const crop_geometry *crop = &reading->crop;
+    float least = MIN_SPACE * ocr_strip_height(crop->strip);
+    recognize_glyph glyphs[DOTS + 2];
+    recognize_reading dots = {*crop, .glyphs = glyphs};
+    for (int i = -1; i <= DOTS; i++) {
+        bool space = i < 0 || i == DOTS;
+        if (space && (i < 0 ? e->before < least || span->first == 0
+                            : e->after < least || span->end == reading->count))
+            continue;
+        float along =
+            e->middles[OCR_CLAMP(i, 0, DOTS - 1)] + (space ? copysignf(least, (float)i) : 0);
+        glyphs[dots.count++] =
+            (recognize_glyph){recognize_class_of(model, space ? ' ' : '.'),
+                              OCR_CLAMP((along - crop->from) / crop->step, 0, (float)crop->width),
+                              .probability = 1, .gap = 1};
+    }
+    return recognize_splice(reading, span, &dots);
+}
+
+/* `span` holds the points and spaces between two other glyphs, or at an end. */
+static bool restore(const model_recognizer *model, const ocr_image *image,
+                    recognize_reading *reading, const recognize_span *span)
+{
+    const crop_geometry *crop = &reading->crop;
+    size_t points = 0;
+    for (size_t i = span->first; i < span->end; i++)
+        points += !recognize_is_space(model, reading->glyphs[i].class);
+    float height = ocr_strip_height(crop->strip);
+    float from = span->first ? crop_along(crop, reading->glyphs[span->first - 1].place) : NAN;
+    float to =
+        span->end < reading->count ? crop_along(crop, reading->glyphs[span->end].place) : NAN;
+    if (points >= DOTS || to - from < MIN_ROOM * height)
+        return true;
+    float left = isnan(from) ? to - REACH * height : from - OVER * height;
+    float right = isnan(to) ? from + REACH * height : to + OVER * height;
+    if (detect_dots_estimate(image, crop->strip, left, right) < DOTS)
+        return true;
+    detect_marks marks;
+    if (!detect_dots_find(&marks, image, crop->strip, left, right))
+        return false;
+    ellipsis e;
+    bool found = measure(&e, &marks, height);
+    free(marks.items);
+    return !found || insert(model, reading, span, &e);
+}
+
+bool recognize_restore_ellipses(const recognizer *r, const ocr_image *image,
+                                recognize_reading *reading)
+{
+    const model_recognizer *model = r->model;
+    size_t point = recognize_class_of(model, '.');
+    if (!model->language.bytes || !point || (r->classes && !r->classes[point]) || r->mirrored)
+        return true;
+    /* From the right, since the glyphs there move. */
+    for (size_t end = reading->count, first;; end = first - 1) {
+        for (first = end; first > 0 && is_filler(model, &reading->glyphs[first - 1]);)
+            first--;
+        bool beside_text = first > 0 || end < reading->count;
+        if (beside_text &&
+            !restore(model, image, reading, &(recognize_span){.first = first, .end = end}))
+            return false;
+        if (first == 0)
+            return true;
+    }
+}
