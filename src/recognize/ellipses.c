@@ -9,18 +9,18 @@
 /* In line heights, by ellipses in 50 fonts. */
 static const float MIN_ROOM = 0.9f; /* between the places of the characters around it */
 static const float OVER = 0.3f;     /* past such a place, which may lie before its ink */
-static const float REACH = 2.4f;    /* past an end of the line: far enough to see a fourth dot */
-/* From dot to dot. A typewriter's and those of ". . ." are further apart, and are read as they are.
- */
-static const float MIN_STEP = 0.15f, MAX_STEP = 0.45f;
+static const float REACH = 3.2f;    /* past an end of the line: far enough to see a fourth dot */
+/* From dot to dot. A wide step is a typewriter's, or has a space in it. */
+static const float MIN_STEP = 0.15f, WIDE_STEP = 0.4f, MAX_STEP = 0.7f;
 static const float MAX_UNEVEN = 0.03f; /* and a pixel */
 /* The gap to the text, beyond that between the dots. */
-static const float MIN_SPACE = 0.08f, MAX_GAP = 0.75f;
+static const float MIN_SPACE = 0.08f, MAX_EVEN_GAP = 0.15f, MAX_GAP = 0.75f;
 enum { DOTS = 3 };
 
 typedef struct {
     float middles[DOTS]; /* along the strip */
     float before, after; /* the gaps to the text, less that between the dots; infinite for none */
+    bool spaced;         /* as ". . ." */
 } ellipsis;
 
 static bool is_filler(const model_recognizer *model, const recognize_glyph *glyph)
@@ -36,15 +36,16 @@ static bool are_alike(const detect_mark *a, const detect_mark *b, float height)
            fabsf(a->top - b->top) * height < slack && fabsf(a->bottom - b->bottom) * height < slack;
 }
 
-/* False unless the marks have one row of dots, and that is an ellipsis. */
-static bool measure(ellipsis *out, const detect_marks *marks, float height)
+/* False unless the marks have one row of dots, and that is an ellipsis. Ink outside `from` and `to`
+ * is the text's, however like a dot a serif may be. */
+static bool measure(ellipsis *out, const detect_marks *marks, float from, float to, float height)
 {
     const detect_mark *dots = NULL, *end = marks->items + marks->count;
     size_t count = 0;
     float left = -INFINITY, contrast = 0; /* of the other ink */
     for (const detect_mark *m = marks->items; m < end; m++) {
         contrast = fmaxf(contrast, m->contrast);
-        if (detect_dot_is_low(m, height))
+        if (detect_dot_is_low(m, height) && !(m->left < from) && !(m->left > to))
             dots = count++ ? dots : m;
         else if (!dots)
             left = fmaxf(left, m->right);
@@ -62,32 +63,36 @@ static bool measure(ellipsis *out, const detect_marks *marks, float height)
     float step = (out->middles[2] - out->middles[0]) / 2,
           gap = step - (dots[1].right - dots[1].left);
     out->before = dots->left - left - gap, out->after = right - dots[2].right - gap;
+    float nearest = fminf(out->before, out->after);
+    out->spaced = step > WIDE_STEP * height && fabsf(nearest) < MAX_EVEN_GAP * height;
     return step > MIN_STEP * height && step < MAX_STEP * height && right > out->middles[2] &&
            left < out->middles[1] &&
            2 * fabsf(out->middles[1] - out->middles[0] - step) < MAX_UNEVEN * height + 1 &&
-           fminf(out->before, out->after) < MAX_GAP * height;
+           nearest < MAX_GAP * height;
+}
+
+static void append(const model_recognizer *model, recognize_reading *reading, char c, float along)
+{
+    const crop_geometry *crop = &reading->crop;
+    float place = OCR_CLAMP((along - crop->from) / crop->step, 0, (float)crop->width);
+    reading->glyphs[reading->count++] =
+        (recognize_glyph){recognize_class_of(model, c), place, .probability = 1, .gap = 1};
 }
 
 /* It takes the place of the glyphs of `span`. */
 static bool insert(const model_recognizer *model, recognize_reading *reading,
                    const recognize_span *span, const ellipsis *e)
 {
-    const crop_geometry *crop = &reading->crop;
-    float least = MIN_SPACE * ocr_strip_height(crop->strip);
-    recognize_glyph glyphs[DOTS + 2];
-    recognize_reading dots = {*crop, .glyphs = glyphs};
-    for (int i = -1; i <= DOTS; i++) {
-        bool space = i < 0 || i == DOTS;
-        if (space && (i < 0 ? e->before < least || span->first == 0
-                            : e->after < least || span->end == reading->count))
-            continue;
-        float along =
-            e->middles[OCR_CLAMP(i, 0, DOTS - 1)] + (space ? copysignf(least, (float)i) : 0);
-        glyphs[dots.count++] =
-            (recognize_glyph){recognize_class_of(model, space ? ' ' : '.'),
-                              OCR_CLAMP((along - crop->from) / crop->step, 0, (float)crop->width),
-                              .probability = 1, .gap = 1};
+    float least = MIN_SPACE * ocr_strip_height(reading->crop.strip);
+    recognize_glyph glyphs[2 * DOTS + 1];
+    recognize_reading dots = {reading->crop, .glyphs = glyphs};
+    for (size_t i = 0; i < DOTS; i++) {
+        if (i > 0 ? e->spaced : span->first > 0 && (e->spaced || e->before > least))
+            append(model, &dots, ' ', e->middles[i] - least);
+        append(model, &dots, '.', e->middles[i]);
     }
+    if (span->end < reading->count && (e->spaced || e->after > least))
+        append(model, &dots, ' ', e->middles[DOTS - 1] + least);
     return recognize_splice(reading, span, &dots);
 }
 
@@ -96,14 +101,14 @@ static bool restore(const model_recognizer *model, const ocr_image *image,
                     recognize_reading *reading, const recognize_span *span)
 {
     const crop_geometry *crop = &reading->crop;
-    size_t points = 0;
-    for (size_t i = span->first; i < span->end; i++)
-        points += !recognize_is_space(model, reading->glyphs[i].class);
+    size_t points = 0; /* in a row */
+    for (size_t i = span->first; i < span->end && points < DOTS; i++)
+        points = recognize_is_space(model, reading->glyphs[i].class) ? 0 : points + 1;
     float height = ocr_strip_height(crop->strip);
     float from = span->first ? crop_along(crop, reading->glyphs[span->first - 1].place) : NAN;
     float to =
         span->end < reading->count ? crop_along(crop, reading->glyphs[span->end].place) : NAN;
-    if (points >= DOTS || to - from < MIN_ROOM * height)
+    if (points == DOTS || to - from < MIN_ROOM * height)
         return true;
     float left = isnan(from) ? to - REACH * height : from - OVER * height;
     float right = isnan(to) ? from + REACH * height : to + OVER * height;
@@ -113,7 +118,7 @@ static bool restore(const model_recognizer *model, const ocr_image *image,
     if (!detect_dots_find(&marks, image, crop->strip, left, right))
         return false;
     ellipsis e;
-    bool found = measure(&e, &marks, height);
+    bool found = measure(&e, &marks, from, to, height);
     free(marks.items);
     return !found || insert(model, reading, span, &e);
 }

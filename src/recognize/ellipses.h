@@ -4,7 +4,7 @@
 
 #include "recognize/recognize.h"
 
-/* Where the ink between two characters, or at an end of the line, is just three close dots, they
+/* Where the ink between two characters, or at an end of the line, is just three even dots, they
  * become three points, with the spaces that their gaps show. False without memory. */
 bool recognize_restore_ellipses(const recognizer *r, const ocr_image *image,
                                 recognize_reading *reading);
