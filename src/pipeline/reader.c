@@ -151,6 +151,7 @@ static ocr_status run_stages(script_readers *others, page_job *job, ocr_error *e
     ocr_status status = job->options->single_line ? detect_only_line(job->image, &job->strips, err)
                                                   : pipeline_find(job, err);
     end_stage(page, OCR_STAGE_DETECT, &clock);
+    job->recognizer->sparse = pipeline_amount_of_text(job) < PIPELINE_MIN_DENSE;
     if (status == OCR_OK && job->strips.count > 0)
         status = read_found(others, job, err);
     if (status == OCR_OK && page->line_count == 0 && page->unread_count == 0) {

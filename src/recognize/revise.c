@@ -38,8 +38,7 @@ typedef struct {
     size_t count;
 } doubts;
 
-/* Beside a Latin network the large one settles few more doubts, so it is kept for the best reading.
- */
+/* Beside a Latin network the large one settles few more doubts for its time, and only votes. */
 static bool is_overruled(const recognizer *r)
 {
     return r->model->careful.bytes && !r->model->latin.bytes && !r->best;
@@ -63,16 +62,19 @@ static model_network *network_for(const doubts *all, const doubt *d, size_t look
     const recognizer *r = all->r;
     if (look > 0 && (is_overruled(r) || !d->again[look - 1].frames))
         return NULL;
-    float enough = r->best || look == 0 ? all->threshold : look == 1 ? STILL_OPEN : 0;
+    /* The large network has the first look of the best reading, or a last one where time is spare.
+     */
+    bool large = r->model->careful.bytes && (r->best ? look == 0 : r->sparse && look == 2);
+    float enough = r->best || look == 0 ? all->threshold : look == 1 || large ? STILL_OPEN : 0;
     if (look < 2 && has_triple(r->model, d))
         enough = BEST_DOUBT;
     if ((look > 0 || r->model->language.bytes) && rescore_lead(&d->ballot) > enough)
         return NULL;
-    /* The networks take turns, since each repeats its own mistakes. */
-    size_t large_looks = r->best && r->model->careful.bytes;
-    if (is_overruled(r) || look < large_looks)
+    if (is_overruled(r) || large)
         return &r->networks->careful;
-    return d->latin && look - large_looks != 1 ? &r->networks->latin : &r->networks->quick;
+    /* The networks take turns, since each repeats its own mistakes. */
+    size_t small_looks = look - (r->best && r->model->careful.bytes);
+    return d->latin && small_looks != 1 ? &r->networks->latin : &r->networks->quick;
 }
 
 static ocr_status read_group(const doubts *all, doubt **group, size_t count, model_network *network,

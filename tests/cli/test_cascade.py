@@ -72,11 +72,18 @@ def test_a_careful_network_has_the_last_word_on_doubts(read, model, doubt, text)
     assert read(["open the door"], *flags)["text"] == text
 
 
-def test_beside_a_latin_network_the_careful_one_reads_only_for_the_best(read, model):
+def test_beside_a_latin_network_the_careful_one_leads_only_for_the_best(read, model):
     doubting = model("careful", "recognizer", *swapping(580), doubt=1)
     assert read(["open the door"], *doubting)["text"] == "open the door"
     trusting = model("careful", "recognizer", *swapping(580), doubt=0)
     assert read(["open the door"], "--best", *trusting)["text"] == "epon tho deer"
+
+
+def test_the_careful_network_votes_on_open_doubts_where_text_is_little(read, model):
+    flags = model("careful", "recognizer", *swapping(580))
+    little = [line[:24] for line in PAGE]
+    assert read(little, *flags, size=6)["lines"] != read(little, size=6)["lines"]
+    assert read(2 * PAGE, *flags, size=6)["lines"] == read(2 * PAGE, size=6)["lines"]
 
 
 def test_the_swift_network_reads_clean_pages_but_not_snippets_or_for_the_best(read, model):
