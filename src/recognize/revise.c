@@ -150,7 +150,7 @@ static ocr_status gather(doubts *all, recognize_reading *reading, ocr_error *err
     recognize_span span;
     for (size_t from = 0; !status && recognize_next_doubt(model, reading, weighed, from, &span);) {
         doubt *d = &all->items[all->count++];
-        *d = (doubt){latin, .ballot = {model, all->cache, reading, span}};
+        *d = (doubt){latin, .ballot = {model, all->cache, reading, .span = span}};
         if (!rescore_add(&d->ballot, reading, span.first_frame, span.end_frame))
             return ocr_no_memory(err);
         size_t rest = reading->count - span.end;

@@ -119,7 +119,9 @@ static float width_over(const line *l, const detect_mark *ring, const char *char
         uint32_t c = character_at(l, i);
         const detect_mark *m =
             c > 0 && c < 0x80 && strchr(characters, (int)c) ? ink_of(l, i) : NULL;
-        float size = m ? (m->bottom - m->top) / (ring->bottom - ring->top) : 0;
+        if (!m)
+            continue;
+        float size = (m->bottom - m->top) / (ring->bottom - ring->top);
         if (size > (c >= 'a' ? MIN_SMALL : MIN_EQUAL) && size < MAX_EQUAL)
             widths[count++] = m->right - m->left;
     }
