@@ -4,8 +4,6 @@
 #include "image/colour.h"
 #include "page/page.h"
 
-#include <stdlib.h>
-
 /* In heights, as measured on tables in fifty fonts. */
 static const float MIN_POINT = 0.045f, MAX_DUST = 0.05f; /* the lesser and the greater side */
 static const float MAX_OFF_FOOT = 0.13f;                 /* from the strip's baseline */
@@ -51,30 +49,25 @@ bool detect_dots_find(detect_marks *out, const ocr_image *image, const ocr_strip
     return true;
 }
 
-static int ink_at(const ocr_image *image, ocr_section cut, float depth, int ground)
-{
-    return abs(ocr_grey_at(image, ocr_step(cut.middle, cut.down, depth)) - ground);
-}
-
-size_t detect_dots_estimate(const ocr_image *image, const ocr_strip *strip, float from, float to)
+size_t detect_dots_estimate(const ocr_image *image, const ocr_strip *strip, int ground, float from,
+                            float to)
 {
     enum { STEPS = 20 /* in a height */, MIN_DOT = 20, MIN_LETTER = 40 /* grey levels */ };
     static const float foot[] = {OCR_BASELINE - 0.6f, OCR_BASELINE - 0.54f, OCR_BASELINE - 0.48f};
     int steps = (int)((to - from) / fmaxf(ocr_strip_height(strip) / STEPS, 1));
-    int ground = ocr_ground_along(image, strip), peak = 0; /* of the present dot */
+    int peak = 0; /* of the present dot */
     ocr_section cut = ocr_strip_section(strip, from);
-    ocr_point start = cut.middle, end = ocr_strip_section(strip, to).middle;
+    ocr_point way = ocr_minus(ocr_strip_section(strip, to).middle, cut.middle);
     size_t count = 0, most = 0;
     for (int i = 0; i < steps; i++) {
-        cut.middle =
-            ocr_step(start, (ocr_point){end.x - start.x, end.y - start.y}, (float)i / (float)steps);
+        ocr_point middle = ocr_step(cut.middle, way, (float)i / (float)steps);
         int ink = 0;
         for (size_t row = 0; row < OCR_COUNT(foot); row++) {
-            int own = ink_at(image, cut, foot[row], ground);
+            int own = ocr_ink_at(image, ocr_step(middle, cut.down, foot[row]), ground);
             ink = OCR_MAX(ink, own);
         }
         bool inked = ink > MIN_DOT && 3 * ink > 2 * peak;
-        bool letter = ink_at(image, cut, 0, ground) > OCR_MAX(ink / 2, MIN_LETTER);
+        bool letter = ocr_ink_at(image, middle, ground) > OCR_MAX(ink / 2, MIN_LETTER);
         count = letter ? 0 : count + (inked && peak == 0);
         peak = inked ? OCR_MAX(peak, ink) : 0;
         most = OCR_MAX(most, count);

@@ -10,7 +10,8 @@ bool detect_dots_find(detect_marks *out, const ocr_image *image, const ocr_strip
                       float to);
 
 /* A quick estimate of the most dots in a row, from a few rows of pixels. Serifs may add to it. */
-size_t detect_dots_estimate(const ocr_image *image, const ocr_strip *strip, float from, float to);
+size_t detect_dots_estimate(const ocr_image *image, const ocr_strip *strip, int ground, float from,
+                            float to);
 
 /* A dot that reaches the baseline. A short hyphen is as small, but higher. */
 bool detect_dot_is_low(const detect_mark *mark, float height);

@@ -6,6 +6,8 @@
 #include "base/util.h"
 #include "page/image.h"
 
+#include <stdlib.h>
+
 /* A grey has three equal values. */
 typedef struct {
     uint8_t value[3];
@@ -38,6 +40,12 @@ static inline int ocr_grey_at(const ocr_image *image, ocr_point p)
     int x = (int)OCR_CLAMP(p.x, 0, (float)image->width - 1);
     int y = (int)OCR_CLAMP(p.y, 0, (float)image->height - 1);
     return ocr_grey_of(ocr_pixel(image, x, y), image->channels);
+}
+
+/* How far the grey there is from the ground's, so that light and dark ink count alike. */
+static inline int ocr_ink_at(const ocr_image *image, ocr_point place, int ground)
+{
+    return abs(ocr_grey_at(image, place) - ground);
 }
 
 /* An even sample of a strip. Returns how many there are. */

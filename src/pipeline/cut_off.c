@@ -5,8 +5,6 @@
 #include "base/util.h"
 #include "image/colour.h"
 
-#include <stdlib.h>
-
 /* Of the page's usual line height. With more, only the serifs or the descenders are gone. */
 static const float MAX_VISIBLE = 0.75f;
 /* Of a line's words. On screenshots, cut lines that still read right begin just above it. */
@@ -35,7 +33,7 @@ static float inked_share(const ocr_image *image, const ocr_strip *strip, ocr_rec
 {
     int ground = ocr_ground_along(image, strip), inked = 0, width = (int)rect_width(rect);
     for (int x = 0; x < width; x++)
-        inked += abs(ocr_grey_at(image, (ocr_point){rect.left + (float)x, y}) - ground) > MIN_INK;
+        inked += ocr_ink_at(image, (ocr_point){rect.left + (float)x, y}, ground) > MIN_INK;
     return (float)inked / (float)OCR_MAX(width, 1);
 }
 

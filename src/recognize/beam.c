@@ -1,6 +1,7 @@
 #include "recognize/beam.h"
 
 #include "base/util.h"
+#include "recognize/language.h"
 #include "recognize/words.h"
 
 #include <stdlib.h>
@@ -55,8 +56,8 @@ static void extend(const model_recognizer *recognizer, const prefix *p,
         bool repeats = c.class == p->last.class;
         same.glyph += repeats ? p->glyph * c.probability : 0;
         float longer = (repeats ? p->blank : total_of(p)) * c.probability;
-        beam_node last = {(p->last.hash ^ p->last.hash >> 32 ^ c.class) * 0x9E3779B97F4A7C15,
-                          p->node, p->last.length + 1, c.class, (uint32_t)at};
+        beam_node last = {language_hash(p->last.hash, c.class), p->node, p->last.length + 1,
+                          c.class, (uint32_t)at};
         if (longer > MIN_SHARE / 10 * OCR_MAX(frame->top->probability, frame->blank))
             merge(next, (prefix){last, .glyph = longer, .lead = longer});
     }

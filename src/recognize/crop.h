@@ -22,6 +22,11 @@ static inline float crop_along(const crop_geometry *frame, float column)
     return frame->from + frame->step * column;
 }
 
+static inline float crop_column(const crop_geometry *frame, float along)
+{
+    return (along - frame->from) / frame->step;
+}
+
 static inline ocr_section crop_section(const crop_geometry *frame, float column)
 {
     return ocr_strip_section(frame->strip, crop_along(frame, column));

@@ -2,6 +2,7 @@
 
 #include "base/util.h"
 #include "detect/dots.h"
+#include "image/colour.h"
 #include "recognize/retry.h"
 
 #include <stdlib.h>
@@ -74,7 +75,7 @@ static bool measure(ellipsis *out, const detect_marks *marks, float from, float 
 static void append(const model_recognizer *model, recognize_reading *reading, char c, float along)
 {
     const crop_geometry *crop = &reading->crop;
-    float place = OCR_CLAMP((along - crop->from) / crop->step, 0, (float)crop->width);
+    float place = OCR_CLAMP(crop_column(crop, along), 0, (float)crop->width);
     reading->glyphs[reading->count++] =
         (recognize_glyph){recognize_class_of(model, c), place, .probability = 1, .gap = 1};
 }
@@ -97,7 +98,7 @@ static bool insert(const model_recognizer *model, recognize_reading *reading,
 }
 
 /* `span` holds the points and spaces between two other glyphs, or at an end. */
-static bool restore(const model_recognizer *model, const ocr_image *image,
+static bool restore(const model_recognizer *model, const ocr_image *image, int ground,
                     recognize_reading *reading, const recognize_span *span)
 {
     const crop_geometry *crop = &reading->crop;
@@ -112,7 +113,7 @@ static bool restore(const model_recognizer *model, const ocr_image *image,
         return true;
     float left = isnan(from) ? to - REACH * height : from - OVER * height;
     float right = isnan(to) ? from + REACH * height : to + OVER * height;
-    if (detect_dots_estimate(image, crop->strip, left, right) < DOTS)
+    if (detect_dots_estimate(image, crop->strip, ground, left, right) < DOTS)
         return true;
     detect_marks marks;
     if (!detect_dots_find(&marks, image, crop->strip, left, right))
@@ -130,13 +131,14 @@ bool recognize_restore_ellipses(const recognizer *r, const ocr_image *image,
     size_t point = recognize_class_of(model, '.');
     if (!model->language.bytes || !point || (r->classes && !r->classes[point]) || r->mirrored)
         return true;
+    int ground = ocr_ground_along(image, reading->crop.strip);
     /* From the right, since the glyphs there move. */
     for (size_t end = reading->count, first;; end = first - 1) {
         for (first = end; first > 0 && is_filler(model, &reading->glyphs[first - 1]);)
             first--;
         bool beside_text = first > 0 || end < reading->count;
         if (beside_text &&
-            !restore(model, image, reading, &(recognize_span){.first = first, .end = end}))
+            !restore(model, image, ground, reading, &(recognize_span){.first = first, .end = end}))
             return false;
         if (first == 0)
             return true;

@@ -103,7 +103,7 @@ static ocr_status read_groups(job *j, size_t count, ocr_pool *pool, ocr_error *e
     ocr_status status = ocr_failure_report(&j->failure, err);
     if (status)
         return status;
-    if (!cache_fill(&j->cache, j->r->model, j->readings, count))
+    if (j->r->model->language.bytes && !cache_fill(&j->cache, j->r->model, j->readings, count))
         return ocr_no_memory(err);
     j->step = read_again;
     ocr_pool_for(pool, groups, step_group, j);

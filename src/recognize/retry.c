@@ -100,8 +100,7 @@ bool recognize_splice(recognize_reading *reading, const recognize_span *span,
     memmove(glyphs + count - rest, glyphs + span->end, rest * sizeof *glyphs);
     for (size_t i = 0; i < again->count; i++) {
         recognize_glyph glyph = again->glyphs[i];
-        float along = crop_along(&again->crop, glyph.place);
-        glyph.place = (along - reading->crop.from) / reading->crop.step;
+        glyph.place = crop_column(&reading->crop, crop_along(&again->crop, glyph.place));
         glyphs[span->first + i] = glyph;
     }
     reading->glyphs = glyphs;

@@ -2,8 +2,6 @@
 
 #include "image/colour.h"
 
-#include <stdlib.h>
-
 /* In line heights. */
 static const float MIN_DEPTH = OCR_BASELINE - 0.5f, MAX_DEPTH = 0.62f; /* below the middle */
 static const float PAST_GLYPH = 0.25f; /* from its place, which may lie at its edge */
@@ -21,7 +19,7 @@ typedef struct {
 static int ink_at(const stroke *s, float column, float depth)
 {
     ocr_section cut = crop_section(s->crop, column);
-    return abs(s->ground - ocr_grey_at(s->image, ocr_step(cut.middle, cut.down, depth)));
+    return ocr_ink_at(s->image, ocr_step(cut.middle, cut.down, depth), s->ground);
 }
 
 static stroke stroke_at(const ocr_image *image, const crop_geometry *crop, float column)

@@ -77,9 +77,8 @@ static bool is_rule(candidate *c, float height)
     c->ink = c->ground - ocr_grey_at(c->image, middle);
     bool peak = abs(c->ink) >= MIN_CONTRAST;
     for (int way = -1; peak && way <= 1; way += 2)
-        peak =
-            abs(c->ground - ocr_grey_at(c->image, ocr_step(middle, across, (float)way / height))) <=
-            abs(c->ink);
+        peak = ocr_ink_at(c->image, ocr_step(middle, across, (float)way / height), c->ground) <=
+               abs(c->ink);
     return peak && follow(c, -1) + follow(c, 1) >= MIN_RULE;
 }
 
