@@ -40,6 +40,9 @@ def crops(batch: Tensor) -> Tensor:
     # In pixels: wobble that reshapes the letters, and a wave such as a curled page gives.
     shift = _smooth(x, 2, 5, width // 14 + 2) * (1.3 * _draw(x, 0.4))
     shift[:, 1:] += _smooth(x, 1, 1, width // 200 + 2) * (3.5 * _draw(x, 0.4))
+    # A line that is shown again falls differently on the network's steps and rows.
+    shift[:, :1] += _smooth(x, 1, 1, width // 150 + 2) * (1.5 * _draw(x, 0.8))
+    shift[:, 1:] += _smooth(x, 1, 2, 1) * (1.5 * _draw(x, 0.6))
     columns = (torch.arange(width, device=x.device) + 0.5 + shift[:, 0]) * (2 / width) - 1
     rows = (torch.arange(height, device=x.device)[:, None] + 0.5 + shift[:, 1]) * (2 / height) - 1
     x = F.grid_sample(x, torch.stack([columns, rows], 3), "bilinear", "border", False)

@@ -11,7 +11,8 @@ from torch import Tensor
 
 HARD = 0.03, 0.8  # the loss for each character; above it a line is mostly unreadable
 # What remains of a sample's chance to be drawn after each showing.
-HARD_REMAINDER, EASY_REMAINDER = 0.75, 0.1
+# A GPU shows each several times, so less favour gives hard ones the same share, about two thirds.
+HARD_REMAINDERS, EASY_REMAINDER = {"cpu": 0.75, "cuda": 0.42}, 0.1
 FRESH_SHARE = 0.65  # rows rendered for each one drawn, where the trainer renders them itself
 
 
@@ -82,5 +83,5 @@ class Replay:
         remainder: Tensor | float = EASY_REMAINDER
         if losses is not None:
             hard = (losses > HARD[0]) & (losses < HARD[1])
-            remainder = torch.where(hard, HARD_REMAINDER, EASY_REMAINDER)
+            remainder = torch.where(hard, HARD_REMAINDERS[self.device.type], EASY_REMAINDER)
         self.rings[batch.kind].weights[batch.places] *= remainder

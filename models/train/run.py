@@ -3,6 +3,7 @@
 import contextlib
 import time
 from collections import defaultdict, deque
+from collections.abc import Iterable
 from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Any
@@ -64,12 +65,17 @@ class Run:
         if self.cuda:
             torch.cuda.synchronize()
 
-    def capture(self) -> None:
-        for name, learner in self.learners.items():
-            if name == "detector":
-                learner.capture((self.replays["tiles"].size, 3, SIDE, SIDE))
-            for width in WIDTHS if name in self.readers else ():
-                learner.capture((self.replays["lines"].batch_rows(width), 1, CROP_HEIGHT, width))
+    def shapes(self, name: str) -> list[tuple[int, ...]]:
+        if name == "detector":
+            return [(self.replays["tiles"].size, 3, SIDE, SIDE)]
+        return [(self.replays["lines"].batch_rows(w), 1, CROP_HEIGHT, w) for w in WIDTHS]
+
+    def capture(self, names: Iterable[str]) -> None:
+        for name in names:
+            for shape in self.shapes(name):
+                self.learners[name].capture(shape)
+                for replay in self.replays.values():  # so that the rendering does not wait
+                    replay.take_in(0)
         self.synchronize()
 
     def fill(self, lines: int, tiles: int) -> None:
@@ -158,6 +164,13 @@ class Run:
             return augment.tiles(samples.unpack_tiles(rows)[0])
         width, _, rows = self.replays["lines"].draw(evenly=True)
         return augment.crops(samples.unpack_lines(rows[: CALIBRATION_COLUMNS // width], width)[0])
+
+    def freeze(self, batches: int) -> None:
+        """Fixes the recognisers' BatchNorm statistics."""
+        self.synchronize()
+        for name in self.readers:
+            self.learners[name].freeze([self.calibration_batch(name) for _ in range(batches)])
+        self.capture(name for name in self.readers if self.learners[name].graphs)
 
     def save(self, folder: Path, batches: int) -> None:
         self.synchronize()

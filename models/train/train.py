@@ -24,7 +24,9 @@ from synth.typeset import Line
 
 WARM_UP_STEPS = 150
 SNAPSHOT_SECONDS = 480  # a run that is killed loses no more than this
-SNAPSHOT_BATCHES, FINAL_BATCHES = 20, 300  # on which the BatchNorm statistics are measured
+SNAPSHOT_BATCHES, FINAL_BATCHES = 20, 200  # on which the BatchNorm statistics are measured
+# They are fixed for this last share of a run, if the averaged weights have time to follow.
+FROZEN_SHARE, MIN_STEPS_TO_FREEZE = 0.15, 2000
 EASY_LINES = 8000  # start a new recogniser's CTC off
 
 
@@ -37,7 +39,7 @@ class Sizes(NamedTuple):
 
 
 # The GPU's rings take about 30 GB.
-SIZES = {"cpu": Sizes(8000, 4, 800, 200, 1e-3), "cuda": Sizes(160_000, 48, 90_000, 30_000, 1.5e-3)}
+SIZES = {"cpu": Sizes(8000, 4, 800, 200, 1e-3), "cuda": Sizes(160_000, 32, 90_000, 30_000, 2e-3)}
 
 
 def arguments() -> argparse.Namespace:
@@ -58,7 +60,7 @@ def arguments() -> argparse.Namespace:
     add("--rate", type=float, help="the peak learning rate")
     add("--decay", type=float, default=0.7, help="the share of the time in which it falls to 0")
     add("--threads", type=int, default=1, help="for the networks, on a CPU")
-    add("--workers", type=int, help="rendering processes; none on a CPU, else one for each core")
+    add("--workers", type=int, help="rendering processes; none on a CPU, else all cores but two")
     add("--batch", type=float, default=1, help="a factor on the size of a batch")
     add("--keep", type=float, default=1, help="a factor on the samples held in the device's memory")
     add("--steps", type=int, help="stop after this many, if there is time")
@@ -74,7 +76,7 @@ def arguments() -> argparse.Namespace:
     if "swift" in args.nets and not args.teacher and not set(args.nets) & set(FAMILY[:2]):
         args.teacher = "recognizer"
     if args.workers is None:
-        args.workers = 0 if args.device == "cpu" else max(2, len(os.sched_getaffinity(0)) - 1)
+        args.workers = 0 if args.device == "cpu" else max(2, len(os.sched_getaffinity(0)) - 2)
     return args
 
 
@@ -91,7 +93,7 @@ def open_replays(
 
     replays, for_tiles = {}, 0
     if "detector" in args.nets:
-        for_tiles = round(0.375 * args.workers) if readers else args.workers
+        for_tiles = round(0.28 * args.workers) if readers else args.workers
         replays["tiles"] = replay(samples.tile_rows, for_tiles, sizes.tiles, sizes.kept_tiles)
     if readers:
         derived = "careful", "swift", "latin"  # these start from the main one
@@ -115,8 +117,10 @@ def train(run: Run, args: argparse.Namespace, peak: float, began: float) -> None
     while progress < 1:
         step += 1
         run.step(peak * min(1, step / WARM_UP_STEPS, (1 - progress) / args.decay + 0.01))
-        seconds = time.monotonic() - began
+        seconds, before = time.monotonic() - began, progress
         progress = max(seconds / 60 / args.minutes, step / args.steps if args.steps else 0)
+        if before < 1 - FROZEN_SHARE <= progress and step >= MIN_STEPS_TO_FREEZE:
+            run.freeze(FINAL_BATCHES)
         if progress - reported > 0.04:
             run.report(seconds, step)
             reported = progress
@@ -145,7 +149,7 @@ def main() -> None:
     teacher = weights.resume(args.teacher, args.resume, alphabet) if args.teacher else None
     run = Run(nets, teacher, alphabet, replays, device)
     if run.cuda and not args.no_graphs:
-        run.capture()
+        run.capture(args.nets)
     ahead = min(args.steps or 100, 100)  # batches, so that the first are not the same few samples
     run.fill(lines=20 * ahead, tiles=4 + ahead)
     train(run, args, args.rate or SIZES[device.type].rate, began)

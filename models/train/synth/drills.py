@@ -160,6 +160,29 @@ def trap(language: str) -> str:
     )
 
 
+def tucked(language: str) -> str:
+    """Apostrophes and points that kerning hides beside a letter, and the same words without."""
+    french = max((ordinary("fr") for _ in range(8)), key=lambda w: w[0] in "aeéiouh")
+    mark = pick({"’": 6, "'": 2, "": 0.7})
+    elided = random.choice([*"CCDDJLLMNSTcdjlns", "Qu"]) + mark + french
+    initials = ".".join(random.choices(random.choice(["FPTVWYAJS", "vwyrbidp"]), k=2)) + "."
+    figures = tokens.digits(1) * chance(0.5) + random.choice("477") + pick({".": 5, ",": 1, "": 1})
+    forms = {elided: 4.0, initials: 1.5, figures + tokens.digits(random.randint(1, 5)): 2.5}
+    forms |= {f"{random.choice('OOD')}{mark or '’'}{word('en').capitalize()}": 0.7}
+    forms |= {f"{word('en').upper()}{mark}{random.choice('sS')}": 1, ordinary(language): 3}
+    return pick(forms)
+
+
+def dashed(language: str) -> str:
+    """Each dash in each place, so that its length tells which it is."""
+    figures = chance(0.4)
+    sides = (tokens.integer() if figures else ordinary(language) for _ in range(2))
+    spaced = pick({" - ": 2, " – ": 4, " — ": 2})
+    closed = pick({"-": 3, "–": 3.5 if figures else 1, "—": 0.3 if figures else 2})
+    text = pick({spaced: 1 if figures else 3, closed: 2}).join(sides)
+    return f"{ordinary(language)} {text}"
+
+
 def _round_figures() -> str:
     ones = random.choice(["1", "1", "11", "10", "100", "101", "110"])
     tens = tokens.integer()[:3] + "0" * random.randint(1, 2)

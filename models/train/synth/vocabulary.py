@@ -8,7 +8,7 @@ import pack
 from synth import tokens
 from synth.chance import chance, pick
 
-LANGUAGES = {"en": 58, "fr": 6.5, "de": 5, "es": 4, "cs": 3, "pl": 2.5, "hu": 2, "sk": 2, "pt": 2}
+LANGUAGES = {"en": 70, "fr": 6.5, "de": 5, "es": 4, "cs": 3, "pl": 2.5, "hu": 2, "sk": 2, "pt": 2}
 LANGUAGES |= {"it": 1.5, "nl": 1, "da": 2, "sv": 1.2, "nb": 0.8, "fi": 0.8, "is": 0.5, "ro": 1.3}
 LANGUAGES |= {"hr": 1.2, "tr": 1.6, "sl": 0.4, "lt": 0.5, "lv": 0.5, "ca": 0.3, "id": 1.5}
 LANGUAGES |= {"ru": 11, "uk": 3, "bg": 1, "sr": 4, "mk": 1, "be": 0.7, "el": 10, "vi": 18}
