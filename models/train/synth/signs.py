@@ -54,9 +54,21 @@ def weathered(image: np.ndarray, ascent: float) -> np.ndarray:
     return image
 
 
+def patterned(ink: np.ndarray, ascent: float) -> np.ndarray:
+    """Letters of stripes or of lamps, or with a line down the middle of each stroke."""
+    if chance(0.3):
+        return ink - cv2.erode(ink, np.ones((random.randint(4, 7),) * 2)) * np.float32(
+            spread(0.5, 1)
+        )
+    pitch = ascent / spread(7, 14)
+    rows, columns = (np.arange(n) % pitch < 0.7 * pitch for n in ink.shape)
+    return ink * (rows[:, None] & (columns | chance(0.4)))
+
+
 def lettered(line: Line) -> np.ndarray:
     """Display type on a grey sign or picture: plain, outlined, hollow, raised or with a shadow."""
     ink, shape = damage.to_float(line.ink), line.ink.shape
+    ink = patterned(ink, line.ascent) if chance(0.04) else ink
     contrast = spread(0.2, 0.8)
     ground = random.uniform(0, 1 - contrast)
     image = np.full(shape, ground, np.float32)
@@ -73,7 +85,9 @@ def lettered(line: Line) -> np.ndarray:
         )
         image[slice(y, None) if y > line.baseline else slice(y)] = random.random()
     reach = max(1, round(line.ascent * spread(0.03, 0.1)))
-    effect = pick({"plain": 12, "outline": 1.5, "shadow": 2, "hollow": 0.8, "raised": 1.6})
+    effect = pick(
+        {"plain": 12, "outline": 1.5, "shadow": 2, "hollow": 0.8, "raised": 1.6, "deep": 1.4}
+    )
     moved = np.roll(ink, (random.choice([-1, 1, 1]) * reach, random.randint(-reach, reach)), (0, 1))
     if effect in ("outline", "hollow"):
         rim = cv2.dilate(ink, np.ones((2 * reach + 1,) * 2, np.uint8))
@@ -85,9 +99,17 @@ def lettered(line: Line) -> np.ndarray:
         image -= damage.blur(moved, reach * random.random()) * (
             contrast * random.uniform(-0.5, 0.9)
         )
+    elif effect == "deep":  # the sides of cut-out letters
+        across, down = (random.uniform(-0.22, 0.22) * line.ascent for _ in range(2))
+        steps = ((round(down * t), round(across * t)) for t in (0.25, 0.5, 0.75, 1))
+        sides = np.maximum.reduce([np.roll(ink, step, (0, 1)) for step in steps])
+        image += (ground + contrast * random.uniform(-0.7, 0.6) - image) * sides
     elif effect == "raised":
         return image + (ink * spread(0.55, 1.3) - damage.blur(moved, reach / 2) * 0.7) * contrast
     fill = noise(shape, random.choice([2, 12, 40])) * (0.25 * contrast * random.random() ** 2)
+    if chance(0.12):  # it shades from the top to the foot
+        depth = (np.arange(len(ink), dtype="f")[:, None] - line.baseline) / line.ascent + 0.5
+        fill = fill + depth.clip(-0.6, 0.6) * (contrast * random.uniform(-1.1, 1.1))
     return image + (fill + (ground + contrast) - image) * ink
 
 
@@ -122,6 +144,7 @@ def photographed(length: int, harm: float) -> Line:
     elif chance(0.2):  # headlines stand close
         style.tracking, style.word_space = random.uniform(-0.04, 0), 0.6
         style.min_space, style.emphasis = 0.15, 0.4 * chance(0.4)
+    style.uneven_size = 0.16 * chance(0.06)
     style.uneven_ink = 0.65 * chance(0.06)  # each letter in its own colour
     if chance(0.08):  # a meter or a clock
         clock = f"{random.randrange(24):02}:{tokens.digits(2)}"
