@@ -46,6 +46,7 @@ OCR_WIDE static void sample_columns(const plane *p, const ocr_image *image, cons
             x[i] = (int)OCR_CLAMP(c->x[i] + c->dx[i] * (float)row, 0, right);
             y[i] = (int)OCR_CLAMP(c->y[i] + c->dy[i] * (float)row, 0, bottom);
         }
+        ocr_prefetch_right(image, x[c->count - 1], y[c->count - 1], x[c->count - 1] - x[0]);
         if (image->channels == 1)
             for (int i = 0; i < c->count; i++)
                 x[i] = pixels[(size_t)y[i] * width + (size_t)x[i]];

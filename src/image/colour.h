@@ -34,6 +34,16 @@ static inline int ocr_grey_of(const uint8_t *pixel, int channels)
     return channels == 1 ? *pixel : (pixel[0] + 2 * pixel[1] + pixel[2]) >> 2;
 }
 
+/* A line is walked in narrow chunks, across more rows than the processor follows by itself. This
+ * fetches the next chunk's part of a row: so many pixels to the right of one in the image. */
+static inline void ocr_prefetch_right(const ocr_image *image, int x, int y, int count)
+{
+    enum { CACHE_LINE = 64 };
+    const uint8_t *pixel = ocr_pixel(image, x, y);
+    for (int at = OCR_MIN(count, image->width - 1 - x) * image->channels; at > 0; at -= CACHE_LINE)
+        __builtin_prefetch(pixel + at);
+}
+
 /* The edge of the image goes on beyond it. */
 static inline int ocr_grey_at(const ocr_image *image, ocr_point p)
 {

@@ -128,6 +128,7 @@ static void convert_row(const source *s, const model_channel *mix, int y, int le
     if (count <= 0)
         return;
     const uint8_t *restrict in = ocr_pixel(s->image, from, y);
+    ocr_prefetch_right(s->image, from + count - 1, y, count);
     out += from - left;
     if (s->image->channels == 1)
         for (int x = 0; x < count; x++)
