@@ -27,12 +27,16 @@ typedef struct {
 
 enum { MAX_DOUBTS = 48 };
 
+/* Who takes a look. The main network stands in for the Latin one. */
+typedef enum { NOBODY, MAIN, LATIN, LARGE } reader;
+
 /* Doubted spans that wait to be read again. They are settled from the last to the first, since a
  * new reading moves the glyphs to its right. */
 typedef struct {
     const recognizer *r;
     const ocr_image *image;
     const language_cache *cache;
+    const reader *plan; /* for each look */
     float threshold;
     doubt items[MAX_DOUBTS];
     size_t count;
@@ -42,6 +46,17 @@ typedef struct {
 static bool is_overruled(const recognizer *r)
 {
     return r->model->careful.bytes && !r->model->latin.bytes && !r->best;
+}
+
+/* The networks take turns, since each repeats its own mistakes. */
+static const reader *plan_of(const recognizer *r)
+{
+    typedef const reader plan[MAX_LOOKS - 1];
+    static plan USUAL = {LATIN, MAIN}, SPARSE = {LATIN, MAIN, LARGE}, OVERRULED = {LARGE};
+    static plan BEST = {LARGE, LATIN, MAIN}, BEST_OF_SMALL = {LATIN, MAIN, LATIN};
+    if (!r->model->careful.bytes)
+        return r->best ? BEST_OF_SMALL : USUAL;
+    return r->best ? BEST : is_overruled(r) ? OVERRULED : r->sparse ? SPARSE : USUAL;
 }
 
 /* How often a letter or figure repeats depends most on where it falls on the network's steps. */
@@ -60,21 +75,17 @@ static bool has_triple(const model_recognizer *model, const doubt *d)
 static model_network *network_for(const doubts *all, const doubt *d, size_t look)
 {
     const recognizer *r = all->r;
-    if (look > 0 && (is_overruled(r) || !d->again[look - 1].frames))
+    reader wanted = all->plan[look];
+    if (wanted == NOBODY || (look > 0 && !d->again[look - 1].frames))
         return NULL;
-    /* The large network has the first look of the best reading, or a last one where time is spare.
-     */
-    bool large = r->model->careful.bytes && (r->best ? look == 0 : r->sparse && look == 2);
-    float enough = r->best || look == 0 ? all->threshold : look == 1 || large ? STILL_OPEN : 0;
+    float enough = r->best || look == 0 ? all->threshold : STILL_OPEN;
     if (look < 2 && has_triple(r->model, d))
         enough = BEST_DOUBT;
     if ((look > 0 || r->model->language.bytes) && rescore_lead(&d->ballot) > enough)
         return NULL;
-    if (is_overruled(r) || large)
+    if (wanted == LARGE)
         return &r->networks->careful;
-    /* The networks take turns, since each repeats its own mistakes. */
-    size_t small_looks = look - (r->best && r->model->careful.bytes);
-    return d->latin && small_looks != 1 ? &r->networks->latin : &r->networks->quick;
+    return wanted == LATIN && d->latin ? &r->networks->latin : &r->networks->quick;
 }
 
 static ocr_status read_group(const doubts *all, doubt **group, size_t count, model_network *network,
@@ -184,6 +195,7 @@ ocr_status recognize_revise(const recognizer *r, const ocr_image *image,
     if (!all)
         return ocr_no_memory(err);
     all->r = r, all->image = image, all->cache = cache, all->count = 0;
+    all->plan = plan_of(r);
     all->threshold = fmaxf(r->model->doubt, r->best ? BEST_DOUBT : 0);
     ocr_status status = OCR_OK;
     for (size_t i = 0; i < count && status == OCR_OK; i++)
