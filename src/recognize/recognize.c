@@ -4,6 +4,7 @@
 #include "base/util.h"
 #include "recognize/allow.h"
 #include "recognize/ellipses.h"
+#include "recognize/operators.h"
 #include "recognize/pass.h"
 #include "recognize/revise.h"
 #include "recognize/rings.h"
@@ -46,6 +47,7 @@ static ocr_status read_again(const job *j, recognize_reading *readings, size_t c
         free(readings[i].frames);
         readings[i].frames = NULL;
         recognize_drop_underlines(j->r->model, j->image, &readings[i]);
+        recognize_join_operators(j->r->model, &readings[i]);
         if (!recognize_restore_ellipses(j->r, j->image, &readings[i]) ||
             !recognize_settle_rings(j->r->model, j->image, &readings[i]) ||
             !recognize_part_at_rules(j->r->model, j->image, &readings[i]))

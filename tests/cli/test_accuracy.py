@@ -294,6 +294,8 @@ def test_capital_i_and_small_l_where_the_font_draws_them_alike(read, render):
         "¡Hola! dijo Marta",
         "Ђорђе и Ђурђа су дошли кући",
         "Use the \\anchor command in C/C++ files",
+        "Written in C++ with g++ and Notepad++",
+        "Write n += 2, but press + + for more",
     ],
 )
 def test_slight_marks_that_change_the_meaning(ocr, render, tmp_path, line, size):
