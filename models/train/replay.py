@@ -11,7 +11,7 @@ from torch import Tensor
 
 HARD = 0.03, 0.8  # the loss for each character; above it a line is mostly unreadable
 # What remains of a sample's chance to be drawn after each showing.
-# A GPU shows each several times, so less favour gives hard ones the same share, about two thirds.
+# A GPU shows each several times, so with as much favour the hard ones would crowd out the rest.
 HARD_REMAINDERS, EASY_REMAINDER = {"cpu": 0.75, "cuda": 0.42}, 0.1
 FRESH_SHARE = 0.65  # rows rendered for each one drawn, where the trainer renders them itself
 

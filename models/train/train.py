@@ -39,7 +39,7 @@ class Sizes(NamedTuple):
 
 
 # The GPU's rings take about 30 GB.
-SIZES = {"cpu": Sizes(8000, 4, 800, 200, 1e-3), "cuda": Sizes(160_000, 32, 90_000, 30_000, 2e-3)}
+SIZES = {"cpu": Sizes(8000, 4, 800, 200, 1e-3), "cuda": Sizes(160_000, 32, 90_000, 30_000, 1.5e-3)}
 
 
 def arguments() -> argparse.Namespace:

@@ -14,7 +14,7 @@ typedef struct {
     const char *allow;               /* UTF-8: the characters to read; NULL for all */
     const bool *classes;             /* those that the network may answer with; NULL for all */
     bool best;                       /* the large network reads every line */
-    bool sparse;                     /* the image has little text, so it can afford that one too */
+    bool sparse;                     /* the image has little text, so it can afford one more look */
     bool mirrored;                   /* each strip is read from its end to its start */
     bool colourless;                 /* as for a crop */
     int (*cancelled)(void *context); /* may be NULL; asked before each group of lines */

@@ -13,7 +13,7 @@ static const crop_variant PLAIN = {1, 1};
 static const float WEIGHED = 0.98f;
 /* A word gets a third look while its best text leads by less than this. More gain little for their
  * time, and are kept for the best reading, which looks until it is as sure as BEST_DOUBT. */
-static const float STILL_OPEN = 0.7f, BEST_DOUBT = 0.995f;
+static const float STILL_OPEN = 0.55f, BEST_DOUBT = 0.995f;
 /* A line needs the other classes if so many of its glyphs are expected to be of them. */
 static const float MIN_OTHER_PROBABILITY = 0.5f;
 
@@ -42,7 +42,7 @@ typedef struct {
     size_t count;
 } doubts;
 
-/* Beside a Latin network the large one settles few more doubts for its time, and only votes. */
+/* Beside a Latin network, which takes the first look in far less time, the large one only votes. */
 static bool is_overruled(const recognizer *r)
 {
     return r->model->careful.bytes && !r->model->latin.bytes && !r->best;
@@ -52,10 +52,11 @@ static bool is_overruled(const recognizer *r)
 static const reader *plan_of(const recognizer *r)
 {
     typedef const reader plan[MAX_LOOKS - 1];
-    static plan USUAL = {LATIN, MAIN}, SPARSE = {LATIN, MAIN, LARGE}, OVERRULED = {LARGE};
-    static plan BEST = {LARGE, LATIN, MAIN}, BEST_OF_SMALL = {LATIN, MAIN, LATIN};
+    static plan USUAL = {LATIN, LARGE}, SPARSE = {LATIN, LARGE, MAIN}, OVERRULED = {LARGE};
+    static plan BEST = {LARGE, LATIN, MAIN};
+    static plan SMALL = {LATIN, MAIN}, BEST_OF_SMALL = {LATIN, MAIN, LATIN};
     if (!r->model->careful.bytes)
-        return r->best ? BEST_OF_SMALL : USUAL;
+        return r->best ? BEST_OF_SMALL : SMALL;
     return r->best ? BEST : is_overruled(r) ? OVERRULED : r->sparse ? SPARSE : USUAL;
 }
 
