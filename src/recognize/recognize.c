@@ -24,6 +24,7 @@ typedef struct job {
     recognize_reading *readings;
     size_t *group_ends;
     bool swift; /* that network reads first */
+    bool hard;  /* the first readings leave much doubt */
     language_cache cache;
     ocr_status (*step)(const struct job *, recognize_reading *, size_t count, ocr_error *);
     ocr_failure failure;
@@ -42,7 +43,7 @@ static ocr_status read_first(const job *j, recognize_reading *readings, size_t c
 static ocr_status read_again(const job *j, recognize_reading *readings, size_t count,
                              ocr_error *err)
 {
-    ocr_status status = recognize_revise(j->r, j->image, &j->cache, readings, count, err);
+    ocr_status status = recognize_revise(j->r, j->image, j->hard, &j->cache, readings, count, err);
     for (size_t i = 0; i < count && status == OCR_OK; i++) {
         free(readings[i].frames);
         readings[i].frames = NULL;
@@ -107,6 +108,7 @@ static ocr_status read_groups(job *j, size_t count, ocr_pool *pool, ocr_error *e
         return status;
     if (j->r->model->language.bytes && !cache_fill(&j->cache, j->r->model, j->readings, count))
         return ocr_no_memory(err);
+    j->hard = recognize_are_hard(j->readings, count);
     j->step = read_again;
     ocr_pool_for(pool, groups, step_group, j);
     free(j->cache.entries);

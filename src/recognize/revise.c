@@ -26,6 +26,8 @@ typedef struct {
 } doubt;
 
 enum { MAX_DOUBTS = 48 };
+/* Below STILL_OPEN. On drawn pages with fewer, the large network mends little for its 8 MB. */
+enum { MIN_HARD_GLYPHS = 25 };
 
 /* Who takes a look. The main network stands in for the Latin one. */
 typedef enum { NOBODY, MAIN, LATIN, LARGE } reader;
@@ -49,15 +51,17 @@ static bool is_overruled(const recognizer *r)
 }
 
 /* The networks take turns, since each repeats its own mistakes. */
-static const reader *plan_of(const recognizer *r)
+static const reader *plan_of(const recognizer *r, bool hard)
 {
     typedef const reader plan[MAX_LOOKS - 1];
-    static plan USUAL = {LATIN, LARGE}, SPARSE = {LATIN, LARGE, MAIN}, OVERRULED = {LARGE};
+    static plan HARD = {LATIN, LARGE}, SPARSE = {LATIN, LARGE, MAIN}, OVERRULED = {LARGE};
     static plan BEST = {LARGE, LATIN, MAIN};
     static plan SMALL = {LATIN, MAIN}, BEST_OF_SMALL = {LATIN, MAIN, LATIN};
     if (!r->model->careful.bytes)
         return r->best ? BEST_OF_SMALL : SMALL;
-    return r->best ? BEST : is_overruled(r) ? OVERRULED : r->sparse ? SPARSE : USUAL;
+    if (r->best || is_overruled(r))
+        return r->best ? BEST : OVERRULED;
+    return r->sparse ? SPARSE : hard ? HARD : SMALL;
 }
 
 /* How often a letter or figure repeats depends most on where it falls on the network's steps. */
@@ -186,7 +190,17 @@ static ocr_status read_blank_again(const recognizer *r, const ocr_image *image,
                                1, true, err);
 }
 
-ocr_status recognize_revise(const recognizer *r, const ocr_image *image,
+bool recognize_are_hard(const recognize_reading *readings, size_t count)
+{
+    size_t open = 0;
+    for (const recognize_reading *each = readings; each < readings + count; each++)
+        if (!recognize_is_hopeless(each))
+            for (size_t i = 0; i < each->count; i++)
+                open += each->glyphs[i].probability < STILL_OPEN;
+    return open >= MIN_HARD_GLYPHS;
+}
+
+ocr_status recognize_revise(const recognizer *r, const ocr_image *image, bool hard,
                             const language_cache *cache, recognize_reading *readings, size_t count,
                             ocr_error *err)
 {
@@ -196,7 +210,7 @@ ocr_status recognize_revise(const recognizer *r, const ocr_image *image,
     if (!all)
         return ocr_no_memory(err);
     all->r = r, all->image = image, all->cache = cache, all->count = 0;
-    all->plan = plan_of(r);
+    all->plan = plan_of(r, hard);
     all->threshold = fmaxf(r->model->doubt, r->best ? BEST_DOUBT : 0);
     ocr_status status = OCR_OK;
     for (size_t i = 0; i < count && status == OCR_OK; i++)

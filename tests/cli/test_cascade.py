@@ -79,11 +79,11 @@ def test_beside_a_latin_network_the_careful_one_leads_only_for_the_best(read, mo
     assert read(["open the door"], "--best", *trusting)["text"] == "epon tho deer"
 
 
-def test_the_careful_network_votes_on_open_doubts_alone(read, model):
+def test_the_careful_network_votes_on_poor_pages_and_where_text_is_little(read, model):
     flags = model("careful", "recognizer", *swapping(580))
     for lines in [line[:24] for line in PAGE], 2 * PAGE:
         assert read(lines, *flags, size=6)["lines"] != read(lines, size=6)["lines"]
-    assert read(PAGE, *flags)["lines"] == read(PAGE)["lines"]
+    assert read(2 * PAGE, *flags, size=9)["lines"] == read(2 * PAGE, size=9)["lines"]
 
 
 def test_the_swift_network_reads_clean_pages_but_not_snippets_or_for_the_best(read, model):
