@@ -13,10 +13,10 @@ def norms_of(net: nn.Module) -> list[nn.BatchNorm2d]:
 def measure_statistics(net: nn.Module, batches: list[Tensor]) -> None:
     """Of BatchNorm. The network is left in training mode."""
     net.train()
-    seen = 0
+    norms, seen = norms_of(net), 0
     for x in batches:
         seen += x.numel()
-        for norm in norms_of(net):
+        for norm in norms:
             norm.momentum = x.numel() / seen
         net(x)
 

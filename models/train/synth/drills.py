@@ -5,6 +5,7 @@ import random
 import re
 import string
 from collections import defaultdict
+from collections.abc import Callable
 
 from alphabet import ACCENTED, CYRILLIC, GREEK, MORE_SIGNS, SIGNS, SUPERSCRIPTS, VIETNAMESE
 
@@ -135,9 +136,14 @@ def twin(language: str) -> str:
     return pick({text: 5, text.capitalize(): 3, text.upper(): 0.5})
 
 
+def _eliding(draw: Callable[[str], str]) -> str:
+    """Mostly a French word before which `le` becomes `l’`."""
+    return max((draw("fr") for _ in range(8)), key=lambda w: w[0] in "aeéiouh")
+
+
 def trap(language: str) -> str:
     """Strings that a likelier one resembles, so that only their shapes tell them apart."""
-    french = max((word("fr") for _ in range(8)), key=lambda w: w[0] in "aeéiouh")
+    french = _eliding(word)
     doubled = max((word(language) for _ in range(8)), key=lambda w: bool(re.search(r"(.)\1", w)))
     tied = max(
         (word(pick({"da": 3, "fr": 1})) for _ in range(12)), key=lambda w: "æ" in w or "œ" in w
@@ -162,7 +168,7 @@ def trap(language: str) -> str:
 
 def tucked(language: str) -> str:
     """Apostrophes and points that kerning hides beside a letter, and the same words without."""
-    french = max((ordinary("fr") for _ in range(8)), key=lambda w: w[0] in "aeéiouh")
+    french = _eliding(ordinary)
     mark = pick({"’": 6, "'": 2, "": 0.7})
     elided = random.choice([*"CCDDJLLMNSTcdjlns", "Qu"]) + mark + french
     initials = ".".join(random.choices(random.choice(["FPTVWYAJS", "vwyrbidp"]), k=2)) + "."
