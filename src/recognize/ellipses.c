@@ -13,6 +13,8 @@ static const float OVER = 0.3f;     /* past such a place, which may lie before i
 static const float REACH = 3.2f;    /* past an end of the line: far enough to see a fourth dot */
 /* From dot to dot. A wide step is a typewriter's, or has a space in it. */
 static const float MIN_STEP = 0.15f, WIDE_STEP = 0.4f, MAX_STEP = 0.7f;
+/* Of the line's mean pitch. Typed dots keep that, and spaced ones in print take about 1.2. */
+static const float MIN_SPACED_STEP = 1.08f;
 static const float MAX_UNEVEN = 0.03f; /* and a pixel */
 /* The gap to the text, beyond that between the dots. */
 static const float MIN_SPACE = 0.08f, MAX_EVEN_GAP = 0.15f, MAX_GAP = 0.75f;
@@ -39,7 +41,8 @@ static bool are_alike(const detect_mark *a, const detect_mark *b, float height)
 
 /* False unless the marks have one row of dots, and that is an ellipsis. Ink outside `from` and `to`
  * is the text's, however like a dot a serif may be. */
-static bool measure(ellipsis *out, const detect_marks *marks, float from, float to, float height)
+static bool measure(ellipsis *out, const detect_marks *marks, float from, float to, float height,
+                    float pitch)
 {
     const detect_mark *dots = NULL, *end = marks->items + marks->count;
     size_t count = 0;
@@ -65,7 +68,8 @@ static bool measure(ellipsis *out, const detect_marks *marks, float from, float 
           gap = step - (dots[1].right - dots[1].left);
     out->before = dots->left - left - gap, out->after = right - dots[2].right - gap;
     float nearest = fminf(out->before, out->after);
-    out->spaced = step > WIDE_STEP * height && fabsf(nearest) < MAX_EVEN_GAP * height;
+    out->spaced = step > WIDE_STEP * height &&
+                  (step > MIN_SPACED_STEP * pitch || fabsf(nearest) < MAX_EVEN_GAP * height);
     return step > MIN_STEP * height && step < MAX_STEP * height && right > out->middles[2] &&
            left < out->middles[1] &&
            2 * fabsf(out->middles[1] - out->middles[0] - step) < MAX_UNEVEN * height + 1 &&
@@ -84,17 +88,30 @@ static void append(const model_recognizer *model, recognize_reading *reading, ch
 static bool insert(const model_recognizer *model, recognize_reading *reading,
                    const recognize_span *span, const ellipsis *e)
 {
-    float least = MIN_SPACE * ocr_strip_height(reading->crop.strip);
+    float height = ocr_strip_height(reading->crop.strip), aside = MIN_SPACE * height;
+    float least = e->spaced ? -MAX_EVEN_GAP * height : aside;
     recognize_glyph glyphs[2 * DOTS + 1];
     recognize_reading dots = {reading->crop, .glyphs = glyphs};
     for (size_t i = 0; i < DOTS; i++) {
-        if (i > 0 ? e->spaced : span->first > 0 && (e->spaced || e->before > least))
-            append(model, &dots, ' ', e->middles[i] - least);
+        if (i > 0 ? e->spaced : span->first > 0 && e->before > least)
+            append(model, &dots, ' ', e->middles[i] - aside);
         append(model, &dots, '.', e->middles[i]);
     }
-    if (span->end < reading->count && (e->spaced || e->after > least))
-        append(model, &dots, ' ', e->middles[DOTS - 1] + least);
+    if (span->end < reading->count && e->after > least)
+        append(model, &dots, ' ', e->middles[DOTS - 1] + aside);
     return recognize_splice(reading, span, &dots);
+}
+
+/* Along the strip, of the glyphs outside `span`. Infinite if they are too few to tell. */
+static float mean_pitch(const recognize_reading *reading, const recognize_span *span)
+{
+    enum { MIN_STEPS = 8 };
+    const recognize_glyph *g = reading->glyphs;
+    float columns = 0, steps = 0;
+    for (size_t i = 1; i < reading->count; i++)
+        if (i < span->first || i > span->end)
+            columns += g[i].place - g[i - 1].place, steps++;
+    return steps < MIN_STEPS ? INFINITY : columns / steps * fabsf(reading->crop.step);
 }
 
 /* `span` holds the points and spaces between two other glyphs, or at an end. */
@@ -109,7 +126,7 @@ static bool restore(const model_recognizer *model, const ocr_image *image, int g
     float from = span->first ? crop_along(crop, reading->glyphs[span->first - 1].place) : NAN;
     float to =
         span->end < reading->count ? crop_along(crop, reading->glyphs[span->end].place) : NAN;
-    if (points == DOTS || to - from < MIN_ROOM * height)
+    if (to - from < MIN_ROOM * height)
         return true;
     float left = isnan(from) ? to - REACH * height : from - OVER * height;
     float right = isnan(to) ? from + REACH * height : to + OVER * height;
@@ -119,9 +136,10 @@ static bool restore(const model_recognizer *model, const ocr_image *image, int g
     if (!detect_dots_find(&marks, image, crop->strip, left, right))
         return false;
     ellipsis e;
-    bool found = measure(&e, &marks, from, to, height);
+    bool found = measure(&e, &marks, from, to, height, mean_pitch(reading, span));
     free(marks.items);
-    return !found || insert(model, reading, span, &e);
+    /* Three in a row were read right, unless their spaces are missing. */
+    return !found || (points == DOTS && !e.spaced) || insert(model, reading, span, &e);
 }
 
 bool recognize_restore_ellipses(const recognizer *r, const ocr_image *image,

@@ -333,5 +333,6 @@ def test_an_ellipsis_keeps_its_three_points(read, render, font, size):
     Well… maybe it was more...never mind
     She said, “I think ... you know…”
     The court held . . . that no more was owed
+    They went on for ever. . . and then . . . stopped
     It ends here. Then 2.5 more."""
     assert read(render(text, size, font=font))["text"].split() == text.replace("…", "...").split()
