@@ -33,6 +33,7 @@ from replay import Replay
 from run import Run
 from synth import blocks, decoys, documents, fonts, lines, signs, tiles
 from synth.typeset import VARIABLE, Style, typeset
+from synth.vocabulary import QUOTES, curled
 
 ROOT = Path(__file__).resolve().parents[2]
 OCR = os.environ.get("OCR", ROOT / "build/ocr")
@@ -64,6 +65,18 @@ def test_lines_fit_their_labels():
     for crop, text, _ in itertools.islice(lines.samples(), 200):
         assert crop.dtype == np.uint8 and crop.shape[0] == 64 and crop.shape[1] in lines.WIDTHS
         assert readable(text) and len(text) <= crop.shape[1] // 4
+
+
+@pytest.mark.parametrize(
+    ("language", "straight", "typeset_as"),
+    [
+        ("en", """"'It is Ann's,'" he said ("so").""", "“‘It is Ann’s,’” he said (“so”)."),
+        ("de", 'Er sagte "ja".', "Er sagte „ja“."),
+        ("fr", 'C\'est "oui"', "C’est « oui »"),
+    ],
+)
+def test_quotation_marks_open_and_close_as_a_language_sets_them(language, straight, typeset_as):
+    assert curled(straight, QUOTES.get(language, "“”")) == typeset_as
 
 
 def test_a_band_marks_the_middle_height_and_direction_of_its_line():

@@ -11,7 +11,7 @@ from alphabet import ACCENTED, CYRILLIC, GREEK, MORE_SIGNS, SIGNS, SUPERSCRIPTS,
 
 from synth import tokens
 from synth.chance import chance, pick, spread
-from synth.vocabulary import LANGUAGES, PUNCTUATION, listed, phrase, upper, word
+from synth.vocabulary import LANGUAGES, PUNCTUATION, curled, listed, phrase, upper, word
 
 BEYOND_RUSSIAN = "єїґўђљњћџѓќЄЇЂЉЊЋ"  # which prose seldom shows
 SERBIAN = "ђђљњњћћџЂЂЂЂЂЂЉЊЊЋЋЋЏ"  # whose capitals differ from Ћ, Л and Н by little
@@ -56,6 +56,12 @@ PAIRED = re.findall(
     ‹_^ ^_› ^_› ‹@› ‹^› «@» «_^ ^_» <@> ¡^! ¡^! ¡^_@! ¡^, ^™ ^™ ^TM #º #º #ª nº_#
     Nº_# #° #‰ „^“ „@“ Pa·s @·@""",
 )
+NESTED = re.findall(
+    r"\S+",
+    r""" "'@ "'^ @'" @.'" @,'" @'." '"@ @"' @." @," @" "@ "^ '@' '@', @.' ("^"), ("@") ^"), @")
+    @"). @"; '*@' '%(@)s' "[@]" "@()" "'@'", "^'s @s' @s'," @?" @!") [@]" "[^]""",
+)
+COMMANDS = re.findall(r"\S+", "ls ls ln ld ldd lp lpr less chmod chown cp mv rm grep tar ssh git")
 ENDINGS = re.findall(
     r"\S+",
     """s s s am pm am pm st th th mg ml kg g m cm mm km k x p px pt ms lb oz bn a b c d er e
@@ -176,6 +182,9 @@ def tucked(language: str) -> str:
     forms = {elided: 4.0, initials: 1.5, figures + tokens.digits(random.randint(1, 5)): 2.5}
     forms |= {f"{random.choice('OOD')}{mark or '’'}{word('en').capitalize()}": 0.7}
     forms |= {f"{word('en').upper()}{mark}{random.choice('sS')}": 1, ordinary(language): 3}
+    ending = max((ordinary(language) for _ in range(6)), key=lambda w: w[-1] in "rvwy")
+    forms |= {ending + pick({".": 3, ",": 3, "": 1}): 1.5}
+    forms |= {f"{word('en').capitalize()} v{pick({'.': 5, '': 1})} {word('en').capitalize()}": 1.5}
     return pick(forms)
 
 
@@ -208,6 +217,7 @@ def alphanumeric(language: str) -> str:
     forms = {figures + random.choice(ENDINGS): 9.0, code: 7, random.choice(FORMULAE): 2}
     forms |= {f"{random.choice('’‘')}{random.randint(1, 9)}0s": 0.5, f"{name}_0{figures[0]}": 0.7}
     forms |= {f"{sides[1]}({sides[0]})": 1.2, " = ".join(random.sample(sides, 2)): 0.8}
+    forms |= {random.choice("QQQQH") + random.choice("1234"): 1.2}
     forms |= {name + figures: 1, f"{figures}{name}": 0.7, f"{figures}({sides[0]})": 0.5}
     text = pick(forms) + pick({"": 7, ",": 2, ".": 1.5, ")": 0.4})
     return pick({text: 1, f"{ordinary(language)} {text}": 1, f"{text} {ordinary(language)}": 1})
@@ -309,6 +319,35 @@ def named(_: str) -> str:
     forms |= {"/~" + parts[0]: 0.7, "/".join(initials[:2]): 0.7, " | ".join(initials): 0.7}
     forms |= {f":{parts[0]}:": 0.3, "|".join(parts): 0.4, "{% " + parts[0]: 0.2}
     return pick({pick(forms): 1, ordinary("en"): 1})
+
+
+def compound(language: str) -> str:
+    """A capital inside a name, beside the same words set apart, so that the gap alone decides."""
+    parts = [word("en").capitalize() for _ in range(random.choice([2, 2, 2, 3]))]
+    parts[0] = pick({parts[0]: 6, parts[0][:4].upper(): 1.5, parts[0].lower(): 1.5})
+    if chance(0.4):  # the capitals whose sides stand furthest off
+        parts[-1] = max((word("en") for _ in range(8)), key=lambda w: w[0] in "wvtafe").capitalize()
+    text = pick({"": 3, " ": 2}).join(parts)
+    if chance(0.2):
+        text = word("en") + pick({".": 3, ". ": 2}) + text
+    return pick({pick(PUNCTUATION).format(text): 1, ordinary(language): 1})
+
+
+def nested(language: str) -> str:
+    """Quotation marks beside each other and beside brackets, where ticks must be counted."""
+    text = _filled(random.choice(NESTED), language)
+    return curled(text, "“”") if chance(0.6) else text
+
+
+def command(language: str) -> str:
+    """Commands, options and variables as manuals print them, in the type of their sentences."""
+    name = pick({random.choice(COMMANDS): 2, word("en")[:7]: 3, f"l{word('en')[:3]}": 0.7})
+    options = tokens.some("llllaIi1" + string.ascii_lowercase, 1, 2)
+    forms = {f"{name}({random.choice('1111258')})": 3.0, f"{name} -{options}": 3, name + "()": 1}
+    forms |= {f"--{name}": 1.5, f"--{name}-{word('en')}": 1, f"${word('en').upper()}": 1.5}
+    forms |= {f"__{name}__{random.choice(['', '()'])}": 2, f"{name.upper()}={word('en')}": 0.7}
+    text = pick({"{}": 4, '"{}"': 1, "{},": 1, "{}.": 0.7}).format(pick(forms))
+    return pick({text: 1, ordinary(language): 1})
 
 
 def separated(language: str) -> str:

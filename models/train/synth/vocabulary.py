@@ -2,6 +2,8 @@
 
 import functools
 import random
+import re
+from collections.abc import Sequence
 
 import pack
 
@@ -36,6 +38,13 @@ def word(language: str) -> str:
 def upper(text: str) -> str:
     """Greek drops its accents in capitals."""
     return text.translate(str.maketrans("άέήίόύώΐΆΈΉΊΌΎΏ", "αεηιουωϊΑΕΗΙΟΥΩ")).upper()
+
+
+def curled(text: str, quotes: Sequence[str]) -> str:
+    """With a language's quotation marks, and typographic apostrophes, for the straight ones."""
+    opening = re.compile(r"""(?:^|(?<=[ (]))["'`]+""")
+    text = opening.sub(lambda m: re.sub("['`]", "‘", m[0]).replace('"', quotes[0]), text)
+    return text.replace('"', quotes[1]).replace("'", "’")
 
 
 def phrase(language: str) -> str:
