@@ -2,6 +2,7 @@
 
 #include "base/util.h"
 #include "recognize/halftone.h"
+#include "recognize/ink.h"
 
 #include <stdlib.h>
 

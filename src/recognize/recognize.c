@@ -4,11 +4,11 @@
 #include "base/util.h"
 #include "recognize/allow.h"
 #include "recognize/ellipses.h"
-#include "recognize/operators.h"
 #include "recognize/pass.h"
 #include "recognize/revise.h"
 #include "recognize/rings.h"
 #include "recognize/scripts.h"
+#include "recognize/spaces.h"
 #include "recognize/stems.h"
 #include "recognize/swift.h"
 #include "recognize/underline.h"
@@ -48,7 +48,7 @@ static ocr_status read_again(const job *j, recognize_reading *readings, size_t c
         free(readings[i].frames);
         readings[i].frames = NULL;
         recognize_drop_underlines(j->r->model, j->image, &readings[i]);
-        recognize_join_operators(j->r->model, &readings[i]);
+        recognize_drop_false_spaces(j->r->model, &readings[i]);
         if (!recognize_restore_ellipses(j->r, j->image, &readings[i]) ||
             !recognize_settle_rings(j->r->model, j->image, &readings[i]) ||
             !recognize_part_at_rules(j->r->model, j->image, &readings[i]))

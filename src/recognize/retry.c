@@ -1,6 +1,7 @@
 #include "recognize/retry.h"
 
 #include "base/util.h"
+#include "recognize/ink.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -2,6 +2,7 @@
 
 #include "base/util.h"
 #include "image/colour.h"
+#include "recognize/ink.h"
 
 #include <stdlib.h>
 #include <utf8proc.h>
@@ -151,7 +152,7 @@ static float take_rules(candidate c, recognize_reading *reading, float from, flo
     while ((from = next_rule(c, &reading->crop, from, to)) > 0) {
         int end = OCR_MIN((int)(from + reach) + 1, reading->crop.width);
         for (int x = OCR_MAX((int)(from - reach), 0); x < end; x++)
-            reading->inked[x] = false;
+            reading->ink[x] = RECOGNIZE_BARE;
         last = from;
     }
     return last;

@@ -3,6 +3,7 @@
 #include "base/utf8.h"
 #include "base/util.h"
 #include "recognize/hex.h"
+#include "recognize/ink.h"
 #include "recognize/lookalikes.h"
 #include "recognize/minus.h"
 #include "recognize/mrz.h"
@@ -16,7 +17,7 @@ static const float MAX_HOPELESS = 0.45f;
 void recognize_reading_clear(recognize_reading *reading)
 {
     free(reading->glyphs);
-    free(reading->inked);
+    free(reading->ink);
     free(reading->frames);
     *reading = (recognize_reading){.crop = reading->crop};
 }
@@ -27,56 +28,6 @@ bool recognize_is_hopeless(const recognize_reading *reading)
     for (size_t i = 0; i < reading->count; i++)
         sum += reading->glyphs[i].probability;
     return reading->count >= MIN_HOPELESS && sum < MAX_HOPELESS * (float)reading->count;
-}
-
-bool recognize_find_ink(const model_recognizer *recognizer, recognize_reading *reading,
-                        const float *crop)
-{
-    size_t width = (size_t)reading->crop.width, stride = (size_t)reading->crop.stride;
-    float *restrict low = malloc(2 * width * sizeof *low);
-    reading->inked = malloc(width * sizeof *reading->inked);
-    if (!low || !reading->inked) {
-        free(low);
-        return false;
-    }
-    /* From the top of the capitals to above an underline. */
-    float rows = (float)recognizer->height, *high = low + width;
-    size_t top = (size_t)(rows * OCR_MAX(0.5f - 0.42f / recognizer->margin, 0));
-    size_t bottom = (size_t)(rows * OCR_MIN(0.5f + 0.24f / recognizer->margin, 1));
-    /* A stem may fill a column, so each is also held against the usual level. */
-    float usual = 0;
-    for (size_t x = 0; x < width; x++)
-        usual += crop[top * stride + x] / (float)width;
-    for (size_t x = 0; x < width; x++)
-        low[x] = high[x] = usual;
-    for (size_t y = top; y < bottom; y += 2) {
-        for (size_t x = 0; x < width; x++) {
-            float value = crop[y * stride + x];
-            low[x] = value < low[x] ? value : low[x];
-            high[x] = value > high[x] ? value : high[x];
-        }
-    }
-    float sum = 0, squares = 0;
-    for (size_t x = 0; x < width; x++)
-        sum += high[x] - low[x], squares += (high[x] - low[x]) * (high[x] - low[x]);
-    for (size_t x = 0; x < width; x++)
-        reading->inked[x] = (high[x] - low[x]) * sum > 0.4f * squares;
-    free(low);
-    return true;
-}
-
-void recognize_find_gap(const recognize_reading *reading, float from, float to, float gap[2])
-{
-    gap[0] = gap[1] = (from + to) / 2;
-    int end = OCR_MIN((int)to, reading->crop.width);
-    for (int x = OCR_MAX((int)from, 0), start = x; x < end; x++) {
-        if (reading->inked[x]) {
-            start = x + 1;
-        } else if ((float)(x + 1 - start) > gap[1] - gap[0]) {
-            gap[0] = (float)start;
-            gap[1] = (float)(x + 1);
-        }
-    }
 }
 
 /* In NFC: other people's alphabets have combining marks as classes of their own. */
@@ -112,7 +63,7 @@ static float marked_word_end(const model_recognizer *recognizer, const recognize
         end++;
     int x =
         end < reading->count ? (int)(reading->glyphs[end].place - reach / 2) : reading->crop.width;
-    while (x > 0 && !reading->inked[x - 1])
+    while (x > 0 && reading->ink[x - 1] != RECOGNIZE_INK)
         x--;
     return (float)x - 1;
 }
@@ -131,7 +82,7 @@ static bool make_word(const model_recognizer *recognizer, const recognize_readin
     float reach = (float)recognizer->height * recognizer->stretch / recognizer->margin;
     float before = first > 1 ? glyphs[first - 2].place : 0;
     recognize_find_gap(reading, fmaxf(before, left - reach), left, gap);
-    edges[0] = gap[1];
+    edges[0] = recognize_take_in_foot(reading, gap[1], -1);
     float after = end + 1 < reading->count ? glyphs[end + 1].place : (float)reading->crop.width;
     for (size_t i = first; i < end; i++) {
         if (model_marked_script(recognizer, model_character_of(recognizer, glyphs[i].class))) {
@@ -140,7 +91,7 @@ static bool make_word(const model_recognizer *recognizer, const recognize_readin
         }
     }
     recognize_find_gap(reading, right, fminf(after, right + reach), gap);
-    edges[1] = fmaxf(gap[0], edges[0] + 1);
+    edges[1] = fmaxf(recognize_take_in_foot(reading, gap[0], 1), edges[0] + 1);
     for (int i = 0; i < 2; i++)
         edges[i] = crop_along(&reading->crop, edges[i]);
     word->quad = ocr_strip_quad(reading->crop.strip, edges[0], edges[1]);

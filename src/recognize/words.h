@@ -10,7 +10,7 @@ typedef struct {
     crop_geometry crop;
     recognize_glyph *glyphs; /* their places are columns of the crop */
     size_t count;
-    bool *inked; /* for each column */
+    uint8_t *ink; /* for each column: see ink.h */
     recognize_frame *frames;
     size_t frame_count;
     bool swift;  /* that network read it */
@@ -41,13 +41,6 @@ static inline size_t recognize_class_of(const model_recognizer *recognizer, char
             return class;
     return 0;
 }
-
-/* Fills reading->inked from its crop. False without memory. */
-bool recognize_find_ink(const model_recognizer *recognizer, recognize_reading *reading,
-                        const float *crop);
-
-/* The widest run of columns without ink between two places, or their middle if there is none. */
-void recognize_find_gap(const recognize_reading *reading, float from, float to, float gap[2]);
 
 /* `line` stays empty if there is no word. The caller clears it, also after a failure. */
 ocr_status recognize_words(const model_recognizer *recognizer, const recognize_reading *reading,

@@ -149,9 +149,11 @@ def test_a_curved_line(read, render):
     assert rows(read(Image.fromarray(bent))["text"]) == rows(PAGE)[:1]
 
 
-def test_word_boxes_sit_on_the_ink(read, render):
+@pytest.mark.parametrize("text", ["Harbour lights burn", "TOTAL FUEL BILL"])
+def test_word_boxes_sit_on_the_ink(read, render, text):
     page, places = Image.new("L", (500, 100), 255), []
-    for word, left in ("Harbour", 20), ("lights", 168), ("burn", 275):
+    for word in text.split():
+        left = places[-1] + 18 if places else 20
         ink = render(word, margin=0)
         page.paste(ink, (left, 30))
         places += [left, left + ink.width]
@@ -301,6 +303,14 @@ def test_capital_i_and_small_l_where_the_font_draws_them_alike(read, render):
 def test_slight_marks_that_change_the_meaning(ocr, render, tmp_path, line, size):
     render(line, size).save(tmp_path / "line.png")
     assert ocr(tmp_path / "line.png").stdout.strip() == line
+
+
+@pytest.mark.parametrize("size", [16, 18, 28])
+def test_a_capital_inside_a_name_gets_no_space(read, render, size):
+    text = """It raises a RuntimeWarning or a ValueError
+    PipeWire is one more of the servers
+    We met at New York Town Hall, all of West Virginia"""
+    assert read(render(text, size, font=SERIF))["text"].split() == text.split()
 
 
 def test_names_in_blotted_lines_are_spelt_as_in_the_clean_ones(read):

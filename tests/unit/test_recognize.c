@@ -35,12 +35,12 @@ static void expect_text(const char *frames, const bool *allowed, const char *exp
 {
     for (model_scores kind = MODEL_LOGITS; kind <= MODEL_SOFTMAX; kind++) {
         recognize_glyph glyphs[MAX_FRAMES];
-        bool inked[MAX_FRAMES] = {false};
+        uint8_t ink[MAX_FRAMES] = {0};
         ocr_strip strip = ocr_strip_straight((ocr_point){50, 50}, (ocr_point){1, 0}, 32, 10);
         recognize_reading reading = {{&strip, 0, 1, 1, MAX_FRAMES, MAX_FRAMES, .blur = 0},
                                      glyphs,
                                      decode(frames, kind, allowed, glyphs),
-                                     .inked = inked};
+                                     .ink = ink};
         remove_cjk_spaces(&MODEL, &reading);
         ocr_line line;
         ocr_error err;

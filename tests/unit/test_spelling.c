@@ -48,7 +48,7 @@ static uint32_t class_of(uint32_t c)
 /* "a|b" is a glyph read as a at 0.7, whose rival is b. */
 static recognize_reading reading_of(const char *text, recognize_glyph glyphs[MAX_GLYPHS])
 {
-    static bool inked[MAX_GLYPHS];
+    static uint8_t ink[MAX_GLYPHS];
     static ocr_strip strip;
     strip = ocr_strip_straight((ocr_point){50, 50}, (ocr_point){1, 0}, MAX_GLYPHS, 10);
     size_t count = 0;
@@ -64,7 +64,7 @@ static recognize_reading reading_of(const char *text, recognize_glyph glyphs[MAX
         }
     }
     return (recognize_reading){
-        {&strip, 0, 1, 1, MAX_GLYPHS, MAX_GLYPHS, .blur = 0}, glyphs, count, .inked = inked};
+        {&strip, 0, 1, 1, MAX_GLYPHS, MAX_GLYPHS, .blur = 0}, glyphs, count, .ink = ink};
 }
 
 /* Reads `text` on a page that also has ten lines of `around`. */
