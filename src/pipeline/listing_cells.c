@@ -70,6 +70,15 @@ static bool is_character(const listing *shape, const detect_marks *marks, const 
            detect_grid_agreement(shape->grid, mark, 1) > 0;
 }
 
+/* The end of a long rule that reaches in from outside these cells. */
+static bool is_stub(detect_grid grid, int first_cell, int columns, const detect_mark *mark)
+{
+    float left = (mark->left - grid.origin) / grid.pitch - (float)first_cell;
+    float right = (mark->right - grid.origin) / grid.pitch - (float)first_cell;
+    return mark->bottom - mark->top < MAX_FLAT &&
+           fminf(left, (float)columns - right) < MAX_OFF_EDGE;
+}
+
 static listing_cell joined(listing_cell a, listing_cell b)
 {
     return (listing_cell){fminf(a.top, b.top), fmaxf(a.bottom, b.bottom), a.width + b.width,
@@ -81,7 +90,7 @@ void listing_fill_cells(const listing *shape, detect_marks *marks, int first_cel
 {
     size_t count = 0;
     for (const detect_mark *m = marks->items; m < marks->items + marks->count; m++) {
-        if (!is_character(shape, marks, m))
+        if (!is_character(shape, marks, m) || is_stub(shape->grid, first_cell, columns, m))
             continue;
         int span, first = detect_grid_cells(shape->grid, m, &span) - first_cell;
         float width = (m->right - m->left) / shape->grid.pitch / (float)span;

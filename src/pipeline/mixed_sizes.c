@@ -5,6 +5,7 @@
 #include "detect/overlap.h"
 #include "detect/sizes.h"
 #include "image/resize.h"
+#include "page/script.h"
 
 #include <stdlib.h>
 
@@ -15,6 +16,9 @@ static const float MIN_SPANNED = 0.7f; /* of a run's ink, by its strip */
 static const float MIN_RATIO = 1.5f;   /* of the parts' heights; less reads well as one line */
 /* On a dense page only headings are tried, which are this much higher than its mean line. */
 static const float MIN_HEADING = 1.35f;
+/* A word that reads so well is in one size. Figures may not be, as in a price with small cents. */
+static const float SURE_WORD = 0.9f;
+enum { MIN_LETTERS = 5 };
 
 typedef struct {
     ocr_strip strip;
@@ -105,6 +109,21 @@ static ocr_status replace_if_better(page_job *job, size_t index, part *parts, si
     return status;
 }
 
+/* Thin letters fall into pieces, which pass for smaller type in the middle of a word. */
+static bool cut_a_sure_word(const detect_size_runs *runs, const ocr_line *line)
+{
+    for (const ocr_word *word = line->words; word < line->words + line->word_count; word++) {
+        if (word->confidence < SURE_WORD || ocr_script_letters(word->text) < MIN_LETTERS)
+            continue;
+        ocr_rect box = rect_around(&word->quad);
+        box = rect_grow(box, -rect_height(box) / 3);
+        for (size_t i = 1; i < runs->count; i++)
+            if (runs->items[i].box.left > box.left && runs->items[i].box.left < box.right)
+                return true;
+    }
+    return false;
+}
+
 static ocr_status read_by_sizes(page_job *job, size_t index, ocr_error *err)
 {
     const ocr_strip *strip = &job->strips.items[index];
@@ -113,6 +132,8 @@ static ocr_status read_by_sizes(page_job *job, size_t index, ocr_error *err)
     detect_size_runs runs;
     if (!detect_size_runs_find(&runs, job->image, strip))
         return ocr_no_memory(err);
+    if (cut_a_sure_word(&runs, &job->lines[index]))
+        return OCR_OK;
     part parts[DETECT_MAX_SIZE_RUNS];
     size_t count = 0;
     for (const detect_size_run *run = runs.items; run < runs.items + runs.count; run++) {

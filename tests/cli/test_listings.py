@@ -92,6 +92,16 @@ def test_a_rule_under_monospaced_words_is_no_row_of_underscores(read):
     assert read(shot).split() == " ".join(lines).split()
 
 
+@pytest.mark.parametrize("end", [190, 196, 208])
+def test_the_rules_of_a_table_beside_a_listing_are_no_dashes(read, end):
+    lines = ["Copyright the project authors", "import collections", "for name in sorted(names):"]
+    shot = Image.new("L", (700, 150), 255)
+    for row, (line, y) in enumerate(zip(lines, (33, 71, 93), strict=True)):
+        write(shot, (280, 20 + 30 * row), line, 20, MONO)
+        ImageDraw.Draw(shot).line((5, y, end, y), 0)
+    assert read(shot).split() == " ".join(lines).split()
+
+
 @pytest.mark.parametrize("size", [13, 17, 22])
 def test_a_highlighted_row_hides_none_beside_it(read, size):
     lines = ["USER       PID  CPU  MEM    VSZ   RSS STAT START   COMMAND"]
