@@ -62,6 +62,8 @@ ocr_status pipeline_drop_show_through(page_job *job, ocr_error *err);
 ocr_status pipeline_read_under_colour(page_job *job, ocr_error *err);
 ocr_status pipeline_read_stamps(page_job *job, ocr_error *err);
 ocr_status pipeline_read_close_ups(page_job *job, ocr_error *err);
+/* Adds the lines that run up or down an upright page, as the detector sees them when turned. */
+ocr_status pipeline_read_turned_text(page_job *job, ocr_error *err);
 ocr_status pipeline_read_mixed_sizes(page_job *job, ocr_error *err);
 ocr_status pipeline_read_stray_capitals(page_job *job, ocr_error *err);
 ocr_status pipeline_read_listings(page_job *job, ocr_error *err);

@@ -4,7 +4,7 @@ import json
 
 import pytest
 from conftest import write
-from PIL import Image
+from PIL import Image, ImageDraw
 
 STALLS = "Harbour Meadow Ticket Engine Forest Basket Candle Window Market Winter"
 COUNTRIES = "UK Italy Japan Korea Peru USA Norway Chile Canada India Mali Spain"
@@ -38,3 +38,19 @@ def test_a_chart_whose_turned_labels_are_most_of_its_text(read, angle):
 @pytest.mark.parametrize("labels", [COUNTRIES, YEARS], ids=["countries", "years"])
 def test_short_turned_labels_vouch_for_each_other(read, labels, size):
     check(read, labels, 90, size)
+
+
+@pytest.mark.parametrize("angle", [90, 270])
+@pytest.mark.parametrize("size", [16, 23])
+@pytest.mark.parametrize("dated", [False, True])
+def test_the_turned_labels_of_a_tables_rows_stay_whole(read, dated, size, angle):
+    labels = [f"{day}-12-1999" for day in range(13, 21)] if dated else STALLS.split()[:8]
+    table = Image.new("L", (24 * size, 68 * size), 255)
+    for group, word in enumerate(labels):
+        top, label = size * (2 + 8 * group), Image.new("L", (8 * size, 2 * size))
+        write(label, (4 * size, size), word, size, ink=255, anchor="mm")
+        table.paste(0, (size, top), label.rotate(angle, expand=True))
+        ImageDraw.Draw(table).line((size, top, 23 * size, top), 0)
+        for row in range(6):
+            write(table, (3.3 * size, top + size * (0.1 + 1.3 * row)), "remarks of the day", size)
+    assert sorted(read(table).split()) == sorted(labels + 48 * ["remarks", "of", "the", "day"])
