@@ -55,13 +55,17 @@ void ocr_page_transform(ocr_page *page, ocr_point scale, ocr_point offset)
         transform(&page->graphics[i].quad, scale, offset);
 }
 
+ocr_point ocr_point_turn_back(ocr_point p, int rotation, ocr_point size)
+{
+    const ocr_point places[] = {
+        p, {p.y, size.y - p.x}, {size.x - p.x, size.y - p.y}, {size.x - p.y, p.x}};
+    return places[rotation / 90];
+}
+
 static void turn_back(ocr_quad *quad, int rotation, ocr_point size)
 {
-    for (ocr_point *p = quad->p; p < quad->p + 4; p++) {
-        const ocr_point places[] = {
-            *p, {p->y, size.y - p->x}, {size.x - p->x, size.y - p->y}, {size.x - p->y, p->x}};
-        *p = places[rotation / 90];
-    }
+    for (ocr_point *p = quad->p; p < quad->p + 4; p++)
+        *p = ocr_point_turn_back(*p, rotation, size);
 }
 
 void ocr_page_turn_back(ocr_page *page, ocr_point size)

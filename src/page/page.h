@@ -124,6 +124,8 @@ void ocr_line_transform(ocr_line *line, ocr_point scale, ocr_point offset);
 
 /* Moves lines and unread text from an upright copy to the page as it lies, of this size. */
 void ocr_page_turn_back(ocr_page *page, ocr_point size);
+/* The same for one point, or with a size of 0 for a direction. */
+ocr_point ocr_point_turn_back(ocr_point p, int rotation, ocr_point size);
 
 /* These free what the struct owns (all of it from malloc) and leave it empty. */
 void ocr_line_clear(ocr_line *line);

@@ -86,9 +86,8 @@ float pipeline_text_worth(const ocr_line *line)
 
 bool pipeline_is_sure(const ocr_line *line)
 {
-    static const float MIN_SURE_WORD = 0.9f; /* see the calibration in the model card */
     for (size_t i = 0; i < line->word_count; i++)
-        if (line->words[i].confidence < MIN_SURE_WORD)
+        if (line->words[i].confidence < PIPELINE_SURE_WORD)
             return false;
     return line->word_count > 0;
 }

@@ -118,6 +118,7 @@ ocr_status pipeline_filter(page_job *job, ocr_error *err);
 /* Gives a page without lines the 0 or O that is all of its ink, if that is so. */
 ocr_status pipeline_read_lone_ring(page_job *job, ocr_error *err);
 
+#define PIPELINE_SURE_WORD 0.9f /* a confidence; see the calibration in the model card */
 /* Whether a line has words, and each is very likely right. */
 bool pipeline_is_sure(const ocr_line *line);
 

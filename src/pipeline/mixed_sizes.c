@@ -16,8 +16,7 @@ static const float MIN_SPANNED = 0.7f; /* of a run's ink, by its strip */
 static const float MIN_RATIO = 1.5f;   /* of the parts' heights; less reads well as one line */
 /* On a dense page only headings are tried, which are this much higher than its mean line. */
 static const float MIN_HEADING = 1.35f;
-/* A word that reads so well is in one size. Figures may not be, as in a price with small cents. */
-static const float SURE_WORD = 0.9f;
+/* A sure word is in one size. Figures may not be, as in a price with small cents. */
 enum { MIN_LETTERS = 5 };
 
 typedef struct {
@@ -113,7 +112,7 @@ static ocr_status replace_if_better(page_job *job, size_t index, part *parts, si
 static bool cut_a_sure_word(const detect_size_runs *runs, const ocr_line *line)
 {
     for (const ocr_word *word = line->words; word < line->words + line->word_count; word++) {
-        if (word->confidence < SURE_WORD || ocr_script_letters(word->text) < MIN_LETTERS)
+        if (word->confidence < PIPELINE_SURE_WORD || ocr_script_letters(word->text) < MIN_LETTERS)
             continue;
         ocr_rect box = rect_around(&word->quad);
         box = rect_grow(box, -rect_height(box) / 3);

@@ -11,7 +11,7 @@
 #include <stdlib.h>
 
 static const float PARALLEL = 0.98f; /* a cosine: 11 degrees */
-/* Chosen on drawn tables and charts. */
+/* First guesses, which held on drawn tables. */
 static const float SEEN_HEIGHT = 20 /* pixels */, MAX_SCALE = 2;
 static const float MARGIN = 0.7f; /* beside the labels, in their heights */
 static const float MAX_HEIGHT_RATIO = 1.5f;
@@ -53,10 +53,11 @@ static column gather(const page_job *job, bool *waiting, size_t count, size_t se
 /* From the upright copy of `box` to the image. */
 static ocr_strip turned_back(ocr_strip strip, ocr_box box, bool upward)
 {
-    ocr_point at = strip.origin, way = strip.direction;
-    strip.origin = upward ? (ocr_point){(float)box.left + at.y, (float)box.bottom - at.x}
-                          : (ocr_point){(float)box.right - at.y, (float)box.top + at.x};
-    strip.direction = upward ? (ocr_point){way.y, -way.x} : (ocr_point){-way.y, way.x};
+    int rotation = upward ? 90 : 270;
+    ocr_point size = {(float)(box.right - box.left), (float)(box.bottom - box.top)};
+    ocr_point at = ocr_point_turn_back(strip.origin, rotation, size);
+    strip.origin = (ocr_point){(float)box.left + at.x, (float)box.top + at.y};
+    strip.direction = ocr_point_turn_back(strip.direction, rotation, (ocr_point){0, 0});
     return strip;
 }
 
@@ -105,7 +106,7 @@ static ocr_status add_text(page_job *job, const ocr_strips *found, ocr_error *er
 
 ocr_status pipeline_read_turned_text(page_job *job, ocr_error *err)
 {
-    if (job->direction.x < PARALLEL) /* such a page is read again from an upright copy */
+    if (job->direction.x < PARALLEL) /* the image's columns do not run across this page */
         return OCR_OK;
     size_t count = job->strips.count;
     bool *waiting = calloc(count + 1, sizeof *waiting);

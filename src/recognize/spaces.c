@@ -1,5 +1,6 @@
 #include "recognize/spaces.h"
 
+#include "base/ascii.h"
 #include "base/util.h"
 #include "recognize/ink.h"
 
@@ -27,7 +28,7 @@ static bool is_operator(uint32_t first, uint32_t second)
 static bool are_plain_letters(uint32_t first, uint32_t second)
 {
     utf8proc_category_t next = utf8proc_category((utf8proc_int32_t)second);
-    return (first | 0x20) - 'a' < 26 && first != 'f' &&
+    return ocr_is_ascii_letter(first) && first != 'f' &&
            (next == UTF8PROC_CATEGORY_LU || next == UTF8PROC_CATEGORY_LL);
 }
 

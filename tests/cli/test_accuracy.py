@@ -149,11 +149,16 @@ def test_a_curved_line(read, render):
     assert rows(read(Image.fromarray(bent))["text"]) == rows(PAGE)[:1]
 
 
-@pytest.mark.parametrize("text", ["Harbour lights burn", "TOTAL FUEL BILL"])
-def test_word_boxes_sit_on_the_ink(read, render, text):
+@pytest.mark.parametrize(
+    "placed",
+    [
+        [("Harbour", 20), ("lights", 168), ("burn", 275)],
+        [("TOTAL", 20), ("FUEL", 142), ("BILL", 236)],
+    ],
+)
+def test_word_boxes_sit_on_the_ink(read, render, placed):
     page, places = Image.new("L", (500, 100), 255), []
-    for word in text.split():
-        left = places[-1] + 18 if places else 20
+    for word, left in placed:
         ink = render(word, margin=0)
         page.paste(ink, (left, 30))
         places += [left, left + ink.width]
