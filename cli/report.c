@@ -41,8 +41,8 @@ static void put_unread(FILE *line, const char *script, size_t places)
     const char *model = ocr_model_for_script(script);
     bool unknown = strcmp(script, "Zzzz") == 0;
     fprintf(line, "text %sin %s (%s) was not read in %zu place%s",
-            unknown ? "that is cut off, illegible or " : "", ocr_script_name(script), script,
-            places, places == 1 ? "" : "s");
+            unknown ? "that is cut off, illegible, in a formula or " : "", ocr_script_name(script),
+            script, places, places == 1 ? "" : "s");
     if (unknown)
         return;
     if (!model)

@@ -121,8 +121,12 @@ static bool is_left_to_us(const read_options *options)
     return options->min_confidence < 0 && !options->single_line;
 }
 
-/* Adds to `illegible` the dropped strips that are lines of text all the same. */
-static bool drop_clutter(page_job *job, bool *kept, ocr_strips *illegible)
+/* Dropped strips that may be text all the same. */
+typedef struct {
+    ocr_strips lines, formulas;
+} illegible_strips;
+
+static bool drop_clutter(page_job *job, bool *kept, illegible_strips *illegible)
 {
     const read_options *options = job->options;
     bool own = is_left_to_us(options);
@@ -140,13 +144,13 @@ static bool drop_clutter(page_job *job, bool *kept, ocr_strips *illegible)
             kept[i] = filter_probability(&all[i]) >= MIN_PROBABILITY ||
                       is_field(&job->strips.items[i], line, &all[i]);
     }
-    free(all);
     if (weigh)
         keep_marked(job, kept);
     bool done = !weigh || (keep_flanked(job, kept) && filter_settle_turned_labels(job, kept));
-    for (size_t i = 0; done && weigh && !options->allow && i < job->strips.count; i++)
-        if (!kept[i] && filter_is_plainly_a_line(job, i))
-            done = ocr_strips_add(illegible, &job->strips.items[i]);
+    if (weigh && !options->allow)
+        done = done && filter_find_illegible(job, kept, &illegible->lines) &&
+               filter_find_formulas(job, kept, all, &illegible->formulas);
+    free(all);
     pipeline_keep(job, kept);
     return done;
 }
@@ -155,12 +159,14 @@ ocr_status pipeline_filter(page_job *job, ocr_error *err)
 {
     ocr_page *page = job->page;
     bool *kept = calloc(job->strips.count + 1, sizeof *kept);
-    ocr_strips illegible = {0};
+    illegible_strips illegible = {0};
     bool done = kept && drop_clutter(job, kept, &illegible) && filter_drop_overlaps(job, kept) &&
-                filter_drop_repeats(job) && filter_report_illegible(job, &illegible) &&
+                filter_drop_repeats(job) && filter_report_illegible(job, &illegible.lines) &&
+                filter_report_formulas(job, &illegible.formulas, &illegible.lines) &&
                 (!is_left_to_us(job->options) || filter_report_cut_off(job, kept)) &&
                 (job->options->single_line || filter_join_at_leaders(job, kept));
-    ocr_strips_clear(&illegible);
+    ocr_strips_clear(&illegible.lines);
+    ocr_strips_clear(&illegible.formulas);
     free(kept);
     page->lines = done ? calloc(job->strips.count + 1, sizeof *page->lines) : NULL;
     if (!page->lines)

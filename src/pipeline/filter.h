@@ -7,11 +7,19 @@
 
 float filter_probability(const evidence *e);
 
-/* Whether a strip is a line of text by the detector's word alone. */
-bool filter_is_plainly_a_line(const page_job *job, size_t index);
-/* Adds to the page's unread text such strips as were dropped, where no kept one lies. It reorders
- * them. False without memory. */
+/* Adds the strips that are not `kept`, and are lines of text by the detector's word alone. False
+ * without memory. */
+bool filter_find_illegible(const page_job *job, const bool *kept, ocr_strips *out);
+/* Adds to the page's unread text such strips as were dropped, where no kept one lies, and leaves
+ * only those. False without memory. */
 bool filter_report_illegible(page_job *job, ocr_strips *dropped);
+
+/* Adds the strips that are pieces of a broken formula. False without memory. */
+bool filter_find_formulas(const page_job *job, const bool *kept, const evidence *all,
+                          ocr_strips *out);
+/* Adds to the page's unread text, and to `reported`, the signs around such pieces that no kept or
+ * reported strip covers. False without memory. */
+bool filter_report_formulas(page_job *job, const ocr_strips *pieces, ocr_strips *reported);
 
 /* Likewise drops and reports the lines that the image's edge has cut to nonsense. */
 bool filter_report_cut_off(page_job *job, bool *kept);

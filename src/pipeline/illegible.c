@@ -20,7 +20,7 @@ static const float MIN_LETTER = 0.45f, MIN_FILL = 0.4f;
 static const float MIN_LENGTH = 20, MIN_SHARE = 0.05f;
 static const float MIN_LONE_LENGTH = 8; /* where nothing else was read: a few words */
 
-bool filter_is_plainly_a_line(const page_job *job, size_t index)
+static bool is_plainly_a_line(const page_job *job, size_t index)
 {
     const ocr_strip *strip = &job->strips.items[index];
     return strip->source == OCR_STRIP_DETECTOR &&
@@ -28,6 +28,14 @@ bool filter_is_plainly_a_line(const page_job *job, size_t index)
             pipeline_text_score(&job->lines[index], 1) >= MIN_SURE_CHARACTERS) &&
            ocr_strip_aspect(strip) >= MIN_ASPECT && ocr_strip_height(strip) >= MIN_HEIGHT &&
            fabsf(ocr_dot(strip->direction, job->direction)) >= MIN_LEVEL;
+}
+
+bool filter_find_illegible(const page_job *job, const bool *kept, ocr_strips *out)
+{
+    for (size_t i = 0; i < job->strips.count; i++)
+        if (!kept[i] && is_plainly_a_line(job, i) && !ocr_strips_add(out, &job->strips.items[i]))
+            return false;
+    return true;
 }
 
 static bool overlaps_any(const ocr_strip *strip, const ocr_strip *others, size_t count)
@@ -76,7 +84,8 @@ bool filter_report_illegible(page_job *job, ocr_strips *dropped)
     for (size_t i = 0; i < job->strips.count; i++)
         read += ocr_strip_aspect(&job->strips.items[i]);
     if (length < (read > 0 ? fmaxf(MIN_LENGTH, MIN_SHARE * read) : MIN_LONE_LENGTH))
-        return true;
+        count = 0;
+    dropped->count = count;
     for (size_t i = 0; i < count; i++)
         if (!filter_report_unread(job->page, &dropped->items[i]))
             return false;
