@@ -8,6 +8,7 @@ from synth.tiles import HEIGHT_STEPS, LEAST_HEIGHT
 from torch import Tensor
 
 HOPELESS = 0.6  # a line with this loss for each character counts half as much as a clear one
+ANCHOR = 3  # the weight of keeping what a detector knows, against its lesson
 SPARE_LENGTH = 5  # added to a length, so that one slip does not make a short line look hopeless
 
 
@@ -59,3 +60,17 @@ def detection_loss(maps: Tensor, target: Tensor) -> Tensor:
     error = error + 0.25 * (maps[:, 2:] - direction).square().sum(1)
     share = inside * (-log_height).exp()  # a large line has more pixels, but is only one line
     return 2 * entropy + dice.mean() + (error * share).sum() / (share.sum() + 1)
+
+
+def imitation_loss(maps: Tensor, taught: Tensor) -> Tensor:
+    """How far a detector's maps are from its teacher's."""
+    band = taught[:, 0].sigmoid()
+    entropy, least = (F.binary_cross_entropy_with_logits(m[:, 0], band) for m in (maps, taught))
+    error = (maps[:, 1:] - taught[:, 1:]).square().sum(1)
+    return 10 * (entropy - least) + (error * band).sum() / (band.sum() + 1)
+
+
+def lesson_loss(maps: Tensor, target: Tensor, taught: Tensor, new: Tensor) -> Tensor:
+    """The truth for the tiles that are `new`, and the teacher's maps, `taught`, for the rest."""
+    value = ANCHOR * imitation_loss(maps[~new], taught) if len(taught) else maps.new_zeros(())
+    return value + detection_loss(maps[new], target[new]) if new.any() else value

@@ -1,7 +1,6 @@
 """Draws a sheet of training samples, to look at."""
 
 import argparse
-import itertools
 import random
 import time
 
@@ -27,7 +26,7 @@ def line_sheet() -> np.ndarray:
 
 def tile_sheet() -> np.ndarray:
     pictures = []
-    for image, target in itertools.islice(tiles.samples(), 24):
+    for image, target in (tiles.sample() for _ in range(24)):
         band = cv2.resize(target[..., 0], image.shape[:2])[..., None] / 700
         pictures.append((image * (1 - band) + band * (255, 0, 0))[..., ::-1].astype(np.uint8))
     return np.vstack([np.hstack(pictures[row::4]) for row in range(4)])

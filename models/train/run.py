@@ -1,6 +1,7 @@
 """Steps of several networks at once, each on its own stream where there is CUDA."""
 
 import contextlib
+import copy
 import time
 from collections import defaultdict, deque
 from collections.abc import Iterable
@@ -35,9 +36,15 @@ class Run:
         alphabet: str,
         replays: dict[str, Replay],
         device: torch.device,
+        lesson: bool = False,
     ) -> None:
+        """With a `lesson`, the detector is held to its first self on all other tiles."""
         self.replays, self.cuda = replays, device.type == "cuda"
-        self.learners = {name: Learner(net, device) for name, net in nets.items()}
+        self.learners = {
+            name: Learner(net, device, frozen=lesson and name == "detector")
+            for name, net in nets.items()
+        }
+        self.anchor = copy.deepcopy(nets["detector"]).eval() if lesson else None
         self.readers = [name for name in READERS if name in nets]
         self.teacher = teacher.to(device).to(memory_format=LAYOUT).eval() if teacher else None
         self.reference_classes = torch.tensor(reference_classes(alphabet), device=device)
@@ -134,9 +141,14 @@ class Run:
     def detect(self, rate: float) -> None:
         with self.on("detector"):
             batch = self.replays["tiles"].draw()
-            images, target = samples.unpack_tiles(batch.rows)
-            maps = self.learners["detector"].forward(augment.tiles(images))
-            value = losses.detection_loss(maps, target)
+            images, target, new = samples.unpack_tiles(batch.rows)
+            maps = self.learners["detector"].forward(x := augment.tiles(images))
+            if self.anchor:
+                with torch.no_grad(), self.learners["detector"].autocast():
+                    taught = self.anchor(x[~new].contiguous(memory_format=LAYOUT))
+                value = losses.lesson_loss(maps, target, taught, new)
+            else:
+                value = losses.detection_loss(maps, target)
             self.learners["detector"].backward(value, maps, rate)
             self.losses["detector"].append(value.detach())
             self.replays["tiles"].shown(batch)
@@ -161,16 +173,9 @@ class Run:
         """An even draw, not the hard samples."""
         if name == "detector":
             rows = self.replays["tiles"].draw(evenly=True).rows[:CALIBRATION_TILES]
-            return augment.tiles(samples.unpack_tiles(rows)[0])
+            return augment.tiles(samples.unpack_tiles(rows).images)
         width, _, rows = self.replays["lines"].draw(evenly=True)
         return augment.crops(samples.unpack_lines(rows[: CALIBRATION_COLUMNS // width], width)[0])
-
-    def freeze(self, batches: int) -> None:
-        """Fixes the recognisers' BatchNorm statistics."""
-        self.synchronize()
-        for name in self.readers:
-            self.learners[name].freeze([self.calibration_batch(name) for _ in range(batches)])
-        self.capture(name for name in self.readers if self.learners[name].graphs)
 
     def save(self, folder: Path, batches: int) -> None:
         self.synchronize()

@@ -17,6 +17,7 @@ Rows = Iterator[tuple[int, bytes]]
 
 TILES = 0
 TILE_BYTES = views.SIDE**2 * 3
+LESSON_SHARE = 0.4  # of the tiles
 OWN_SHARE = 0.4  # of the lines; the rest keep the network from forgetting all else
 
 
@@ -27,7 +28,7 @@ def label_size(width: int) -> int:
 
 def row_bytes(kind: int) -> int:
     if kind == TILES:
-        return TILE_BYTES + TILE_BYTES // 4
+        return TILE_BYTES + TILE_BYTES // 4 + 1
     return CROP_HEIGHT * kind + 2 * label_size(kind)
 
 
@@ -43,9 +44,13 @@ def line_rows(alphabet: str, own: list[Line], easy: int, diet: lines.Diet) -> Ro
         yield crop.shape[1], crop.tobytes() + label.tobytes()
 
 
-def tile_rows() -> Rows:
-    for image, target in tiles.samples():
-        yield TILES, image.tobytes() + target.tobytes()
+def tile_rows(lesson: tiles.Contents) -> Rows:
+    """A row's last byte tells whether it shows the lesson, which the others then never do."""
+    rest = {content: share for content, share in tiles.CONTENTS.items() if content not in lesson}
+    while True:
+        new = bool(lesson) and random.random() < LESSON_SHARE
+        image, target = tiles.sample(lesson, tiles.PAGE_KINDS) if new else tiles.sample(rest)
+        yield TILES, image.tobytes() + target.tobytes() + bytes([new])
 
 
 class Lines(NamedTuple):
@@ -61,9 +66,13 @@ def unpack_lines(rows: Tensor, width: int) -> Lines:
     return Lines(crops, labels[:, : max(1, int(lengths.max()))], lengths, labels[:, -2])
 
 
-def unpack_tiles(rows: Tensor) -> tuple[Tensor, Tensor]:
-    """Images and the detector's targets, both with their channels last."""
+class Tiles(NamedTuple):
+    images: Tensor  # [N, side, side, 3]
+    targets: Tensor  # [N, side / 2, side / 2, 3]
+    new: Tensor  # whether each shows the lesson
+
+
+def unpack_tiles(rows: Tensor) -> Tiles:
     side, half = views.SIDE, views.SIDE // 2
-    return rows[:, :TILE_BYTES].view(-1, side, side, 3), rows[:, TILE_BYTES:].view(
-        -1, half, half, 3
-    )
+    images, targets = rows[:, :TILE_BYTES], rows[:, TILE_BYTES:-1]
+    return Tiles(images.view(-1, side, side, 3), targets.view(-1, half, half, 3), rows[:, -1] > 0)

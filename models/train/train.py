@@ -19,14 +19,12 @@ from feed import Inline, Source, Workers
 from nets import Recognizer
 from replay import Replay
 from run import FAMILY, READERS, Run
-from synth import fonts, lines
+from synth import fonts, lines, tiles
 from synth.typeset import Line
 
 WARM_UP_STEPS = 150
 SNAPSHOT_SECONDS = 480  # a run that is killed loses no more than this
 SNAPSHOT_BATCHES, FINAL_BATCHES = 20, 200  # on which the BatchNorm statistics are measured
-# They are fixed for this last share of a run, if the averaged weights have time to follow.
-FROZEN_SHARE, MIN_STEPS_TO_FREEZE = 0.15, 2000
 EASY_LINES = 8000  # start a new recogniser's CTC off
 
 
@@ -55,6 +53,7 @@ def arguments() -> argparse.Namespace:
         help="detector and recognizer; with --data, the second",
     )
     add("--teacher", choices=FAMILY[:3], help="a trained recogniser that the others learn from")
+    add("--lesson", choices=tiles.LESSONS, help="teach the detector this and change nothing else")
     add("--data", type=Path, help="a folder of line images beside their NAME.gt.txt, to mix in")
     add("--device", default="cuda" if torch.cuda.is_available() else "cpu")
     add("--rate", type=float, help="the peak learning rate")
@@ -67,6 +66,8 @@ def arguments() -> argparse.Namespace:
     add("--seed", type=int, default=int(time.time()))
     add("--no-graphs", action="store_true", help="do not capture CUDA graphs")
     args = parser.parse_args()
+    if args.lesson:
+        args.nets = list(dict.fromkeys(["detector", *(args.nets or ())]))
     if not args.nets:
         # Both sizes of a run's model must know the same characters.
         large = args.resume != weights.COMMITTED and (args.resume / "careful.npz").exists()
@@ -94,7 +95,8 @@ def open_replays(
     replays, for_tiles = {}, 0
     if "detector" in args.nets:
         for_tiles = round(0.28 * args.workers) if readers else args.workers
-        replays["tiles"] = replay(samples.tile_rows, for_tiles, sizes.tiles, sizes.kept_tiles)
+        source = partial(samples.tile_rows, tiles.LESSONS.get(args.lesson, {}))
+        replays["tiles"] = replay(source, for_tiles, sizes.tiles, sizes.kept_tiles)
     if readers:
         derived = "careful", "swift", "latin"  # these start from the main one
         new = not any(name in derived or weights.find(name, args.resume) for name in readers)
@@ -117,10 +119,8 @@ def train(run: Run, args: argparse.Namespace, peak: float, began: float) -> None
     while progress < 1:
         step += 1
         run.step(peak * min(1, step / WARM_UP_STEPS, (1 - progress) / args.decay + 0.01))
-        seconds, before = time.monotonic() - began, progress
+        seconds = time.monotonic() - began
         progress = max(seconds / 60 / args.minutes, step / args.steps if args.steps else 0)
-        if before < 1 - FROZEN_SHARE <= progress and step >= MIN_STEPS_TO_FREEZE:
-            run.freeze(FINAL_BATCHES)
         if progress - reported > 0.04:
             run.report(seconds, step)
             reported = progress
@@ -147,7 +147,7 @@ def main() -> None:
     report_held_back("before", args.resume, args.nets, held)
     nets = {name: weights.resume(name, args.resume, alphabet) for name in args.nets}
     teacher = weights.resume(args.teacher, args.resume, alphabet) if args.teacher else None
-    run = Run(nets, teacher, alphabet, replays, device)
+    run = Run(nets, teacher, alphabet, replays, device, bool(args.lesson))
     if run.cuda and not args.no_graphs:
         run.capture(args.nets)
     ahead = min(args.steps or 100, 100)  # batches, so that the first are not the same few samples

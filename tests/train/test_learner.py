@@ -12,12 +12,11 @@ def test_a_folded_first_layer_is_the_same_convolution(channels, kernel, pad):
     torch.testing.assert_close(nets.folded(conv, x), conv(x))
 
 
-def test_once_frozen_a_recogniser_trains_as_it_is_used():
+def test_a_frozen_network_trains_as_it_is_used():
     torch.manual_seed(2)
-    learner = Learner(nets.Recognizer("ab", (8, 16, 24), (1, 1, 1)), torch.device("cpu"))
-    learner.half, x = False, torch.randn(4, 1, 64, 40)
-    assert not torch.allclose(learner.forward(x)[:1], learner.forward(x[:1]), atol=1e-3)
-    learner.freeze([x])
+    net, x = nets.Recognizer("ab", (8, 16, 24), (1, 1, 1)), torch.randn(4, 1, 64, 40)
+    learner = Learner(net, torch.device("cpu"), frozen=True)
+    learner.half = False
     torch.testing.assert_close(learner.forward(x)[:1], learner.forward(x[:1]))
 
     fixed = [norm.running_var.clone() for norm in norms_of(learner.net)]

@@ -31,7 +31,7 @@ from PIL import Image, ImageDraw, ImageFont
 from prepare.fonts import truthful
 from replay import Replay
 from run import Run
-from synth import blocks, decoys, documents, fonts, lines, signs, tiles
+from synth import blocks, decoys, documents, fonts, lines, plots, signs, tiles
 from synth.typeset import VARIABLE, Style, typeset
 from synth.vocabulary import QUOTES, curled
 
@@ -104,12 +104,43 @@ def test_a_few_steps_resume_from_the_committed_weights_and_still_read(trainer, t
     assert read.split() == image.with_suffix(".gt.txt").read_text().split()
 
 
+@pytest.mark.parametrize("content", [plots.plot, plots.turned_headings])
+def test_the_lines_of_a_plot_lie_on_ink_and_some_run_up(content):
+    random.seed(14)
+    upward = 0
+    for _ in range(10):
+        content(block := blocks.Block(np.zeros((300, 300), np.uint8)), 14)
+        for line in block.lines:
+            (left, top), (right, bottom) = line.min((0, 1)).clip(0), line.max((0, 1))
+            assert block.ink[int(top) : int(bottom), int(left) : int(right) + 1].any()
+            across, down = line[-1, 0] - line[0, 0]
+            upward += down < -abs(across)
+    assert upward > 10
+
+
+def test_in_a_lesson_only_its_tiles_learn_from_the_truth():
+    torch.manual_seed(15)
+    maps, new = torch.randn(2, 6, 8, 8, requires_grad=True), torch.tensor([True, False])
+    target = torch.full((2, 8, 8, 3), 200)
+    for drift in 0, 0.5:
+        value = losses.lesson_loss(maps, target, maps[1:].detach() + drift, new)
+        pull = torch.autograd.grad(value, maps)[0].abs().sum((1, 2, 3))
+        assert pull[0] > 0.1 and (pull[1] > 1e-4) == bool(drift)
+
+
+def test_a_lesson_moves_the_detectors_weights_and_not_its_statistics(trainer, tmp_path):
+    trainer("train", "--steps", 12, "--out", tmp_path, "--lesson", "plots")
+    before, after = (weights.load("detector", at) for at in (weights.COMMITTED, tmp_path))
+    assert 0 < (before.head.weight - after.head.weight).abs().max() < 0.01
+    assert torch.equal(before.last.norm.running_mean, after.last.norm.running_mean)
+
+
 @pytest.mark.parametrize("name", BUILT_IN)
 def test_the_graphs_compute_what_the_networks_do(name):
     random.seed(2)
     torch.manual_seed(2)
     if name == "detector":
-        x = augment.tiles(torch.from_numpy(next(tiles.samples())[0].copy())[None])
+        x = augment.tiles(torch.from_numpy(tiles.sample()[0].copy())[None])
     else:
         crop = next(crop for crop, text, _ in lines.samples(easy=99) if len(text) > 4)
         x = augment.standardize(torch.from_numpy(crop)[None, None].float())

@@ -1,12 +1,12 @@
 """Detector samples: a piece of a document, a screen or a photograph, and the maps to predict."""
 
 import random
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import cv2
 import numpy as np
 
-from synth import blocks, damage, overlays, scenery
+from synth import blocks, damage, overlays, plots, scenery
 from synth.blocks import Block
 from synth.chance import chance, noise, pick, spread
 from synth.scenery import Colour
@@ -19,7 +19,8 @@ LEAST_HEIGHT, HEIGHT_STEPS = 3.0, 40
 MIN_INK_LEFT = 0.08  # of a worn line; less is a few specks
 MIN_WATERMARKED_LINES = 12  # among fewer, a watermark's words stand clear and are text
 
-CONTENTS = {
+Contents = dict[Callable[[Block, float], None], float]
+CONTENTS: Contents = {
     blocks.paragraphs: 6,
     blocks.listing: 1.6,
     blocks.table: 3.5,
@@ -27,7 +28,13 @@ CONTENTS = {
     blocks.form: 1.7,
     blocks.headings: 1.5,
     blocks.offers: 0.7,
-    blocks.chart: 0.5,
+    plots.plot: 0.8,
+    plots.turned_headings: 0.4,
+    blocks.bar_code: 0.1,
+}
+# What a trained detector can be taught on its own, with `--lesson`.
+LESSONS: dict[str, Contents] = {
+    "plots": {plots.plot: 3, plots.turned_headings: 1.5, blocks.figures: 0.7}
 }
 
 
@@ -55,10 +62,10 @@ def regions(box: tuple[int, int, int, int], depth: int) -> Iterator[tuple[int, i
         yield from regions((x + cut, y, width - cut, height), depth - 1)
 
 
-def written(width: int, rows: int, height: float) -> Block:
+def written(width: int, rows: int, height: float, contents: Contents = CONTENTS) -> Block:
     sideways = chance(0.25 if width < 0.4 * rows else 0.015)
     block = Block(np.zeros((width, rows) if sideways else (rows, width), np.uint8))
-    content = blocks.headings if sideways else pick(CONTENTS)
+    content = blocks.headings if sideways else pick(contents)
     content(block, height * (spread(1, 4) if content is blocks.headings and not sideways else 1))
     return turned(block) if sideways else block
 
@@ -98,7 +105,9 @@ def shaded(block: Block, height: float) -> np.ndarray:
     return damage.to_bytes(cv2.resize(dots, ink.shape[::-1], interpolation=cv2.INTER_AREA))
 
 
-def region(image: np.ndarray, height: float, ground: Colour, coloured: bool) -> Lines:
+def region(
+    image: np.ndarray, height: float, ground: Colour, coloured: bool, contents: Contents
+) -> Lines:
     """Fills one part of a page."""
     rows, width = image.shape[:2]
     if chance(0.5 if coloured else 0.04):
@@ -116,7 +125,7 @@ def region(image: np.ndarray, height: float, ground: Colour, coloured: bool) -> 
     pad = int(min(height * spread(0.3, 3), rows / 5, width / 5))
     if kind != "text" or min(rows, width) < 2 * pad + 6:
         return []
-    block = written(width - 2 * pad, rows - 2 * pad, height)
+    block = written(width - 2 * pad, rows - 2 * pad, height, contents)
     dark = min(ground) > 150 and not (coloured and chance(0.5))
     ink = (
         (random.randint(0, 60 if chance(0.8) else min(ground) - 45),) * 3
@@ -174,14 +183,14 @@ def overlay(image: np.ndarray, lines: Lines, height: float) -> None:
         scenery.paint(image, overlays.watermark(image.shape, height * spread(1.2, 4)), tone, 0, 0)
 
 
-def page(side: int, coloured: bool) -> tuple[np.ndarray, Lines]:
+def page(side: int, coloured: bool, contents: Contents) -> tuple[np.ndarray, Lines]:
     ground = scenery.colour() if coloured and chance(0.6) else scenery.paper()
     image, lines = scenery.flat(side, side, ground), []
     height = pick({spread(8, 20): 7, spread(4, 8): 1.3, spread(18, 48): 2})
     # The layout reaches past the tile, which then cuts through lines as real tiles do.
     for x, y, width, rows in regions((0, 0, side, side), pick({0: 1, 1: 3, 2: 3, 3: 1.5})):
         size = height * (spread(0.7, 1.5) if chance(0.4) else 1)
-        found = region(image[y : y + rows, x : x + width], size, ground, coloured)
+        found = region(image[y : y + rows, x : x + width], size, ground, coloured, contents)
         lines += [line + np.array([x, y], np.float32) for line in found]
     if not coloured:
         if chance(0.25) and height > 8:
@@ -208,13 +217,13 @@ def screened() -> tuple[np.ndarray, Lines]:
     return image, [line + np.array([10, top + 10], np.float32) for line in block.lines]
 
 
-def document(coloured: bool) -> tuple[np.ndarray, Lines]:
+def document(coloured: bool, contents: Contents = CONTENTS) -> tuple[np.ndarray, Lines]:
     angle = pick(
         {0.0: 8 if coloured else 3, random.gauss(0, 0.025): 3, random.uniform(-0.8, 0.8): 1}
     )
     # The page is larger than the tile, which then cuts through lines as real tiles do.
     side = SIDE + 2 * random.randint(0, 25) if abs(angle) < 0.1 else SIDE + 70
-    image, lines = page(side, coloured)
+    image, lines = page(side, coloured, contents)
     matrix = view((side / 2, side / 2), (SIDE / 2, SIDE / 2), angle, 0.2 * (abs(angle) > 0.03))
     if not angle:
         return image[(side - SIDE) // 2 :, (side - SIDE) // 2 :][:SIDE, :SIDE], moved(lines, matrix)
@@ -263,22 +272,20 @@ def capture(image: np.ndarray, harm: float) -> np.ndarray:
     return damage.jpeg(image, 25) if chance(0.35) else image
 
 
-def samples() -> Iterator[tuple[np.ndarray, np.ndarray]]:
-    while True:
-        kind = pick({"scan": 4.2, "screen": 2, "street": 5.4, "dots": 0.6})
-        draw = {"street": street, "dots": screened}.get(kind)
-        image, lines = draw() if draw else document(kind == "screen")
-        image = capture(image, {"scan": 0.7, "screen": 0.4, "street": 1.2, "dots": 0.2}[kind])
-        if chance(0.004):
-            image, lines = (
-                damage.to_bytes(
-                    0.5 + noise(image.shape, random.choice([0, 1]))[..., None].repeat(3, 2) * 0.3
-                ),
-                [],
-            )
-        for _ in range(pick({0: 5 if kind == "scan" else 12, 1: 0.5, 2: 0.5, 3: 0.5})):
-            image, lines = (
-                np.rot90(image),
-                moved(lines, np.array([[0, 1, 0], [-1, 0, SIDE], [0, 0, 1.0]])),
-            )
-        yield image, target(lines)
+Tile = tuple[np.ndarray, np.ndarray]  # an image and its target
+KINDS = {"scan": 4.2, "screen": 2, "street": 5.4, "dots": 0.6}
+PAGE_KINDS = {"scan": 3.0, "screen": 2.0}
+
+
+def sample(contents: Contents = CONTENTS, kinds: dict[str, float] = KINDS) -> Tile:
+    kind = pick(kinds)
+    draw = {"street": street, "dots": screened}.get(kind)
+    image, lines = draw() if draw else document(kind == "screen", contents)
+    image = capture(image, {"scan": 0.7, "screen": 0.4, "street": 1.2, "dots": 0.2}[kind])
+    if chance(0.004):
+        grain = noise(image.shape, random.choice([0, 1]))[..., None].repeat(3, 2)
+        image, lines = damage.to_bytes(0.5 + grain * 0.3), []
+    for _ in range(pick({0: 5 if kind == "scan" else 12, 1: 0.5, 2: 0.5, 3: 0.5})):
+        image = np.rot90(image)
+        lines = moved(lines, np.array([[0, 1, 0], [-1, 0, SIDE], [0, 0, 1.0]]))
+    return image, target(lines)
