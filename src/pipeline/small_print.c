@@ -72,9 +72,9 @@ static bool is_new(const search *s, const ocr_strip *strip)
            !detect_detail_explains(&s->detail, strip);
 }
 
-static bool is_whole_region(const search *s, const probe *p)
+static bool is_whole_region(const search *s, size_t region, ocr_box box)
 {
-    return memcmp(&s->detail.regions[p->region], &p->box, sizeof p->box) == 0;
+    return memcmp(&s->detail.regions[region], &box, sizeof box) == 0;
 }
 
 /* The height of the lowest sure line that a probe has newly found; infinite without any. */
@@ -83,9 +83,9 @@ static float lowest_hit(const search *s, const probe *p)
     float lowest = INFINITY;
     for (const ocr_strip *t = p->strips.items; t < p->strips.items + p->strips.count; t++) {
         float type = s->policy->type_height;
-        bool lone_word =
-            is_whole_region(s, p) && (ocr_strip_aspect(t) >= MIN_WORD_ASPECT ||
-                                      (type > 0 && ocr_strip_height(t) >= MIN_TYPE_SHARE * type));
+        bool lone_word = is_whole_region(s, p->region, p->box) &&
+                         (ocr_strip_aspect(t) >= MIN_WORD_ASPECT ||
+                          (type > 0 && ocr_strip_height(t) >= MIN_TYPE_SHARE * type));
         if (t->score >= (lone_word ? MIN_LONE_SCORE : MIN_HIT_SCORE) && is_new(s, t))
             lowest = fminf(lowest, ocr_strip_height(t));
     }
@@ -118,7 +118,7 @@ static ocr_status run_round(search *s, float *budget, ocr_strips *found, ocr_err
         if (isinf(lowest) || s->settled[p.region])
             continue;
         s->settled[p.region] = true;
-        if (is_whole_region(s, &p)) {
+        if (is_whole_region(s, p.region, p.box)) {
             status = keep_strips(s, &p, found) ? OCR_OK : ocr_no_memory(err);
             continue;
         }
@@ -134,6 +134,31 @@ static ocr_status run_round(search *s, float *budget, ocr_strips *found, ocr_err
     return status;
 }
 
+static void add_probe(search *s, const detect_window *window)
+{
+    probe *p = &s->probes[s->count++];
+    *p = (probe){window->region, window->box, 1, p->strips};
+}
+
+/* A page number has few edges, so it comes late, and a chart may have used up the budget by then.
+ */
+static void choose_head_and_foot(search *s, size_t next)
+{
+    const detect_window *head = NULL, *foot = NULL;
+    for (; next < s->detail.window_count; next++) {
+        const detect_window *w = &s->detail.windows[next];
+        if (!is_whole_region(s, w->region, w->box))
+            continue;
+        head = !head || w->box.top < head->box.top ? w : head;
+        foot = !foot || w->box.bottom > foot->box.bottom ? w : foot;
+    }
+    s->count = 0;
+    if (head)
+        add_probe(s, head);
+    if (foot && foot != head)
+        add_probe(s, foot);
+}
+
 ocr_status pipeline_find_small_print(const page_job *job, const small_print_policy *policy,
                                      const ocr_strips *known, ocr_strips *found, ocr_error *err)
 {
@@ -142,14 +167,16 @@ ocr_status pipeline_find_small_print(const page_job *job, const small_print_poli
         s.settled = calloc(s.detail.region_count + 1, sizeof *s.settled);
     ocr_status status = s.settled ? OCR_OK : ocr_no_memory(err);
     float budget = policy->budget;
-    for (size_t next = 0; s.settled && !status && budget > 0 && next < s.detail.window_count;) {
+    size_t next = 0;
+    while (s.settled && !status && budget > 0 && next < s.detail.window_count) {
         for (s.count = 0; s.count < ROUND && next < s.detail.window_count; next++) {
-            const detect_window *window = &s.detail.windows[next];
-            if (s.settled[window->region])
-                continue;
-            probe *p = &s.probes[s.count++];
-            *p = (probe){window->region, window->box, 1, p->strips};
+            if (!s.settled[s.detail.windows[next].region])
+                add_probe(&s, &s.detail.windows[next]);
         }
+        status = run_round(&s, &budget, found, err);
+    }
+    if (s.settled && !status && policy->type_height > 0) {
+        choose_head_and_foot(&s, next);
         status = run_round(&s, &budget, found, err);
     }
     for (size_t i = 0; i < ROUND; i++)

@@ -1,6 +1,7 @@
-"""Labels that are turned on an upright page."""
+"""Charts, and labels that are turned on an upright page."""
 
 import json
+import random
 
 import pytest
 from conftest import write
@@ -54,3 +55,15 @@ def test_the_turned_labels_of_a_tables_rows_stay_whole(read, dated, size, angle)
         for row in range(6):
             write(table, (3.3 * size, top + size * (0.1 + 1.3 * row)), "remarks of the day", size)
     assert sorted(read(table).split()) == sorted(labels + 48 * ["remarks", "of", "the", "day"])
+
+
+@pytest.mark.parametrize(("number", "size"), [("1", 17), ("6", 15), ("7", 17)])
+def test_a_plot_does_not_hide_the_pages_number(read, number, size):
+    page, chance = Image.new("L", (1240, 1754), 255), random.Random(0)
+    for top in range(150, 650, 32):
+        write(page, (130, top), "The market sold more baskets than ever before, " * 2, 21)
+    for _ in range(900):
+        x, y = chance.gauss(620, 170), chance.gauss(1100, 130)
+        ImageDraw.Draw(page).line((x, y, chance.gauss(x, 20), chance.gauss(y, 20)), 0)
+    write(page, (620, 1650), number, size)
+    assert read(page).split()[-1] == number
