@@ -90,7 +90,7 @@ static bool is_vouched_for(const ocr_strip *strip, const ocr_line *line)
     return strip->source == OCR_STRIP_INITIAL ||
            (strip->source == OCR_STRIP_LISTING &&
             line->text_probability >= MIN_LISTED_PROBABILITY &&
-            (ocr_utf8_length(line->text) > 1 || strchr("|>*#$%{}", *line->text)));
+            (ocr_utf8_length(line->text) > 1 || strchr("|<>*#$%{}+=", *line->text)));
 }
 
 /* As a formula is that stands in the middle of a line of its own. */

@@ -7,6 +7,7 @@
 #include "pipeline/evidence.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 /* Radians. Screens and rendered pages are exactly level; paper that is not also bends. Short lines
  * may seem to slope more: by MAX_DRIFT heights over their length. */
@@ -23,6 +24,8 @@ static const float MIN_AGREEMENT = 0.4f;  /* of a run's marks: see detect_grid_a
 static const float MIN_KEPT_SCORE = 0.5f; /* a strip half a row off its line reads far worse */
 /* In heights. */
 static const float MAX_OFF_ROW = 0.25f;     /* sure text that is off by more is not of this row */
+static const float MIN_OTHER_ROW = 0.7f;    /* and none of its ink is */
+static const float MIN_FIGURES = 0.8f;      /* of their strip; that of stars has a half */
 static const float MIN_TELLING_LENGTH = 2;  /* a shorter strip may be off its row */
 static const float MAX_STRAY_HEIGHT = 2.2f; /* a higher strip is no misreading of one row */
 
@@ -87,6 +90,12 @@ static bool has_letters(const cutter *c, const lineup_box *box)
     return !is_wordless(line) && !evidence_has_marker(line) && ocr_script_letters(line->text) > 1;
 }
 
+/* A row of stars may be read as figures too, but its strip is low. */
+static bool has_figures(const cutter *c, const lineup_box *box)
+{
+    return box->height > MIN_FIGURES * c->shape.height && !is_wordless(&c->job->lines[box->strip]);
+}
+
 /* By an earlier listing. One that grew from what that left over knows the rows less well. */
 static bool was_cut(const cutter *c, const lineup_box *sure)
 {
@@ -106,6 +115,11 @@ static bool runs_into_prose(const cutter *c, const lineup_box *old, const detect
             MIN_AGREEMENT)
             return true;
     return false;
+}
+
+static bool sticks_out(const cutter *c, const lineup_box *old, const run *r)
+{
+    return fmaxf(r->box.left - old->left, old->right - r->box.right) > c->shape.grid.pitch;
 }
 
 /* Whether a run is a part of the listing, and holds all that was surely read there. Sets the box
@@ -134,8 +148,7 @@ static bool is_listed(const cutter *c, run *r)
         bool vague =
             old->right - old->left < MIN_TELLING_LENGTH * fmaxf(old->height, ink->height) ||
             is_wordless(&c->job->lines[old->strip]);
-        if (was_cut(c, old) || !is_under(old, ink) ||
-            fmaxf(r->box.left - old->left, old->right - r->box.right) > c->shape.grid.pitch ||
+        if (was_cut(c, old) || !is_under(old, ink) || sticks_out(c, old, r) ||
             (!vague && fabsf(old->middle - ink->middle) > MAX_OFF_ROW * ink->height) ||
             runs_into_prose(c, old, first, end))
             return false;
@@ -185,7 +198,8 @@ static bool take_run(cutter *c, const run *r)
         c->tried[old - c->text->boxes] = true;
         strip.score = fmaxf(strip.score, c->job->strips.items[old->strip].score);
         const ocr_line *line = &c->job->lines[old->strip];
-        if (!same && line->word_count && (lineup_are_alike(old, ink) || has_read_all(c, r, line)))
+        if (!same && line->word_count && !sticks_out(c, old, r) &&
+            (lineup_are_alike(old, ink) || has_read_all(c, r, line)))
             same = old;
     }
     run *grown = reallocarray(c->runs, c->run_count + 1, sizeof *grown);
@@ -211,14 +225,14 @@ static bool is_stray_bar(const cutter *c, const run *r, const listing_cell *row)
 }
 
 /* Typeset pages put space between blocks of code, which moves rows off the leading. A row follows
- * its letters' baseline, if the detector's line is nearer to that: brackets alone would mislead. */
+ * its own baseline, if the detector's line is nearer to that: brackets alone would mislead. */
 static float own_middle(const cutter *c, float middle)
 {
     float moved = middle + c->shape.height * listing_baseline_error(&c->marks);
     for (lineup_range r = strips_in_row(c, middle); r.first < r.end; r.first++)
         if (r.first->right - r.first->left > MIN_TELLING_LENGTH * c->shape.height &&
-            has_letters(c, r.first) && r.first->left < c->shape.right &&
-            r.first->right > c->shape.left &&
+            (has_letters(c, r.first) || has_figures(c, r.first)) &&
+            r.first->left < c->shape.right && r.first->right > c->shape.left &&
             fabsf(r.first->middle - moved) < fabsf(r.first->middle - middle))
             return moved;
     return middle;
@@ -285,6 +299,25 @@ static float left_edge(const cutter *c)
     return left;
 }
 
+/* Where a listing has found only every second row, the others lie within half its leading. */
+static bool is_another_row(const cutter *c, const lineup_box *old, const lineup_box *ink)
+{
+    return fabsf(old->middle - ink->middle) > MIN_OTHER_ROW * fmaxf(old->height, ink->height) &&
+           pipeline_is_sure(&c->job->lines[old->strip]);
+}
+
+/* The network's doubt about spaces is no argument against those that the cells show. */
+static bool differ_in_spaces_alone(const char *a, const char *b)
+{
+    for (; a && b; a++, b++) {
+        a += strspn(a, " ");
+        b += strspn(b, " ");
+        if (*a != *b || !*a)
+            return *a == *b;
+    }
+    return false;
+}
+
 /* Empties the lines that a run replaces, or its own if it has lost their words. */
 static void replace_lines(const cutter *c, const run *r)
 {
@@ -294,13 +327,14 @@ static void replace_lines(const cutter *c, const run *r)
     for (const lineup_box *old = row.first; old < row.end; old++) {
         const ocr_line *line = &lines[old->strip];
         if (old->sure && is_under(old, &r->ink) && !is_wordless(line) &&
-            score < MIN_KEPT_SCORE * pipeline_text_score(line, 1)) {
+            score < MIN_KEPT_SCORE * pipeline_text_score(line, 1) &&
+            !differ_in_spaces_alone(lines[r->line].text, line->text)) {
             ocr_line_clear(&lines[r->line]);
             return;
         }
     }
     for (const lineup_box *old = row.first; old < row.end; old++)
-        if (old->strip != r->line && is_under(old, &r->ink))
+        if (old->strip != r->line && is_under(old, &r->ink) && !is_another_row(c, old, &r->ink))
             ocr_line_clear(&lines[old->strip]);
 }
 

@@ -38,7 +38,8 @@ static const float MAX_JOINED_WIDTH = 3;   /* of underscores that touch the row 
 static const float MAX_QUOTE_WIDTH = 0.5f, MAX_QUOTE_GAP = 0.19f;
 static const float MAX_LETTER_WIDTH = 0.66f;
 static const float MAX_HEIGHT_RATIO = 1.3f;
-static const float MIN_ON_ROWS = 0.85f; /* the share of lines that must keep to the leading */
+static const float MAX_FINER_LEADING = 0.85f; /* of another: closer ones differ by error alone */
+static const float MIN_ON_ROWS = 0.85f;       /* the share of lines that must keep to the leading */
 
 /* Pieces above each other, those of a letter whose thin strokes break, or the two strokes of a
  * quotation mark. */
@@ -177,6 +178,11 @@ static bool may_be_code(const char *text)
            (letters == 1 && ocr_utf8_length(text) > MIN_WORD && !strpbrk(text, "0123456789"));
 }
 
+static bool is_of_height(const lineup_box *box, float height)
+{
+    return fmaxf(box->height / height, height / box->height) <= MAX_HEIGHT_RATIO;
+}
+
 /* Goes up (-1) or down (1) from the seed, until the rows end or other text lies across them. */
 static bool grow(growth *g, size_t seed, ptrdiff_t step, bool *tried)
 {
@@ -189,8 +195,7 @@ static bool grow(growth *g, size_t seed, ptrdiff_t step, bool *tried)
             break;
         float overlap = fminf(box->right, g->shape.right) - fmaxf(box->left, g->shape.left);
         if (tried[i] || overlap < -MAX_SIDE_GAP * height ||
-            !may_be_code(g->job->lines[box->strip].text) ||
-            fmaxf(box->height / height, height / box->height) > MAX_HEIGHT_RATIO)
+            !may_be_code(g->job->lines[box->strip].text) || !is_of_height(box, height))
             continue;
         if (!try_member(g, box, &tried[i]))
             return false;
@@ -212,22 +217,62 @@ static int by_middle(const void *left, const void *right)
     return OCR_ORDER(((const lineup_box *)left)->middle, ((const lineup_box *)right)->middle);
 }
 
-/* Fits the rows' places by least squares. False if the lines keep to no one leading. */
-static bool fit_rows(listing *shape, const lineup_box *members, size_t count)
+/* The distance between neighbouring rows, from boxes in the order of their middles. */
+static float usual_step(const lineup_box *boxes, size_t count, float height)
 {
-    float leading = MAX_LEADING * shape->height, sum = 0, steps = 0;
+    float least = MAX_LEADING * height, sum = 0, steps = 0;
     for (size_t i = 1; i < count; i++) {
-        float step = members[i].middle - members[i - 1].middle;
-        leading = step > MIN_LEADING * shape->height ? fminf(leading, step) : leading;
+        float step = boxes[i].middle - boxes[i - 1].middle;
+        least = step > MIN_LEADING * height ? fminf(least, step) : least;
     }
     for (size_t i = 1; i < count; i++) { /* the least step errs low, so take the mean of its like */
-        float step = members[i].middle - members[i - 1].middle;
-        if (lrintf(step / leading) == 1)
+        float step = boxes[i].middle - boxes[i - 1].middle;
+        if (lrintf(step / least) == 1)
             sum += step, steps++;
     }
-    leading = steps > 0 ? sum / steps : leading;
-    if (leading > MAX_LEADING * shape->height) /* blank rows or rulers part all the lines */
-        leading /= 2;
+    float usual = steps > 0 ? sum / steps : least;
+    /* Blank rows or rulers part all the lines. */
+    return usual > MAX_LEADING * height ? usual / 2 : usual;
+}
+
+static bool shows_a_row(const growth *g, const lineup_box *box)
+{
+    for (size_t i = 0; i < g->count; i++)
+        if (g->members[i].strip == box->strip)
+            return true;
+    return box->sure && !may_be_code(g->job->lines[box->strip].text) &&
+           box->right > g->shape.left && box->left < g->shape.right &&
+           is_of_height(box, g->shape.height);
+}
+
+/* Rows of figures are no members, but they may be all that shows the leading, as where a table is
+ * printed between two commands. 0 without memory. */
+static float leading_of(const growth *g)
+{
+    const listing *shape = &g->shape;
+    float top = g->members->middle, half = (g->members[g->count - 1].middle - top) / 2;
+    float beyond = half < shape->height / 2 ? MAX_ROW_GAP : 0.5f; /* one row has none between */
+    lineup_range r = lineup_near(g->text, top + half, half + beyond * shape->height);
+    lineup_box *rows = calloc((size_t)(r.end - r.first) + 1, sizeof *rows);
+    if (!rows)
+        return 0;
+    size_t count = 0;
+    for (const lineup_box *box = r.first; box < r.end; box++) {
+        if (!shows_a_row(g, box))
+            continue;
+        bool new_row = count == 0 || box->middle - rows[count - 1].middle > shape->height / 2;
+        if (new_row || box->right - box->left > rows[count - 1].right - rows[count - 1].left)
+            rows[new_row ? count++ : count - 1] = *box; /* the longest is placed best */
+    }
+    float own = usual_step(g->members, g->count, shape->height);
+    float all = usual_step(rows, count, shape->height);
+    free(rows);
+    return all > MIN_LEADING * shape->height && all < MAX_FINER_LEADING * own ? all : own;
+}
+
+/* Fits the rows' places by least squares. False if the lines keep to no one leading. */
+static bool fit_rows(listing *shape, const lineup_box *members, size_t count, float leading)
+{
     double n = (double)count, row = 0, x = 0, y = 0, xx = 0, xy = 0;
     for (size_t i = 1; i < count; i++) {
         double drop = members[i].middle - members[0].middle;
@@ -284,8 +329,14 @@ static bool settle(growth *g)
                    : g->count > 1              ? MIN_SMALL_AGREEMENT
                                                : MIN_LONE_AGREEMENT;
     qsort(g->members, g->count, sizeof *g->members, by_middle);
-    return detect_grid_agreement(shape->grid, g->marks.items, g->marks.count) >= needed &&
-           fit_rows(shape, g->members, g->count);
+    return detect_grid_agreement(shape->grid, g->marks.items, g->marks.count) >= needed;
+}
+
+static bool place_rows(growth *g, bool *found)
+{
+    float leading = leading_of(g);
+    *found = leading > 0 && fit_rows(&g->shape, g->members, g->count, leading);
+    return leading > 0;
 }
 
 bool listing_find(listing *out, bool *found, const page_job *job, const lineup *l, size_t seed,
@@ -309,7 +360,7 @@ bool listing_find(listing *out, bool *found, const page_job *job, const lineup *
             tried[seed] = true;
             done = add_member(&g, box, &marks) && grow(&g, seed, -1, tried) &&
                    grow(&g, seed, 1, tried);
-            *found = done && settle(&g);
+            done = done && (!settle(&g) || place_rows(&g, found));
         }
     }
     *out = g.shape;

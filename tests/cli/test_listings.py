@@ -132,3 +132,44 @@ def test_prose_beside_code_keeps_its_spaces(read):
         write(page, (20, 20 + 36 * i), code, 24, MONO)
     write(page, (585, 56), prose, 24)
     assert prose in read(page)
+
+
+CONSOLE = """\
+> totals <- aggregate(prices, by = month,
++             FUN = mean, na.rm = TRUE)
+> print(totals[1:3, ])
+            A  B   C
+2010-10-13 23 12 124
+2010-10-14 43 54  65
+> for (name in names(totals)) {
++
++             print(name)
++ }"""
+
+MATRIX = """\
+> contrasts(design$treatment)
+     [,1] [,2] [,3]
+[1,]    1    1   -1
+[2,]    1   -1    1
+[3,]    1    1   -1
+[4,]    1   -1    1
+> summary(design$response)"""
+
+
+def console(text, size, leading):
+    shot = Image.new("L", (30 * size, 17 * size), 255)
+    for row, line in enumerate(text.split("\n")):
+        write(shot, (size, size + row * round(leading * size)), line, size, MONO)
+    return shot
+
+
+@pytest.mark.parametrize("size", [15, 19, 26])
+def test_a_consoles_lone_prompts_and_headings_stay(read, size):
+    assert sorted(read(console(CONSOLE, size, 1.1)).split()) == sorted(CONSOLE.split())
+
+
+@pytest.mark.parametrize("size", [19, 22, 24, 29])
+@pytest.mark.parametrize("leading", [1.1, 1.2])
+def test_rows_of_figures_between_two_commands_show_the_leading(read, size, leading):
+    shot = console(MATRIX, 2 * size, leading).reduce(2)
+    assert read(shot, "-f", "layout").split() == MATRIX.split()
