@@ -388,6 +388,8 @@ ocr_status pipeline_read_listings(page_job *job, ocr_error *err)
         else if (found)
             status = read_listing(&c, err);
     }
+    if (status == OCR_OK && !job->options->allow && !listing_match_twins(job))
+        status = ocr_no_memory(err);
     free(tried);
     free(text.boxes);
     return status;

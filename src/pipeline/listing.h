@@ -71,6 +71,10 @@ ocr_status listing_settle_line(const page_job *job, const listing *shape, const 
                                const listing_cell *cells, int count, ocr_line *line,
                                ocr_error *err);
 
+/* Tells `l` from `1` and the like, in the words of all of a page's listings, by their twins
+ * elsewhere in them. False without memory. */
+bool listing_match_twins(page_job *job);
+
 bool listing_is_double_quote(listing_cell cell);
 /* The underscore or hyphen that a cell shows by its shape alone, or 0. */
 uint32_t listing_stroke(listing_cell cell);

@@ -120,6 +120,41 @@ static ocr_status read_skipped(const row *r, ocr_line *line, ocr_error *err)
     return status;
 }
 
+/* In a row such as "00 00 00" the network may lose count, and run what is left together. */
+static ocr_status read_word_by_word(const row *r, const listing *shape, ocr_line *line,
+                                    ocr_error *err)
+{
+    ocr_line again = {.confidence = 1, .text_probability = 1};
+    ocr_status status = OCR_OK;
+    bool whole = true;
+    for (int first = 0, end; whole && first < r->count && status == OCR_OK; first = end + 1) {
+        for (end = first; end < r->count && r->cells[end].width > 0;)
+            end++;
+        size_t before = again.word_count;
+        if (end > first)
+            status = append_cells(r, first, end, &again, err);
+        whole = end == first || again.word_count > before;
+    }
+    if (status == OCR_OK && whole && !listing_respell(shape, &again, r->strip, r->cells, r->count))
+        status = ocr_no_memory(err);
+    if (status == OCR_OK && whole && shortfall(r, &again) == 0 &&
+        (pipeline_is_sure(&again) || again.text_probability > line->text_probability)) {
+        ocr_line_clear(line);
+        *line = again;
+        return OCR_OK;
+    }
+    ocr_line_clear(&again);
+    return status;
+}
+
+static bool lacks_words(const row *r, const ocr_line *line)
+{
+    size_t words = 0;
+    for (int i = 0; i < r->count; i++)
+        words += r->cells[i].width > 0 && (i == 0 || r->cells[i - 1].width == 0);
+    return line->word_count < words && shortfall(r, line) > 0;
+}
+
 ocr_status listing_settle_line(const page_job *job, const listing *shape, const ocr_strip *strip,
                                const listing_cell *cells, int count, ocr_line *line, ocr_error *err)
 {
@@ -141,6 +176,9 @@ ocr_status listing_settle_line(const page_job *job, const listing *shape, const 
     ocr_line_clear(&again);
     if (status == OCR_OK && line->word_count && !line->right_to_left && shortfall(&r, line) > 0)
         status = read_skipped(&r, line, err);
-    return status || listing_respell(shape, line, strip, cells, count) ? status
-                                                                       : ocr_no_memory(err);
+    if (status == OCR_OK && !listing_respell(shape, line, strip, cells, count))
+        status = ocr_no_memory(err);
+    return status || line->right_to_left || !lacks_words(&r, line)
+               ? status
+               : read_word_by_word(&r, shape, line, err);
 }

@@ -122,9 +122,10 @@ bool listing_is_dash(listing_cell cell)
 static uint32_t correct_case(const listing *shape, uint32_t c, listing_cell cell)
 {
     float size = (cell.bottom - cell.top) / shape->x_height;
-    if (is_among(c, "cosuvwxz") && size > MIN_CAPITAL)
+    bool tall = size > MIN_CAPITAL && cell.bottom - cell.top > MAX_X_HEIGHT;
+    if (is_among(c, "cosuvwxz") && tall)
         return c - 'a' + 'A';
-    if (c == 'p' && size > MIN_CAPITAL && cell.bottom < MIN_DESCENDER &&
+    if (c == 'p' && tall && cell.bottom < MIN_DESCENDER &&
         cell.top < OCR_BASELINE - 0.5f - MIN_CAPITAL * shape->x_height)
         return 'P';
     if (c == '0' && cell.hollow && size < MAX_SMALL_LETTER)

@@ -173,3 +173,24 @@ def test_a_consoles_lone_prompts_and_headings_stay(read, size):
 def test_rows_of_figures_between_two_commands_show_the_leading(read, size, leading):
     shot = console(MATRIX, 2 * size, leading).reduce(2)
     assert read(shot, "-f", "layout").split() == MATRIX.split()
+
+
+COMMANDS = """\
+$ wc -l build/total.txt
+  214 build/total.txt
+$ head -1 values.log
+$ grep -l alpha notes/*
+$ hexdump small.bin
+0000320 1e 1a 47 29 0f 0b 23"""
+
+
+@pytest.mark.parametrize("size", [13, 14, 16, 18, 20, 28])
+def test_l_and_1_are_told_apart_by_their_twins_in_the_listing(read, size):
+    assert read(console(COMMANDS, size, 1.3), "-f", "layout").split() == COMMANDS.split()
+
+
+def test_a_row_of_like_words_keeps_them_all(read):
+    dump = "$ hexdump small.bin | head\n0000000 f2 d4 8d 00 a6 00 00 00 00 00 db 00"
+    dump += "\n0000010 ec bd 63 e1 3d 00 00 c0 00 00 ea 00"
+    for size in range(13, 30, 4):
+        assert read(console(dump, size, 1.3)).split() == dump.split()
