@@ -194,3 +194,8 @@ def test_a_row_of_like_words_keeps_them_all(read):
     dump += "\n0000010 ec bd 63 e1 3d 00 00 c0 00 00 ea 00"
     for size in range(13, 30, 4):
         assert read(console(dump, size, 1.3)).split() == dump.split()
+
+
+def test_a_hyphen_as_long_as_a_dash_stays_a_hyphen(read):
+    code = "totals <– aggregate(prices)\nprint(totals –– short)\nremove(totals, prices)"
+    assert read(console(code, 22, 1.3)).split() == code.replace("–", "-").split()
