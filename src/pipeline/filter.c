@@ -84,13 +84,14 @@ static bool keep_flanked(const page_job *job, bool *kept)
 
 /* Whether its place shows that a strip is text: a drop capital, or a listing's cells that read
  * well, however much punctuation they hold: several, or one with a mark that no speck looks like.
- */
-static bool is_vouched_for(const ocr_strip *strip, const ocr_line *line)
+ * A dash may be what is left of a rule, unless it shares its row with text, as in a diff. */
+static bool is_vouched_for(const ocr_strip *strip, const ocr_line *line, const evidence *e)
 {
     return strip->source == OCR_STRIP_INITIAL ||
            (strip->source == OCR_STRIP_LISTING &&
             line->text_probability >= MIN_LISTED_PROBABILITY &&
-            (ocr_utf8_length(line->text) > 1 || strchr("|<>*#$%{}+=", *line->text)));
+            (ocr_utf8_length(line->text) > 1 || strchr("|<>*#$%{}+=", *line->text) ||
+             (*line->text == '-' && e->values[EVIDENCE_ROW] > 0)));
 }
 
 /* As a formula is that stands in the middle of a line of its own. */
@@ -140,7 +141,7 @@ static bool drop_clutter(page_job *job, bool *kept, illegible_strips *illegible)
         kept[i] = line->word_count > 0 && line->confidence >= options->min_confidence;
         if (own)
             kept[i] &= line->text_probability >= job->recognizer->model->min_confidence;
-        if (weigh && kept[i] && !is_vouched_for(&job->strips.items[i], line))
+        if (weigh && kept[i] && !is_vouched_for(&job->strips.items[i], line, &all[i]))
             kept[i] = filter_probability(&all[i]) >= MIN_PROBABILITY ||
                       is_field(&job->strips.items[i], line, &all[i]);
     }

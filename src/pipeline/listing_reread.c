@@ -9,6 +9,7 @@
 
 /* A longer row of one mark is cut short for the network, to its first and last few. */
 enum { MAX_WHOLE = 7, SHOWN = 3 };
+enum { MAX_PIECE = 12, MIN_LOST = 4 }; /* in cells; fewer may be specks */
 static const float CUT_BACK = 0.4f; /* in cells, or the crop's margin would show half of the next */
 
 typedef struct {
@@ -120,20 +121,22 @@ static ocr_status read_skipped(const row *r, ocr_line *line, ocr_error *err)
     return status;
 }
 
-/* In a row such as "00 00 00" the network may lose count, and run what is left together. */
-static ocr_status read_word_by_word(const row *r, const listing *shape, ocr_line *line,
-                                    ocr_error *err)
+/* The network may lose count in a row such as "00 00 00", or take a regular expression for an
+ * ornament. It does neither with a word, or a few cells of a long one. */
+static ocr_status read_in_pieces(const row *r, const listing *shape, ocr_line *line, ocr_error *err)
 {
     ocr_line again = {.confidence = 1, .text_probability = 1};
     ocr_status status = OCR_OK;
     bool whole = true;
-    for (int first = 0, end; whole && first < r->count && status == OCR_OK; first = end + 1) {
-        for (end = first; end < r->count && r->cells[end].width > 0;)
-            end++;
+    for (int first = 0, end; whole && first < r->count && status == OCR_OK; first = end) {
+        int length = 0;
+        while (first + length < r->count && r->cells[first + length].width > 0)
+            length++;
+        end = first + OCR_MAX(length / (length / MAX_PIECE + 1), 1);
         size_t before = again.word_count;
-        if (end > first)
+        if (length > 0)
             status = append_cells(r, first, end, &again, err);
-        whole = end == first || again.word_count > before;
+        whole = length == 0 || again.word_count > before;
     }
     if (status == OCR_OK && whole && !listing_respell(shape, &again, r->strip, r->cells, r->count))
         status = ocr_no_memory(err);
@@ -147,12 +150,12 @@ static ocr_status read_word_by_word(const row *r, const listing *shape, ocr_line
     return status;
 }
 
-static bool lacks_words(const row *r, const ocr_line *line)
+static bool lacks_much(const row *r, const ocr_line *line)
 {
     size_t words = 0;
     for (int i = 0; i < r->count; i++)
         words += r->cells[i].width > 0 && (i == 0 || r->cells[i - 1].width == 0);
-    return line->word_count < words && shortfall(r, line) > 0;
+    return shortfall(r, line) >= (line->word_count < words ? 1 : MIN_LOST);
 }
 
 ocr_status listing_settle_line(const page_job *job, const listing *shape, const ocr_strip *strip,
@@ -178,7 +181,7 @@ ocr_status listing_settle_line(const page_job *job, const listing *shape, const 
         status = read_skipped(&r, line, err);
     if (status == OCR_OK && !listing_respell(shape, line, strip, cells, count))
         status = ocr_no_memory(err);
-    return status || line->right_to_left || !lacks_words(&r, line)
+    return status || line->right_to_left || !lacks_much(&r, line)
                ? status
-               : read_word_by_word(&r, shape, line, err);
+               : read_in_pieces(&r, shape, line, err);
 }

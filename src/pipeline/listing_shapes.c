@@ -139,7 +139,7 @@ uint32_t listing_correct(const listing *shape, uint32_t c, listing_cell cell, ui
                          uint32_t right)
 {
     enum { LEFT_GUILLEMET = 0xAB, RIGHT_GUILLEMET = 0xBB, BULLET = 0x2022, BOX_BAR = 0x2502 };
-    enum { EN_DASH = 0x2013 };
+    enum { EN_DASH = 0x2013, LEFT_ANGLE = 0x2039, RIGHT_ANGLE = 0x203A };
     bool raised = is_raised(cell);
     float height = cell.bottom - cell.top;
     /* Curly quotation marks do not stand beside straight ones. */
@@ -155,8 +155,8 @@ uint32_t listing_correct(const listing *shape, uint32_t c, listing_cell cell, ui
         (is_capital(left) || is_capital(right) || right == '_') && !is_among(left, DIGITS) &&
         !is_among(right, DIGITS))
         return 'O';
-    if (c == EN_DASH) /* one cell holds either, and code has hyphens */
-        c = '-';
+    /* A cell draws these much like the signs that code is made of. */
+    c = c == EN_DASH ? '-' : c == LEFT_ANGLE ? '<' : c == RIGHT_ANGLE ? '>' : c;
     if (c == BULLET && listing_faint_mark(cell) == '.')
         return '.';
     c = listing_plain_mark(c, cell);

@@ -1,9 +1,10 @@
 /* `l` and `1` differ little in a monospaced font, and differently in each, so the network goes by
  * the neighbours: `wc -l` reads as `wc -1`. But a crisp listing draws each character the same way
  * every time. One that its neighbours leave open is compared with those that they settle, as the
- * `l` of `total` and the `1` of `2014` are. */
+ * `l` of `total` and the `1` of `2014` are. So is each character of a doubted word. */
 #include "pipeline/listing.h"
 
+#include "base/ascii.h"
 #include "base/utf8.h"
 #include "base/util.h"
 #include "image/colour.h"
@@ -15,17 +16,22 @@ static const char *const ALIKE[] = {"1lI]|", "0OD", "6G", "5S$"};
 
 enum { COLUMNS = 10, ROWS = 20, SAMPLES = COLUMNS * ROWS };
 enum { LONG_RUN = 4 };           /* of one kind is itself a witness, as in 1000 */
-enum { MAX_MODELS = 12 };        /* of each character, which bounds the comparisons */
+enum { MAX_MODELS = 8 };         /* of each character, which bounds the comparisons */
 static const float STEP = 0.09f; /* in cells, between samples */
 /* Distances are one less the correlation. On drawn consoles in 13 fonts, and pages set with TeX,
  * twins are nearer than this; and nearer than the next, where the character that was read has no
  * model to be compared with. */
 static const float MAX_TWIN = 0.03f, MAX_LONE_TWIN = 0.004f;
 static const float MAX_RATIO = 0.3f; /* to the distance from that model */
+/* A word with a character too few is further off its listing's pitch, and so off its cells. */
+static const float MAX_PITCH_ERROR = 0.008f;
+static const float MAX_DROP_ERROR = 0.2f; /* in cells: "_" lies three times that below "-" */
 
 /* A cell's ink around its centre of mass, with a mean of 0 and a length of 1. */
 typedef struct {
     float values[SAMPLES];
+    float pitch; /* in pixels */
+    float drop;  /* of that centre below the line's middle, in cells */
 } glyph;
 
 typedef struct {
@@ -46,66 +52,94 @@ static const char *alike_of(char c)
     return NULL;
 }
 
-static float grey_between(const ocr_image *image, ocr_point p)
+/* The first of the two pixels around each of some places, and the weight of the second. */
+typedef struct {
+    int first[ROWS];
+    float weight[ROWS];
+} axis;
+
+static float offset_of(int sample, int count)
 {
-    float x = floorf(p.x - 0.5f), y = floorf(p.y - 0.5f), grey = 0;
-    for (int i = 0; i < 4; i++) {
-        ocr_point corner = {x + (i & 1 ? 1.5f : 0.5f), y + (i & 2 ? 1.5f : 0.5f)};
-        grey += (float)ocr_grey_at(image, corner) * (1 - fabsf(p.x - corner.x)) *
-                (1 - fabsf(p.y - corner.y));
-    }
-    return grey;
+    return STEP * ((float)sample - (float)(count - 1) / 2);
 }
 
-static ocr_point offset_of(int sample, ocr_point cell)
+static axis axis_of(float middle, float pitch, int count, int size)
 {
-    int row = sample / COLUMNS, column = sample % COLUMNS;
-    ocr_point along =
-        ocr_step((ocr_point){0, 0}, cell, STEP * ((float)column - (COLUMNS - 1) / 2.0f));
-    return ocr_step(along, ocr_across(cell), STEP * ((float)row - (ROWS - 1) / 2.0f));
+    axis a;
+    for (int i = 0; i < count; i++) {
+        float place = OCR_CLAMP(middle - 0.5f + pitch * offset_of(i, count), 0, (float)size - 1);
+        a.first[i] = OCR_MIN((int)place, size - 2);
+        a.weight[i] = place - (float)a.first[i];
+    }
+    return a;
 }
 
-/* `cell` is the step to the next one. Returns the ink's centre of mass. */
-static ocr_point sample(glyph *g, const ocr_image *image, ocr_point middle, ocr_point cell)
+static float grey_between(const ocr_image *image, int x, float weight, int y)
 {
-    float mean = 0, low = 255, high = 0, mass = 1e-6f, length = 1e-6f;
-    for (int i = 0; i < SAMPLES; i++) {
-        float grey = g->values[i] = grey_between(image, ocr_step(middle, offset_of(i, cell), 1));
-        mean += grey / SAMPLES;
-        low = fminf(low, grey), high = fmaxf(high, grey);
-    }
-    bool dark = 2 * mean > low + high;
+    const uint8_t *left = ocr_pixel(image, x, y);
+    int own = ocr_grey_of(left, image->channels);
+    return (float)own +
+           weight * (float)(ocr_grey_of(left + image->channels, image->channels) - own);
+}
+
+/* Takes the ink around a point, and returns its centre of mass. */
+static ocr_point sample(glyph *g, const ocr_image *image, ocr_point middle)
+{
+    axis xs = axis_of(middle.x, g->pitch, COLUMNS, image->width);
+    axis ys = axis_of(middle.y, g->pitch, ROWS, image->height);
+    float sum = 0, low = 255, high = 0, mass = 1e-6f, *value = g->values;
+    for (int y = 0; y < ROWS; y++)
+        for (int x = 0; x < COLUMNS; x++, value++) {
+            float above = grey_between(image, xs.first[x], xs.weight[x], ys.first[y]);
+            float below = grey_between(image, xs.first[x], xs.weight[x], ys.first[y] + 1);
+            sum += *value = above + ys.weight[y] * (below - above);
+            low = OCR_MIN(low, *value), high = OCR_MAX(high, *value);
+        }
+    float ground = 2 * sum > SAMPLES * (low + high) ? high : low;
     ocr_point moment = {0, 0};
-    for (int i = 0; i < SAMPLES; i++) {
-        float ink = dark ? high - g->values[i] : g->values[i] - low;
-        moment = ocr_step(moment, offset_of(i, cell), ink);
-        mass += ink;
-        g->values[i] = dark ? mean - g->values[i] : g->values[i] - mean;
-        length += g->values[i] * g->values[i];
-    }
+    value = g->values;
+    for (int y = 0; y < ROWS; y++)
+        for (int x = 0; x < COLUMNS; x++, value++) {
+            mass += *value = fabsf(*value - ground);
+            moment =
+                ocr_step(moment, (ocr_point){offset_of(x, COLUMNS), offset_of(y, ROWS)}, *value);
+        }
+    return ocr_step(middle, moment, g->pitch / mass);
+}
+
+static void standardize(glyph *g)
+{
+    float sum = 0, squares = 0;
     for (int i = 0; i < SAMPLES; i++)
-        g->values[i] /= sqrtf(length);
-    return ocr_step(middle, moment, 1 / mass);
+        sum += g->values[i], squares += g->values[i] * g->values[i];
+    float mean = sum / SAMPLES, scale = 1 / sqrtf(fmaxf(squares - sum * mean, 1));
+    for (int i = 0; i < SAMPLES; i++)
+        g->values[i] = (g->values[i] - mean) * scale;
 }
 
 static void take_glyph(glyph *g, const ocr_image *image, const ocr_word *word, size_t at)
 {
     const ocr_point *p = word->quad.p;
-    ocr_point cell =
-        ocr_step((ocr_point){0, 0}, ocr_minus(p[1], p[0]), 1 / (float)strlen(word->text));
-    ocr_point middle =
-        ocr_step(ocr_step(p[0], ocr_minus(p[3], p[0]), 0.5f), cell, (float)at + 0.5f);
-    for (int round = 0; round < 3; round++) /* the first two only find the centre */
-        middle = sample(g, image, middle, cell);
+    g->pitch = (p[1].x - p[0].x) / (float)strlen(word->text);
+    ocr_point middle = {p[0].x + g->pitch * ((float)at + 0.5f), (p[0].y + p[3].y) / 2};
+    ocr_point centre = middle;
+    for (int round = 0; round < 3; round++) /* the first two only find it */
+        centre = sample(g, image, centre);
+    g->drop = (centre.y - middle.y) / g->pitch;
+    standardize(g);
 }
 
 static float distance_to(const models *known, const glyph *g)
 {
     float least = INFINITY;
     for (size_t m = 0; known && m < known->count; m++) {
+        const glyph *model = &known->items[m];
+        if (fabsf(model->pitch - g->pitch) > MAX_PITCH_ERROR * g->pitch ||
+            fabsf(model->drop - g->drop) > MAX_DROP_ERROR)
+            continue;
         float correlation = 0;
         for (int i = 0; i < SAMPLES; i++)
-            correlation += known->items[m].values[i] * g->values[i];
+            correlation += model->values[i] * g->values[i];
         least = fminf(least, 1 - correlation);
     }
     return least;
@@ -146,35 +180,56 @@ static bool learn(typeface *face, const ocr_word *word, size_t at)
     return true;
 }
 
-static char twin_of(const typeface *face, const ocr_word *word, size_t at)
+/* Such pairs are decided by their height, and a mistake there must not spread. */
+static bool differ_in_size(int a, int b)
+{
+    return (ocr_is_ascii_letter((uint32_t)a) && (a ^ b) == 0x20) || (a == '0' && b == 'o');
+}
+
+/* The character that a cell shows: among those like its own, or among all. */
+static char twin_of(const typeface *face, const ocr_word *word, size_t at, bool any)
 {
     char own = word->text[at], best = own;
     glyph g;
     take_glyph(&g, face->image, word, at);
     float far = distance_to(face->known[(int)own], &g);
     float near = isinf(far) ? MAX_LONE_TWIN : fminf(MAX_TWIN, MAX_RATIO * far);
-    for (const char *c = alike_of(own); *c; c++) {
-        float distance = distance_to(face->known[(int)*c], &g);
+    for (int c = '!'; c <= '~'; c++) {
+        if (any ? differ_in_size(own, c) : !strchr(alike_of(own), c))
+            continue;
+        float distance = distance_to(face->known[c], &g);
         if (distance < near)
-            near = distance, best = *c;
+            near = distance, best = (char)c;
     }
     return best;
 }
 
-/* Each of its bytes then has a cell. */
-static bool is_on_cells(const ocr_word *word)
+/* 0 unless it is upright, and each of its bytes has a cell. */
+static size_t cells_of(const ocr_word *word)
 {
-    return word->font.monospace && ocr_utf8_length(word->text) == strlen(word->text);
+    size_t length = strlen(word->text);
+    bool upright = word->quad.p[1].x - word->quad.p[0].x > (float)length;
+    return word->font.monospace && upright && ocr_utf8_length(word->text) == length ? length : 0;
+}
+
+static bool is_open(const ocr_word *word, size_t at)
+{
+    return word->confidence < PIPELINE_SURE_WORD ||
+           (alike_of(word->text[at]) && !is_settled(word->text, at));
+}
+
+static bool is_model(const ocr_word *word, size_t at)
+{
+    return alike_of(word->text[at]) ? is_settled(word->text, at)
+                                    : word->confidence >= PIPELINE_SURE_WORD;
 }
 
 static bool learn_line(typeface *face, const ocr_line *line)
 {
     bool done = true;
     for (const ocr_word *word = line->words; word < line->words + line->word_count; word++)
-        for (size_t at = 0, end = is_on_cells(word) ? strlen(word->text) : 0; done && at < end;
-             at++)
-            done =
-                !alike_of(word->text[at]) || !is_settled(word->text, at) || learn(face, word, at);
+        for (size_t at = 0, end = cells_of(word); done && at < end; at++)
+            done = !is_model(word, at) || learn(face, word, at);
     return done;
 }
 
@@ -182,9 +237,9 @@ static bool correct_line(const typeface *face, ocr_line *line)
 {
     bool changed = false;
     for (ocr_word *word = line->words; word < line->words + line->word_count; word++)
-        for (size_t at = 0, end = is_on_cells(word) ? strlen(word->text) : 0; at < end; at++)
-            if (alike_of(word->text[at]) && !is_settled(word->text, at)) {
-                char twin = twin_of(face, word, at);
+        for (size_t at = 0, end = cells_of(word); at < end; at++)
+            if (is_open(word, at)) {
+                char twin = twin_of(face, word, at, word->confidence < PIPELINE_SURE_WORD);
                 changed |= twin != word->text[at];
                 word->text[at] = twin;
             }
@@ -193,6 +248,8 @@ static bool correct_line(const typeface *face, ocr_line *line)
 
 bool listing_match_twins(page_job *job)
 {
+    if (OCR_MIN(job->image->width, job->image->height) < 2)
+        return true;
     typeface face = {.image = job->image};
     bool done = true;
     for (size_t i = 0; done && i < job->strips.count; i++)

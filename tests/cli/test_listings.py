@@ -157,7 +157,7 @@ MATRIX = """\
 
 
 def console(text, size, leading):
-    shot = Image.new("L", (30 * size, 17 * size), 255)
+    shot = Image.new("L", (46 * size, 17 * size), 255)
     for row, line in enumerate(text.split("\n")):
         write(shot, (size, size + row * round(leading * size)), line, size, MONO)
     return shot
@@ -199,3 +199,24 @@ def test_a_row_of_like_words_keeps_them_all(read):
 def test_a_hyphen_as_long_as_a_dash_stays_a_hyphen(read):
     code = "totals <– aggregate(prices)\nprint(totals –– short)\nremove(totals, prices)"
     assert read(console(code, 22, 1.3)).split() == code.replace("–", "-").split()
+
+
+SCRIPT = r"""import re
+FIELD = re.compile(
+    r'([^"\\]|\\.)*(\s+[^\s(),]+)*\)?$|^\|+'
+)
+print(FIELD.match(line))"""
+
+DIFF = """\
+diff --git a/total.py b/total.py
+ def total(items, shipping):
+-        for item in items:
++        for item in sorted(items):
+-            result += item.price
+     return result + shipping"""
+
+
+@pytest.mark.parametrize("code", [SCRIPT, DIFF], ids=["script", "diff"])
+@pytest.mark.parametrize("size", [13, 17, 20, 24])
+def test_marks_that_carry_a_rows_meaning_stay(read, code, size):
+    assert read(console(code, size, 1.3), "-f", "layout").split() == code.split()
