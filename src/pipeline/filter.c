@@ -90,7 +90,7 @@ static bool is_vouched_for(const ocr_strip *strip, const ocr_line *line, const e
     return strip->source == OCR_STRIP_INITIAL ||
            (strip->source == OCR_STRIP_LISTING &&
             line->text_probability >= MIN_LISTED_PROBABILITY &&
-            (ocr_utf8_length(line->text) > 1 || strchr("|<>*#$%{}+=", *line->text) ||
+            (ocr_utf8_length(line->text) > 1 || strchr("|<>*#$%{}()[]+=;\\", *line->text) ||
              (*line->text == '-' && e->values[EVIDENCE_ROW] > 0)));
 }
 

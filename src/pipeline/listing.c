@@ -18,9 +18,11 @@ enum {
     MAX_KEY_CELLS = 24,  /* to the left of those lines, where a strip may still belong to them */
     MAX_SPACES = 2,      /* a wider gap parts two strips, as the detector would */
     MIN_LONG_DASHES = 8, /* fewer are read like any word */
-    STRETCH_MARKS = 16,  /* so many agree with a grid by chance one time in a hundred */
+    MIN_TELLING_MARKS = 4,
+    STRETCH_MARKS = 16, /* so many agree with a grid by chance one time in a hundred */
 };
-static const float MIN_AGREEMENT = 0.4f;  /* of a run's marks: see detect_grid_agreement */
+static const float MIN_AGREEMENT = 0.4f;         /* of a run's marks: see detect_grid_agreement */
+static const float MIN_TELLING_AGREEMENT = 0.8f; /* of a row beyond the lines that were found */
 static const float MIN_KEPT_SCORE = 0.5f; /* a strip half a row off its line reads far worse */
 /* In heights. */
 static const float MAX_OFF_ROW = 0.25f;     /* sure text that is off by more is not of this row */
@@ -47,6 +49,8 @@ typedef struct {
     ocr_strips unread;
     run *runs; /* that were taken */
     size_t run_count;
+    listing_cell **rows; /* the cells of each that was cut */
+    size_t row_count;
 } cutter;
 
 static float edge_of(const cutter *c, int column)
@@ -238,13 +242,26 @@ static float own_middle(const cutter *c, float middle)
     return middle;
 }
 
-static bool cut_row(cutter *c, float middle, listing_cell *cells)
+static listing_cell *add_row(cutter *c)
 {
+    listing_cell **grown = reallocarray(c->rows, c->row_count + 1, sizeof(listing_cell *));
+    if (!grown)
+        return NULL;
+    c->rows = grown;
+    return grown[c->row_count++] = calloc((size_t)c->columns, sizeof(listing_cell));
+}
+
+/* *telling says whether the row is the listing's beyond doubt. */
+static bool cut_row(cutter *c, int index, bool *telling)
+{
+    float middle = c->shape.top + c->shape.leading * (float)index;
+    listing_cell *cells = add_row(c);
+    size_t runs_before = c->run_count;
     lineup_box row = {.left = edge_of(c, 0),
                       .right = edge_of(c, c->columns),
                       .middle = middle,
                       .height = c->shape.height};
-    if (!listing_marks(&c->marks, c->job->image, c->text, &row))
+    if (!cells || !listing_marks(&c->marks, c->job->image, c->text, &row))
         return false;
     if ((row.middle = own_middle(c, middle)) != middle) {
         free(c->marks.items);
@@ -271,7 +288,25 @@ static bool cut_row(cutter *c, float middle, listing_cell *cells)
         r.box.right = edge_of(c, end);
         done = is_stray_bar(c, &r, cells) || !is_listed(c, &r) || take_run(c, &r);
     }
+    *telling = c->run_count > runs_before && c->marks.count >= MIN_TELLING_MARKS &&
+               detect_grid_agreement(c->shape.grid, c->marks.items, c->marks.count) >=
+                   MIN_TELLING_AGREEMENT;
     free(c->marks.items);
+    return done;
+}
+
+/* Rows of figures or marks alone cannot show a grid, but they can carry one on. */
+static bool cut_rows(cutter *c)
+{
+    bool done = true, telling = false;
+    for (int i = 0, last = c->shape.rows - 1; done && i <= last + MARGIN_ROWS; i++) {
+        done = cut_row(c, i, &telling);
+        last = telling ? OCR_MAX(i, last) : last;
+    }
+    for (int i = -1, first = 0; done && i >= first - MARGIN_ROWS; i--) {
+        done = cut_row(c, i, &telling);
+        first = telling ? i : first;
+    }
     return done;
 }
 
@@ -345,13 +380,8 @@ static ocr_status read_listing(cutter *c, ocr_error *err)
     float left = left_edge(c);
     c->first_cell = (int)floorf((left - grid.origin) / grid.pitch) - MARGIN_CELLS;
     c->columns = (int)((right_edge(c) - left) / grid.pitch) + 2 * MARGIN_CELLS;
-    int rows = shape->rows + 2 * MARGIN_ROWS;
-    listing_cell *cells = calloc((size_t)rows * (size_t)c->columns, sizeof *cells);
-    bool done = cells != NULL;
-    for (int i = 0; done && i < rows; i++)
-        done = cut_row(c, shape->top + shape->leading * (float)(i - MARGIN_ROWS),
-                       cells + (size_t)i * (size_t)c->columns);
-    ocr_status status = done ? pipeline_read_more(c->job, &c->unread, err) : ocr_no_memory(err);
+    ocr_status status =
+        cut_rows(c) ? pipeline_read_more(c->job, &c->unread, err) : ocr_no_memory(err);
     for (size_t i = 0; status == OCR_OK && i < c->run_count; i++) {
         const run *r = &c->runs[i];
         ocr_strip strip = lineup_strip_of(c->text, &r->box);
@@ -360,7 +390,9 @@ static ocr_status read_listing(cutter *c, ocr_error *err)
                                          &c->job->lines[r->line], err);
         replace_lines(c, r);
     }
-    free(cells);
+    for (size_t i = 0; i < c->row_count; i++)
+        free(c->rows[i]);
+    free(c->rows);
     free(c->runs);
     ocr_strips_clear(&c->unread);
     return status;

@@ -53,6 +53,10 @@ void listing_fill_cells(const listing *shape, detect_marks *marks, int first_cel
  * `strip` covers exactly those. False without memory. */
 bool listing_respell(const listing *shape, ocr_line *line, const ocr_strip *strip,
                      const listing_cell *cells, int count);
+/* Gives an empty line one word, if each cell holds a point, a stroke or a bar, which need no
+ * reading. False without memory. */
+bool listing_spell_plain(ocr_line *line, const ocr_strip *strip, const listing_cell *cells,
+                         int count);
 
 static inline bool listing_is_curly_quote(uint32_t c)
 {

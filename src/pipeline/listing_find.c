@@ -34,6 +34,8 @@ static const float MAX_SIDE_GAP = 12;                  /* an indent, or a column
 static const float MIN_LEADING = 0.85f, MAX_LEADING = 2.1f;
 static const float MAX_OFF_ROW = 0.16f;    /* the detector's error in a line's middle */
 static const float MAX_OFF_CENTRE = 0.62f; /* an underscore's; beyond lies the next row's ink */
+static const float MIN_NEXT_ROW = 0.46f;   /* a dot below a letter begins at 0.35 */
+static const float MAX_TIP_WIDTH = 0.42f;  /* an underscore fills its cell, which is wider */
 static const float MAX_JOINED_WIDTH = 3;   /* of underscores that touch the row below */
 static const float MAX_QUOTE_WIDTH = 0.5f, MAX_QUOTE_GAP = 0.19f;
 static const float MAX_LETTER_WIDTH = 0.66f;
@@ -51,6 +53,13 @@ static bool are_one_character(const detect_mark *a, const detect_mark *b, float 
            (raised && width < MAX_QUOTE_WIDTH && gap < MAX_QUOTE_GAP * height);
 }
 
+/* In close type: the dot of an "i", or the tip of an ascender, which would pass for a comma. */
+static bool is_of_next_row(const detect_mark *mark, float height)
+{
+    return mark->right - mark->left < MAX_TIP_WIDTH * height &&
+           mark->top > (mark->bottom < DETECT_MARK_REACH ? MIN_NEXT_ROW : OCR_BASELINE - 0.5f);
+}
+
 bool listing_marks(detect_marks *out, const ocr_image *image, const lineup *l,
                    const lineup_box *box)
 {
@@ -65,6 +74,8 @@ bool listing_marks(detect_marks *out, const ocr_image *image, const lineup *l,
         /* An underscore may touch the row below, but a rule runs through both neighbours. */
         if (through ? mark.bottom - mark.top >= 2 * DETECT_MARK_REACH
                     : centre < -0.5f || centre > MAX_OFF_CENTRE)
+            continue;
+        if (is_of_next_row(&mark, box->height))
             continue;
         /* The edge of a highlighted row above or below. */
         if (!through && fmaxf(-mark.top, mark.bottom) >= DETECT_MARK_REACH &&
@@ -148,8 +159,9 @@ static bool marks_around(const growth *g, const lineup_box *box, detect_marks *m
     return true;
 }
 
-/* A line that reaches past the others may correct the pitch. */
-static bool try_member(growth *g, const lineup_box *box, bool *joined)
+/* A line that reaches past the others may correct the pitch. A short word neither joins nor
+ * dissents, if its few marks stand on the grid. */
+static bool try_member(growth *g, const lineup_box *box, bool *joined, bool *dissents)
 {
     detect_marks marks;
     if (!marks_around(g, box, &marks))
@@ -160,8 +172,8 @@ static bool try_member(growth *g, const lineup_box *box, bool *joined)
     size_t near = 0;
     while (near < marks.count && marks.items[near].left < shape->right + extent / 2)
         near++;
-    *joined = near >= MIN_ROW_MARKS &&
-              detect_grid_agreement(shape->grid, marks.items, near) >= MIN_ROW_AGREEMENT;
+    *dissents = near && detect_grid_agreement(shape->grid, marks.items, near) < MIN_ROW_AGREEMENT;
+    *joined = near >= MIN_ROW_MARKS && !*dissents;
     bool done = !*joined || add_member(g, box, &marks);
     if (done && *joined && beyond > extent / 8)
         shape->grid = detect_grid_fit(g->marks.items, g->marks.count, shape->grid.pitch,
@@ -197,7 +209,8 @@ static bool grow(growth *g, size_t seed, ptrdiff_t step, bool *tried)
         if (tried[i] || overlap < -MAX_SIDE_GAP * height ||
             !may_be_code(g->job->lines[box->strip].text) || !is_of_height(box, height))
             continue;
-        if (!try_member(g, box, &tried[i]))
+        bool dissents;
+        if (!try_member(g, box, &tried[i], &dissents))
             return false;
         if (tried[i]) {
             last = box->middle;
@@ -206,7 +219,7 @@ static bool grow(growth *g, size_t seed, ptrdiff_t step, bool *tried)
         } else if (overlap > MAX_SIDE_GAP * height) {
             break;
         } else {
-            passed += overlap > MIN_ROW_MARKS * height / 2;
+            passed += dissents && box->sure && overlap > MIN_ROW_MARKS * height / 2;
         }
     }
     return true;

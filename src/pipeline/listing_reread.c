@@ -1,6 +1,7 @@
 /* The cells show where a reading has left ink out, and those parts are read again. */
 #include "pipeline/listing.h"
 
+#include "base/ascii.h"
 #include "base/utf8.h"
 #include "base/util.h"
 
@@ -9,11 +10,12 @@
 
 /* A longer row of one mark is cut short for the network, to its first and last few. */
 enum { MAX_WHOLE = 7, SHOWN = 3 };
-enum { MAX_PIECE = 12, MIN_LOST = 4 }; /* in cells; fewer may be specks */
+static const float MIN_PIECE_PROBABILITY = 0.8f;
 static const float CUT_BACK = 0.4f; /* in cells, or the crop's margin would show half of the next */
 
 typedef struct {
     const page_job *job;
+    const listing *shape;
     const ocr_strip *strip;
     const listing_cell *cells;
     int count;
@@ -93,75 +95,156 @@ static bool has_long_repeat(const char *text)
     return length > MAX_WHOLE;
 }
 
+static row part_of(const row *r, int first, int end, ocr_strip *strip)
+{
+    *strip = ocr_strip_part(r->strip, r->pitch * (float)first, r->pitch * (float)end);
+    return (row){r->job, r->shape, strip, r->cells + first, end - first, r->pitch};
+}
+
+static bool is_good(const row *r, const ocr_line *line)
+{
+    return shortfall(r, line) == 0 && line->text_probability >= MIN_PIECE_PROBABILITY;
+}
+
+/* The cell nearest the middle that no ink runs on into, as that of a double-width letter does; or
+ * 0. */
+static int middle_of(const row *r)
+{
+    int best = 0;
+    for (int i = 1; i < r->count; i++)
+        if ((r->cells[i - 1].pieces || r->cells[i].pieces) &&
+            abs(2 * i - r->count) < abs(2 * best - r->count))
+            best = i;
+    return best;
+}
+
+/* Reads some cells of one word, and each half again if that gives too few or many characters. The
+ * network may lose count in a long word, or take it for an ornament. */
+static ocr_status read_in_pieces(const row *r, int first, int end, ocr_line *line, bool *whole,
+                                 ocr_error *err)
+{
+    ocr_strip strip;
+    const row piece = part_of(r, first, end, &strip);
+    ocr_line part = {.confidence = 1, .text_probability = 1};
+    bool inner =
+        (first > 0 && r->cells[first - 1].width > 0) || (end < r->count && r->cells[end].width > 0);
+    ocr_status status = OCR_OK;
+    if (inner && !listing_spell_plain(&part, &strip, piece.cells, piece.count))
+        status = ocr_no_memory(err);
+    else if (part.word_count == 0)
+        status = read_cells(r, first, end, &part, err);
+    if (status == OCR_OK && !listing_respell(r->shape, &part, &strip, piece.cells, piece.count))
+        status = ocr_no_memory(err);
+    bool good = status == OCR_OK && is_good(&piece, &part);
+    if (good && !insert_words(line, line->word_count, &part))
+        status = ocr_no_memory(err);
+    ocr_line_clear(&part);
+    int middle = first + middle_of(&piece);
+    *whole = good || middle > first;
+    if (status || good || !*whole)
+        return status;
+    status = read_in_pieces(r, first, middle, line, whole, err);
+    return status || !*whole ? status : read_in_pieces(r, middle, end, line, whole, err);
+}
+
+static ocr_status read_word_by_word(const row *r, int first, int end, ocr_line *line, bool *whole,
+                                    ocr_error *err)
+{
+    ocr_status status = OCR_OK;
+    *whole = true;
+    for (int next; *whole && first < end && status == OCR_OK; first = next + 1) {
+        for (next = first; next < end && r->cells[next].width > 0;)
+            next++;
+        if (next > first)
+            status = read_in_pieces(r, first, next, line, whole, err);
+    }
+    return status;
+}
+
 static float cell_at(const row *r, ocr_point place)
 {
     return ocr_strip_along(r->strip, place) / r->pitch;
 }
 
-/* An operator between two spaces may be passed over like an icon. */
-static ocr_status read_skipped(const row *r, ocr_line *line, ocr_error *err)
+/* The next blank cell that none of a line's words covers. *word moves past those before it. */
+static int next_gap(const row *r, const ocr_line *line, int cell, size_t *word)
+{
+    for (; cell < r->count; cell++) {
+        float middle = (float)cell + 0.5f;
+        while (*word < line->word_count && cell_at(r, line->words[*word].quad.p[1]) < middle)
+            ++*word;
+        if (r->cells[cell].width == 0 &&
+            (*word == line->word_count || cell_at(r, line->words[*word].quad.p[0]) > middle))
+            return cell;
+    }
+    *word = line->word_count;
+    return r->count;
+}
+
+static void remove_words(ocr_line *line, size_t first, size_t end)
+{
+    for (size_t i = first; i < end; i++)
+        free(line->words[i].text);
+    if (end > first)
+        memmove(line->words + first, line->words + end,
+                (line->word_count - end) * sizeof *line->words);
+    line->word_count -= end - first;
+}
+
+/* listing_respell() has taken the rows of such marks that are crisp enough to be typed. */
+static bool is_broken_rule(const ocr_line *line)
+{
+    return strlen(line->text) > 1 && !line->text[strspn(line->text, "-._ ")];
+}
+
+/* A speck also leaves a cell over, and then a new reading spoils the word to fill it. */
+static bool keeps_letters(const ocr_line *again, const ocr_line *own)
+{
+    const char *at = again->text;
+    for (size_t i = 0; pipeline_is_sure(own) && i < own->word_count; i++)
+        for (const char *c = own->words[i].text; *c; c++)
+            if (ocr_is_ascii_letter((uint8_t)*c)) {
+                if (!(at = strpbrk(at, (char[]){*c, (char)(*c ^ 0x20), 0})))
+                    return false;
+                at++;
+            }
+    return true;
+}
+
+/* Reads again each stretch between two spaces that has more cells than characters. */
+static ocr_status read_short_words(const row *r, ocr_line *line, ocr_error *err)
 {
     ocr_status status = OCR_OK;
-    size_t next = 0;
-    for (int i = 0; i < r->count && status == OCR_OK; i++) {
-        float middle = (float)i + 0.5f;
-        while (next < line->word_count && cell_at(r, line->words[next].quad.p[1]) < middle)
-            next++;
-        if (r->cells[i].width == 0 || (i > 0 && r->cells[i - 1].width > 0) ||
-            (i + 1 < r->count && r->cells[i + 1].width > 0) ||
-            (next < line->word_count && cell_at(r, line->words[next].quad.p[0]) < middle))
+    size_t to = 0;
+    for (int first = 0, end; first < r->count && status == OCR_OK; first = end + 1) {
+        size_t from = to;
+        end = next_gap(r, line, first, &to);
+        ocr_strip strip;
+        const row stretch = part_of(r, first, end, &strip);
+        const ocr_line own = {.words = to > from ? line->words + from : NULL,
+                              .word_count = to - from};
+        if (shortfall(&stretch, &own) <= 0)
             continue;
-        ocr_line part = {0};
-        status = read_cells(r, i, i + 1, &part, err);
-        if (status == OCR_OK && pipeline_is_sure(&part) && strlen(part.text) == 1 &&
-            !insert_words(line, next, &part))
-            status = ocr_no_memory(err);
-        ocr_line_clear(&part);
+        ocr_line again = {.confidence = 1, .text_probability = 1};
+        bool whole;
+        status = read_word_by_word(r, first, end, &again, &whole, err);
+        if (status == OCR_OK && whole && !is_broken_rule(&again) && keeps_letters(&again, &own)) {
+            remove_words(line, from, to);
+            to = from + again.word_count;
+            if (line->word_count == 0)
+                line->confidence = line->text_probability = 1;
+            if (!insert_words(line, from, &again))
+                status = ocr_no_memory(err);
+        }
+        ocr_line_clear(&again);
     }
     return status;
-}
-
-/* The network may lose count in a row such as "00 00 00", or take a regular expression for an
- * ornament. It does neither with a word, or a few cells of a long one. */
-static ocr_status read_in_pieces(const row *r, const listing *shape, ocr_line *line, ocr_error *err)
-{
-    ocr_line again = {.confidence = 1, .text_probability = 1};
-    ocr_status status = OCR_OK;
-    bool whole = true;
-    for (int first = 0, end; whole && first < r->count && status == OCR_OK; first = end) {
-        int length = 0;
-        while (first + length < r->count && r->cells[first + length].width > 0)
-            length++;
-        end = first + OCR_MAX(length / (length / MAX_PIECE + 1), 1);
-        size_t before = again.word_count;
-        if (length > 0)
-            status = append_cells(r, first, end, &again, err);
-        whole = length == 0 || again.word_count > before;
-    }
-    if (status == OCR_OK && whole && !listing_respell(shape, &again, r->strip, r->cells, r->count))
-        status = ocr_no_memory(err);
-    if (status == OCR_OK && whole && shortfall(r, &again) == 0 &&
-        (pipeline_is_sure(&again) || again.text_probability > line->text_probability)) {
-        ocr_line_clear(line);
-        *line = again;
-        return OCR_OK;
-    }
-    ocr_line_clear(&again);
-    return status;
-}
-
-static bool lacks_much(const row *r, const ocr_line *line)
-{
-    size_t words = 0;
-    for (int i = 0; i < r->count; i++)
-        words += r->cells[i].width > 0 && (i == 0 || r->cells[i - 1].width == 0);
-    return shortfall(r, line) >= (line->word_count < words ? 1 : MIN_LOST);
 }
 
 ocr_status listing_settle_line(const page_job *job, const listing *shape, const ocr_strip *strip,
                                const listing_cell *cells, int count, ocr_line *line, ocr_error *err)
 {
-    const row r = {job, strip, cells, count, strip->length / (float)count};
+    const row r = {job, shape, strip, cells, count, strip->length / (float)count};
     ocr_line again = {.confidence = 1, .text_probability = 1};
     ocr_status status = OCR_OK;
     bool full = shortfall(&r, line) == 0;
@@ -177,11 +260,11 @@ ocr_status listing_settle_line(const page_job *job, const listing *shape, const 
         return OCR_OK;
     }
     ocr_line_clear(&again);
-    if (status == OCR_OK && line->word_count && !line->right_to_left && shortfall(&r, line) > 0)
-        status = read_skipped(&r, line, err);
     if (status == OCR_OK && !listing_respell(shape, line, strip, cells, count))
         status = ocr_no_memory(err);
-    return status || line->right_to_left || !lacks_much(&r, line)
-               ? status
-               : read_in_pieces(&r, shape, line, err);
+    if (status || line->right_to_left || shortfall(&r, line) <= 0)
+        return status;
+    status = read_short_words(&r, line, err);
+    return status || listing_respell(shape, line, strip, cells, count) ? status
+                                                                       : ocr_no_memory(err);
 }

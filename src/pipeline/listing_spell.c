@@ -321,3 +321,29 @@ bool listing_respell(const listing *shape, ocr_line *line, const ocr_strip *stri
     line->quad = ocr_quad_between(left, right);
     return ocr_line_join_words(line);
 }
+
+static char plain_mark_of(listing_cell cell)
+{
+    if (listing_faint_mark(cell) == '.')
+        return '.';
+    return listing_ruler_mark(cell) == '|' ? '|' : (char)listing_stroke(cell);
+}
+
+bool listing_spell_plain(ocr_line *line, const ocr_strip *strip, const listing_cell *cells,
+                         int count)
+{
+    for (int i = 0; i < count; i++)
+        if (!plain_mark_of(cells[i]))
+            return true;
+    char *text = calloc((size_t)count + 1, 1);
+    if (!text || !(line->words = malloc(sizeof *line->words))) {
+        free(text);
+        return false;
+    }
+    for (int i = 0; i < count; i++)
+        text[i] = plain_mark_of(cells[i]);
+    line->words[line->word_count++] = (ocr_word){.text = text,
+                                                 .confidence = RULER_CONFIDENCE,
+                                                 .quad = ocr_strip_quad(strip, 0, strip->length)};
+    return ocr_line_join_words(line);
+}

@@ -23,6 +23,7 @@ static const float STEP = 0.09f; /* in cells, between samples */
  * model to be compared with. */
 static const float MAX_TWIN = 0.03f, MAX_LONE_TWIN = 0.004f;
 static const float MAX_RATIO = 0.3f; /* to the distance from that model */
+static const float MIN_LONE_CONFIDENCE = 0.99f;
 /* A word with a character too few is further off its listing's pitch, and so off its cells. */
 static const float MAX_PITCH_ERROR = 0.008f;
 static const float MAX_DROP_ERROR = 0.2f; /* in cells: "_" lies three times that below "-" */
@@ -117,11 +118,12 @@ static void standardize(glyph *g)
         g->values[i] = (g->values[i] - mean) * scale;
 }
 
-static void take_glyph(glyph *g, const ocr_image *image, const ocr_word *word, size_t at)
+static void take_glyph(glyph *g, const ocr_image *image, const ocr_word *word, const char *at)
 {
     const ocr_point *p = word->quad.p;
-    g->pitch = (p[1].x - p[0].x) / (float)strlen(word->text);
-    ocr_point middle = {p[0].x + g->pitch * ((float)at + 0.5f), (p[0].y + p[3].y) / 2};
+    g->pitch = (p[1].x - p[0].x) / (float)ocr_utf8_length(word->text);
+    ocr_point middle = {p[1].x - g->pitch * ((float)ocr_utf8_length(at) - 0.5f),
+                        (p[0].y + p[3].y) / 2};
     ocr_point centre = middle;
     for (int round = 0; round < 3; round++) /* the first two only find it */
         centre = sample(g, image, centre);
@@ -146,7 +148,8 @@ static float distance_to(const models *known, const glyph *g)
 }
 
 /* Whether a character stands among others of its own kind that could be nothing else. A figure may
- * end a name in capitals, as a unit may a number. The network does not make up a sign. */
+ * end a name in capitals, as a unit may a number. The network does not make up a sign, or the G
+ * of 24G against its neighbours, and a lone O is rare. */
 static bool is_settled(const char *text, size_t at)
 {
     static const struct {
@@ -156,6 +159,9 @@ static bool is_settled(const char *text, size_t at)
     } KINDS[] = {{"0123456789.", 1, false},
                  {"abcdefghijklmnopqrstuvwxyz", 2, true},
                  {"ABCDEFGHIJKLMNOPQRSTUVWXYZ", 2, false}};
+    if (!text[at + 1] &&
+        (at ? text[at] == 'G' && ocr_is_digit((uint8_t)text[at - 1]) : *text == '0'))
+        return true;
     for (size_t k = 0; k < OCR_COUNT(KINDS); k++) {
         size_t first = at, witnesses = 0, end = at + strspn(text + at, KINDS[k].characters);
         if (end == at)
@@ -170,9 +176,9 @@ static bool is_settled(const char *text, size_t at)
     return text[at] != ']' || memchr(text, '[', at);
 }
 
-static bool learn(typeface *face, const ocr_word *word, size_t at)
+static bool learn(typeface *face, const ocr_word *word, const char *at)
 {
-    models **known = &face->known[(int)word->text[at]];
+    models **known = &face->known[(int)*at];
     if (!*known && !(*known = calloc(1, sizeof **known)))
         return false;
     if ((*known)->count < MAX_MODELS)
@@ -180,69 +186,97 @@ static bool learn(typeface *face, const ocr_word *word, size_t at)
     return true;
 }
 
-/* Such pairs are decided by their height, and a mistake there must not spread. */
-static bool differ_in_size(int a, int b)
+/* A model may be a letter whose size was misjudged or whose accent was lost, which must not spread.
+ */
+static bool may_be_misread_as(uint32_t a, uint32_t b)
 {
-    return (ocr_is_ascii_letter((uint32_t)a) && (a ^ b) == 0x20) || (a == '0' && b == 'o');
+    enum { FIRST_ACCENTED = 0xC0, END_ACCENTED = 0x250 };
+    bool like = (a ^ b) == 0x20 || (a >= FIRST_ACCENTED && a < END_ACCENTED);
+    return (like && ocr_is_ascii_letter(b)) || (a == '0' && b == 'o');
 }
 
 /* The character that a cell shows: among those like its own, or among all. */
-static char twin_of(const typeface *face, const ocr_word *word, size_t at, bool any)
+static uint32_t twin_of(const typeface *face, const ocr_word *word, const char *at, bool any)
 {
-    char own = word->text[at], best = own;
     glyph g;
     take_glyph(&g, face->image, word, at);
-    float far = distance_to(face->known[(int)own], &g);
+    uint32_t own = ocr_utf8_next(&at), best = own;
+    float far = distance_to(own < OCR_COUNT(face->known) ? face->known[own] : NULL, &g);
     float near = isinf(far) ? MAX_LONE_TWIN : fminf(MAX_TWIN, MAX_RATIO * far);
-    for (int c = '!'; c <= '~'; c++) {
-        if (any ? differ_in_size(own, c) : !strchr(alike_of(own), c))
+    for (uint32_t c = '!'; c <= '~'; c++) {
+        if (any ? may_be_misread_as(own, c) : !strchr(alike_of((char)own), (int)c))
             continue;
         float distance = distance_to(face->known[c], &g);
         if (distance < near)
-            near = distance, best = (char)c;
+            near = distance, best = c;
     }
     return best;
 }
 
-/* 0 unless it is upright, and each of its bytes has a cell. */
-static size_t cells_of(const ocr_word *word)
+/* Letters of other scripts have true twins among the Latin ones, and must stay. */
+static bool is_comparable(const ocr_word *word)
 {
-    size_t length = strlen(word->text);
-    bool upright = word->quad.p[1].x - word->quad.p[0].x > (float)length;
-    return word->font.monospace && upright && ocr_utf8_length(word->text) == length ? length : 0;
+    enum { GREEK = 0x370, PUNCTUATION = 0x2000, CJK = 0x2E80 };
+    float cells = 0;
+    for (const char *at = word->text; *at; cells++) {
+        uint32_t c = ocr_utf8_next(&at);
+        if ((c >= GREEK && c < PUNCTUATION) || c >= CJK)
+            return false;
+    }
+    return word->font.monospace && word->quad.p[1].x - word->quad.p[0].x > cells;
 }
 
-static bool is_open(const ocr_word *word, size_t at)
+/* Code is nearly all ASCII, and a lone character had no neighbours to be read by. */
+static bool is_doubted(const ocr_word *word, const char *at)
 {
-    return word->confidence < PIPELINE_SURE_WORD ||
-           (alike_of(word->text[at]) && !is_settled(word->text, at));
+    return (uint8_t)*at >= 0x80 ||
+           word->confidence < (word->text[1] ? PIPELINE_SURE_WORD : MIN_LONE_CONFIDENCE);
 }
 
-static bool is_model(const ocr_word *word, size_t at)
+static bool is_open(const ocr_word *word, const char *at)
 {
-    return alike_of(word->text[at]) ? is_settled(word->text, at)
-                                    : word->confidence >= PIPELINE_SURE_WORD;
+    return alike_of(*at) && !is_settled(word->text, (size_t)(at - word->text));
+}
+
+static bool is_model(const ocr_word *word, const char *at)
+{
+    bool by_neighbours = alike_of(*at) && word->text[1];
+    return !is_open(word, at) && (by_neighbours || !is_doubted(word, at));
 }
 
 static bool learn_line(typeface *face, const ocr_line *line)
 {
     bool done = true;
     for (const ocr_word *word = line->words; word < line->words + line->word_count; word++)
-        for (size_t at = 0, end = cells_of(word); done && at < end; at++)
+        for (const char *at = is_comparable(word) ? word->text : ""; done && *at; at++)
             done = !is_model(word, at) || learn(face, word, at);
     return done;
+}
+
+static bool correct_word(const typeface *face, ocr_word *word)
+{
+    bool changed = false;
+    for (char *at = word->text; *at;) {
+        const char *next = at;
+        uint32_t own = ocr_utf8_next(&next);
+        bool doubted = is_doubted(word, at);
+        uint32_t twin = doubted || is_open(word, at) ? twin_of(face, word, at, doubted) : own;
+        if (twin == own) {
+            at += next - at;
+            continue;
+        }
+        *at++ = (char)twin;
+        memmove(at, next, strlen(next) + 1);
+        changed = true;
+    }
+    return changed;
 }
 
 static bool correct_line(const typeface *face, ocr_line *line)
 {
     bool changed = false;
     for (ocr_word *word = line->words; word < line->words + line->word_count; word++)
-        for (size_t at = 0, end = cells_of(word); at < end; at++)
-            if (is_open(word, at)) {
-                char twin = twin_of(face, word, at, word->confidence < PIPELINE_SURE_WORD);
-                changed |= twin != word->text[at];
-                word->text[at] = twin;
-            }
+        changed |= is_comparable(word) && correct_word(face, word);
     return !changed || ocr_line_join_words(line);
 }
 

@@ -220,3 +220,63 @@ diff --git a/total.py b/total.py
 @pytest.mark.parametrize("size", [13, 17, 20, 24])
 def test_marks_that_carry_a_rows_meaning_stay(read, code, size):
     assert read(console(code, size, 1.3), "-f", "layout").split() == code.split()
+
+
+MACRO = r"""#define SWAP(first, second)      \
+    do {                         \
+        int held = first;        \
+        first = second;          \
+    } while (0)"""
+
+DUMP = """\
+00001e90 6d 6e 00 64 |mn.directory.dir|
+00000860 ca 03 00 00 |................|
+00000870 00 3c 01 00 |........<.......|
+0001c4c0 64 20 73 6f |d.sort.by.names.|"""
+
+FIGURES = """\
+$ cat measurements.txt
+1 0 0 0 17
+0 1 0 0 25
+0 0 1 0 34
+0 0 0 1 48
+1 1 0 0 52
++------+------+
+0 1 1 0 67
++------+------+
+}"""
+
+SHORT_CELLS = """\
+Feature table for these   odbm  ndbm  sdbm
+Linkage comes with perl   no    no    no
+Source comes with perl    no    no    ok
+                          ----  ----  ----
+Builds on other systems   no    ok    no
+Easy to build and ship    ok    no    no"""
+
+OVER_DOTS = """\
+/* Opaque type for kernel pointers. We need
+ * this within initial bindings, in limiting
+ * such cows as use no more vacuums or saws
+ * initialising timing limits in fiji mini */"""
+
+QUOTES = r"""if name == "patch" or name == 'CodeType':
+    print("currentThread", "Thread".lower())
+    raise Error('system isn\'t "ready"')
+# café déjà índice aquí"""
+
+CLOSE_TYPE = {
+    "continuation marks stay": MACRO,
+    "points inside a word stay": DUMP,
+    "the rows go on far below the last word": FIGURES,
+    "short words do not speak against the grid": SHORT_CELLS,
+    "the next row's dots are no points": OVER_DOTS,
+    "quotes are straight and accents stay": QUOTES,
+}
+
+
+@pytest.mark.parametrize("case", CLOSE_TYPE)
+@pytest.mark.parametrize("size", [12, 18, 25, 27])
+def test_a_terminal_in_close_type_is_read_as_typed(read, case, size):
+    text = CLOSE_TYPE[case]
+    assert read(console(text, size, 1.05), "-f", "layout").split() == text.split()
