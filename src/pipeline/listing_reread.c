@@ -228,7 +228,8 @@ static ocr_status read_short_words(const row *r, ocr_line *line, ocr_error *err)
         ocr_line again = {.confidence = 1, .text_probability = 1};
         bool whole;
         status = read_word_by_word(r, first, end, &again, &whole, err);
-        if (status == OCR_OK && whole && !is_broken_rule(&again) && keeps_letters(&again, &own)) {
+        if (status == OCR_OK && whole && again.text && !is_broken_rule(&again) &&
+            keeps_letters(&again, &own)) {
             remove_words(line, from, to);
             to = from + again.word_count;
             if (line->word_count == 0)

@@ -217,13 +217,13 @@ static uint32_t twin_of(const typeface *face, const ocr_word *word, const char *
 static bool is_comparable(const ocr_word *word)
 {
     enum { GREEK = 0x370, PUNCTUATION = 0x2000, CJK = 0x2E80 };
-    float cells = 0;
+    int cells = 0;
     for (const char *at = word->text; *at; cells++) {
         uint32_t c = ocr_utf8_next(&at);
         if ((c >= GREEK && c < PUNCTUATION) || c >= CJK)
             return false;
     }
-    return word->font.monospace && word->quad.p[1].x - word->quad.p[0].x > cells;
+    return word->font.monospace && word->quad.p[1].x - word->quad.p[0].x > (float)cells;
 }
 
 /* Code is nearly all ASCII, and a lone character had no neighbours to be read by. */
