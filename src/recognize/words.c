@@ -82,6 +82,8 @@ static bool make_word(const model_recognizer *recognizer, const recognize_readin
     float reach = (float)recognizer->height * recognizer->stretch / recognizer->margin;
     float before = first > 1 ? glyphs[first - 2].place : 0;
     recognize_find_gap(reading, fmaxf(before, left - reach), left, gap);
+    if (gap[0] == gap[1] && first == 0 && left <= reach)
+        gap[1] = 0; /* the crop begins at the ink */
     edges[0] = recognize_take_in_foot(reading, gap[1], -1);
     float after = end + 1 < reading->count ? glyphs[end + 1].place : (float)reading->crop.width;
     for (size_t i = first; i < end; i++) {
@@ -91,6 +93,8 @@ static bool make_word(const model_recognizer *recognizer, const recognize_readin
         }
     }
     recognize_find_gap(reading, right, fminf(after, right + reach), gap);
+    if (gap[0] == gap[1] && end == reading->count && after <= right + reach)
+        gap[0] = after;
     edges[1] = fmaxf(recognize_take_in_foot(reading, gap[0], 1), edges[0] + 1);
     for (int i = 0; i < 2; i++)
         edges[i] = crop_along(&reading->crop, edges[i]);

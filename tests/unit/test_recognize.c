@@ -1,6 +1,7 @@
 /* Cropping, greedy CTC and words. No network runs. */
 #include "base/util.h"
 #include "check.h"
+#include "recognize/ink.h"
 #include "recognize/scripts.h"
 
 #include <stdlib.h>
@@ -51,6 +52,26 @@ static void expect_text(const char *frames, const bool *allowed, const char *exp
             CHECK(line.confidence > 0.69f && line.confidence < 0.8f, "%g", line.confidence);
         ocr_line_clear(&line);
     }
+}
+
+/* As where the detector's strip begins in a capital's stem. */
+static void a_word_that_fills_its_crop_keeps_both_ends(void)
+{
+    enum { WIDTH = 8 };
+    recognize_glyph glyphs[MAX_FRAMES];
+    uint8_t ink[WIDTH];
+    memset(ink, RECOGNIZE_INK, sizeof ink);
+    ocr_strip strip = ocr_strip_straight((ocr_point){50, 50}, (ocr_point){1, 0}, WIDTH, 10);
+    recognize_reading reading = {{&strip, 0, 1, 1, WIDTH, WIDTH, .blur = 0},
+                                 glyphs,
+                                 decode("00020300", MODEL_SOFTMAX, NULL, glyphs),
+                                 .ink = ink};
+    ocr_line line;
+    ocr_error err;
+    CHECK(recognize_words(&MODEL, &reading, &line, &err) == OCR_OK, "%s", err.message);
+    float width = ocr_distance(line.quad.p[0], line.quad.p[1]);
+    CHECK(fabsf(width - WIDTH) < 0.01f, "%g", width);
+    ocr_line_clear(&line);
 }
 
 /* Between two frames that are sure of "a" lies one that is blank with this probability. */
@@ -114,6 +135,7 @@ int main(void)
     expect_text("2020", (bool[]){true, true, false, true, false, false}, "bb");
     for (int tenths = 0; tenths <= 10; tenths += 2)
         a_doubled_letter_is_as_sure_as_its_blank((float)tenths / 10);
+    a_word_that_fills_its_crop_keeps_both_ends();
     uint64_t seed = 1;
     for (int i = 0; i < 8; i++) {
         a_crop_follows_its_strip(check_random(&seed, -3.2f, 3.2f), check_random(&seed, 8, 100), 0);
