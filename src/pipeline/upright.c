@@ -4,13 +4,20 @@
 
 #include "base/select.h"
 #include "base/util.h"
+#include "pipeline/evidence.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 enum { SAMPLE = 6 }; /* lines that are read both ways */
 static const float MIN_ASPECT = PIPELINE_MAX_LONE_ASPECT;
 static const float MIN_PAIR_ASPECT = 0.85f; /* of two figures, which the detector can be sure of */
 static const float MIN_TURN_SCORE = 4;      /* fewer sure characters do not turn a page */
+enum { MAX_SIGN_STRIPS = 3 };               /* one word is seen at several scales */
+static const float CERTAIN = 0.99f;         /* a confidence that print seldom reaches upside down */
+/* In sure characters. With it, 2 of 4,000 blurred codes of two to four characters are turned
+ * wrongly. */
+static const float MIN_SIGN_LEAD = 0.8f;
 /* Sure lines that keep a page upright, and their share: more than a turned table's running heads.
  */
 static const float MIN_UPRIGHT_LINES = 3, MIN_UPRIGHT_SHARE = 0.2f;
@@ -145,6 +152,17 @@ static float score_along(const ocr_line *line, ocr_point direction)
     return pipeline_text_score(line, quarter_of(direction) == 0 ? MARKER_WEIGHT : 0);
 }
 
+static bool is_certain(const ocr_line *line)
+{
+    return line->word_count > 0 && line->confidence >= CERTAIN && !evidence_has_marker(line);
+}
+
+/* Whether it has two characters or more, and one of them is none upside down. */
+static bool has_one_way(const char *text)
+{
+    return strpbrk(text, "23457ABCDEFGJKPQRTUVYacefghijkrtvy") && text[1];
+}
+
 /* Over all strips, since the longest may be dotted rules. */
 static float page_density(const page_job *job, ocr_point direction)
 {
@@ -156,9 +174,18 @@ static float page_density(const page_job *job, ocr_point direction)
     return score / length;
 }
 
+/* A sign's few letters may look like others upside down, and cannot reach MIN_TURN_SCORE. */
+static bool is_doubted_sign(const page_job *job)
+{
+    for (size_t i = 0; i < job->strips.count; i++)
+        if (job->strips.count > MAX_SIGN_STRIPS || is_certain(&job->lines[i]))
+            return false;
+    return true;
+}
+
 /* The score of a sample of lines as they were read and, unless that is clearly right, backwards. */
 static ocr_status score_both_ways(const page_job *job, ocr_point direction, float scores[2],
-                                  ocr_error *err)
+                                  bool *turned_sign, ocr_error *err)
 {
     ocr_ranked picked[SAMPLE];
     size_t count = pick_sample(&job->strips, direction, picked);
@@ -174,14 +201,17 @@ static ocr_status score_both_ways(const page_job *job, ocr_point direction, floa
     }
     float min_density = votes > SURELY_FORWARD * length ? MIN_DENSITY : MIN_UNGUESSED_DENSITY;
     scores[0] = fmaxf(scores[0], votes > 0 ? page_density(job, direction) * length : 0);
-    if (direction.x > fabsf(direction.y) && scores[0] >= min_density * length)
+    bool level = direction.x > fabsf(direction.y), sign = level && is_doubted_sign(job);
+    if (level && !sign && scores[0] >= min_density * length)
         return OCR_OK;
     ocr_line lines[SAMPLE] = {{0}};
     ocr_status status = pipeline_read_strips(job, backwards, count, lines, err);
     for (size_t i = 0; i < count; i++) {
         scores[1] += score_along(&lines[i], opposite(direction));
+        *turned_sign |= sign && is_certain(&lines[i]) && has_one_way(lines[i].text);
         ocr_line_clear(&lines[i]);
     }
+    *turned_sign &= scores[1] > scores[0] + MIN_SIGN_LEAD;
     return status;
 }
 
@@ -218,10 +248,11 @@ ocr_status pipeline_read_upright(page_job *job, ocr_error *err)
     job->strips = (ocr_strips){0};
     ocr_point guess = guess_direction(&found);
     float scores[2] = {0};
+    bool turned_sign = false;
     ocr_status status = read_along(job, &found, guess, err);
     if (status == OCR_OK)
-        status = score_both_ways(job, guess, scores, err);
-    ocr_point best = choose_direction(job, &found, guess, scores);
+        status = score_both_ways(job, guess, scores, &turned_sign, err);
+    ocr_point best = turned_sign ? opposite(guess) : choose_direction(job, &found, guess, scores);
     if (status == OCR_OK)
         status = pipeline_turn_lone(job, &best, err);
     if (status == OCR_OK && (best.x != guess.x || best.y != guess.y))

@@ -451,3 +451,10 @@ def test_a_table_with_leaders_keeps_its_columns(read):
         entry(page, 40, 600, 30 + 34 * i, word, first, 24, 0.5)
         write(page, (800, 30 + 34 * i), second, 24, anchor="ra")
     assert [row.split(",") for row in read(page, "-f", "csv").split()] == rows
+
+
+@pytest.mark.parametrize("word", ["EXIT", "Gate", "Taxi", "Room", "Fax", "B12"])
+def test_a_sign_of_one_short_word_may_be_upside_down(read, word):
+    sign = Image.new("L", (280, 160), 255)
+    write(sign, (40, 40), word, 40)
+    assert read(sign.rotate(180)).split() == [word]
