@@ -115,8 +115,8 @@ ocr_point pipeline_align_rows(const ocr_strips *strips, ocr_point direction);
  * then theirs, index for index. */
 ocr_status pipeline_filter(page_job *job, ocr_error *err);
 
-/* Gives a page without lines the 0 or O that is all of its ink, if that is so. */
-ocr_status pipeline_read_lone_ring(page_job *job, ocr_error *err);
+/* Gives a page without lines the ring or short word that is all of its ink, or reports it. */
+ocr_status pipeline_read_cut_out(page_job *job, ocr_error *err);
 
 #define PIPELINE_SURE_WORD 0.9f /* a confidence; see the calibration in the model card */
 /* Whether a line has words, and each is very likely right. */

@@ -157,7 +157,7 @@ static ocr_status run_stages(script_readers *others, page_job *job, ocr_error *e
     if (status == OCR_OK && page->line_count == 0 && page->unread_count == 0) {
         page->rotation = 0;
         page->skew = page->rotation_confidence = 0;
-        status = pipeline_read_lone_ring(job, err);
+        status = pipeline_read_cut_out(job, err);
     }
     end_stage(page, OCR_STAGE_RECOGNIZE, &clock);
     return status;
