@@ -11,10 +11,10 @@
 #include <string.h>
 
 static const float MIN_SHARE = 0.12f; /* of the image's height; a punched hole has a fiftieth */
-static const float MAX_ASPECT = 5, MAX_RING_ASPECT = 1; /* of its strip */
+static const float MAX_ASPECT = 5, MAX_LONE_ASPECT = 1; /* of its strip */
 static const float MAX_VARIATION = 0.1f;                /* of the ground, over the ink's contrast */
 static const float MIN_PROBABILITY = 0.9f, MIN_UNREAD_PROBABILITY = 0.7f;
-enum { MIN_CHARACTERS = 2 }; /* an icon often reads as one */
+static const float MIN_LONE_PROBABILITY = 0.99f; /* many an icon reads as a letter, with less */
 
 static bool could_be_one(const ocr_image *image, const ocr_strip *strip)
 {
@@ -24,10 +24,20 @@ static bool could_be_one(const ocr_image *image, const ocr_strip *strip)
            ground.variation < MAX_VARIATION * ground.contrast;
 }
 
-static bool is_ring(const ocr_strip *strip, const ocr_line *line)
+static bool is_alphanumeric(char c)
 {
-    return line->word_count == 1 && !line->text[1] && strchr("0Oo", *line->text) &&
-           ocr_strip_aspect(strip) <= MAX_RING_ASPECT && line->text_probability >= MIN_PROBABILITY;
+    return ocr_is_digit((uint8_t)c) || ocr_is_ascii_letter((uint8_t)c);
+}
+
+/* Bars, crosses and arrowheads are icons more often than letters. */
+static bool is_character(const ocr_strip *strip, const ocr_line *line)
+{
+    if (line->word_count != 1 || line->text[1] || ocr_strip_aspect(strip) > MAX_LONE_ASPECT)
+        return false;
+    if (strchr("0Oo", *line->text))
+        return line->text_probability >= MIN_PROBABILITY;
+    return is_alphanumeric(*line->text) && !strchr("1IlixXvV", *line->text) &&
+           line->text_probability >= MIN_LONE_PROBABILITY;
 }
 
 /* Icons of bars or dots read as II or 000. */
@@ -35,8 +45,8 @@ static bool is_field(const ocr_line *line)
 {
     size_t count = 0;
     for (const char *c = line->word_count == 1 ? line->text : ""; *c; c++)
-        count += ocr_is_digit((uint8_t)*c) || ocr_is_ascii_letter((uint8_t)*c);
-    return count >= MIN_CHARACTERS && line->text[strspn(line->text, "0lI")] &&
+        count += is_alphanumeric(*c);
+    return count > 1 && line->text[strspn(line->text, "0lI")] &&
            line->text_probability >= MIN_UNREAD_PROBABILITY;
 }
 
@@ -58,7 +68,7 @@ ocr_status pipeline_read_cut_out(page_job *job, ocr_error *err)
     ocr_status status = detect_only_line(job->image, &ink, err);
     if (status == OCR_OK && ink.count > 0 && could_be_one(job->image, ink.items))
         status = pipeline_read_strips(job, ink.items, 1, &line, err);
-    if (status == OCR_OK && (is_ring(ink.items, &line) || is_field(&line)) &&
+    if (status == OCR_OK && (is_character(ink.items, &line) || is_field(&line)) &&
         line.confidence >= job->options->min_confidence &&
         !(line.text_probability >= MIN_PROBABILITY ? print(job->page, &line)
                                                    : filter_report_unread(job->page, ink.items)))

@@ -69,9 +69,11 @@ ocr_status pipeline_read_stray_capitals(page_job *job, ocr_error *err);
 ocr_status pipeline_read_listings(page_job *job, ocr_error *err);
 ocr_status pipeline_read_initials(page_job *job, ocr_error *err);
 ocr_status pipeline_read_combs(page_job *job, ocr_error *err);
+ocr_status pipeline_read_spaced_letters(page_job *job, ocr_error *err);
 ocr_status pipeline_read_rows(page_job *job, ocr_error *err);
-/* These two are false without memory. */
+/* These three are false without memory. */
 bool pipeline_settle_cells(page_job *job);
+bool pipeline_settle_spaced_letters(page_job *job);
 bool pipeline_restore_points(page_job *job);
 
 float pipeline_amount_of_text(const page_job *job); /* see PIPELINE_MIN_DENSE */
@@ -115,7 +117,7 @@ ocr_point pipeline_align_rows(const ocr_strips *strips, ocr_point direction);
  * then theirs, index for index. */
 ocr_status pipeline_filter(page_job *job, ocr_error *err);
 
-/* Gives a page without lines the ring or short word that is all of its ink, or reports it. */
+/* Gives a page without lines the character or short word that is all of its ink, or reports it. */
 ocr_status pipeline_read_cut_out(page_job *job, ocr_error *err);
 
 #define PIPELINE_SURE_WORD 0.9f /* a confidence; see the calibration in the model card */

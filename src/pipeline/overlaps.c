@@ -36,7 +36,8 @@ static bool is_own_text(const page_job *job, size_t index, size_t other)
                    !strstr(large, line->text) && !strstr(line->text, large);
     bool stray = ocr_utf8_length(large) == 1 &&
                  !(ocr_is_digit((uint8_t)*large) && pipeline_is_sure(&job->lines[other]));
-    return !stray && (stamped || OTHER_SIZE * ocr_strip_height(own) < ocr_strip_height(over)) &&
+    return !stray && strcmp(large, line->text) != 0 &&
+           (stamped || OTHER_SIZE * ocr_strip_height(own) < ocr_strip_height(over)) &&
            pipeline_is_sure(line) && ocr_utf8_length(line->text) > 1 && !evidence_has_marker(line);
 }
 

@@ -451,20 +451,3 @@ def test_a_table_with_leaders_keeps_its_columns(read):
         entry(page, 40, 600, 30 + 34 * i, word, first, 24, 0.5)
         write(page, (800, 30 + 34 * i), second, 24, anchor="ra")
     assert [row.split(",") for row in read(page, "-f", "csv").split()] == rows
-
-
-@pytest.mark.parametrize("word", ["EXIT", "Gate", "Taxi", "Room", "Fax", "B12"])
-def test_a_sign_of_one_short_word_may_be_upside_down(read, word):
-    sign = Image.new("L", (280, 160), 255)
-    write(sign, (40, 40), word, 40)
-    assert read(sign.rotate(180)).split() == [word]
-
-
-@pytest.mark.parametrize("word", ["92", "54", "XT", "RA", "a2", "L7", "eW"])
-def test_a_small_field_that_was_cut_out_is_printed_or_reported(ocr, word):
-    for size in (11, 12, 14):
-        field = Image.new("L", (6 * size, 3 * size), 230)
-        write(field, (size, size), word, size, FONT, 40)
-        field.save("field.jpg", quality=25)
-        result = ocr("field.jpg")
-        assert result.stdout.strip() or "not read" in result.stderr

@@ -1,0 +1,51 @@
+"""Signs, cut-out fields and spaced headings, whose few characters have no words around them."""
+
+import pytest
+from conftest import FONT, write
+from PIL import Image, ImageOps
+
+
+@pytest.mark.parametrize("word", ["EXIT", "Gate", "Taxi", "Room", "Fax", "B12"])
+def test_a_sign_of_one_short_word_may_be_upside_down(read, word):
+    sign = Image.new("L", (280, 160), 255)
+    write(sign, (40, 40), word, 40)
+    assert read(sign.rotate(180)).split() == [word]
+
+
+@pytest.mark.parametrize("word", ["92", "54", "XT", "RA", "a2", "L7", "eW"])
+def test_a_small_field_that_was_cut_out_is_printed_or_reported(ocr, word):
+    for size in (11, 12, 14):
+        field = Image.new("L", (6 * size, 3 * size), 230)
+        write(field, (size, size), word, size, FONT, 40)
+        field.save("field.jpg", quality=25)
+        result = ocr("field.jpg")
+        assert result.stdout.strip() or "not read" in result.stderr
+
+
+@pytest.mark.parametrize("size", [14, 24, 48, 120])
+def test_a_character_that_fills_its_image_is_read(read, size):
+    for character in "24589GM":
+        cell = Image.new("L", (2 * size, 2 * size), 0)
+        write(cell, (size // 2, 0), character, size, FONT, 255)
+        cell = ImageOps.invert(ImageOps.expand(cell.crop(cell.getbbox()), 1))
+        assert read(cell).split() == [character]
+
+
+def under_a_heading(heading, size, below="Please keep this paper with your records"):
+    page = Image.new("L", (26 * size, 6 * size), 255)
+    write(page, (2 * size, size), heading, size)
+    write(page, (2 * size, 3 * size), below, size)
+    return page
+
+
+@pytest.mark.parametrize("gap", [2, 3])
+@pytest.mark.parametrize("size", [16, 30, 42])
+def test_a_letter_spaced_heading_is_whole_and_has_no_zeros(read, gap, size):
+    for word in ["REPORT", "NOTICE", "INVOICE", "MEMORANDUM", "POSITION"]:
+        text = read(under_a_heading((" " * gap).join(word), size))
+        assert "".join(text.split()).startswith(word + "Please")
+
+
+def test_a_zero_among_a_tables_letters_stays(read):
+    table = under_a_heading("    ".join("AB0CD"), 30, "    ".join("47253"))
+    assert "".join(read(table).split()) == "AB0CD47253"
