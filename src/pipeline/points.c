@@ -37,7 +37,8 @@ static bool is_point_of(const detect_mark *dot, const detect_mark *figure, float
            figure->left - dot->right < MAX_GAP * height;
 }
 
-/* NULL unless the first dot stands between the number's signs and its figures. */
+/* NULL unless the first dot stands between the number's signs and its figures. The foot of a
+ * bracket may break off too, but lies under the rest. */
 static const detect_mark *point_among(const detect_marks *marks, const number *n)
 {
     float height = ocr_strip_height(n->strip);
@@ -48,7 +49,7 @@ static const detect_mark *point_among(const detect_marks *marks, const number *n
     if (end - dot < 2 || passed != n->signs || dot[1].left + dot[1].right < 2 * n->left)
         return NULL;
     float space = dot > marks->items ? (dot->left - dot[-1].right) / height : INFINITY;
-    return (passed > 0 || space >= MIN_SPACE) && is_point_of(dot, dot + 1, height) ? dot : NULL;
+    return space > (passed > 0 ? 0 : MIN_SPACE) && is_point_of(dot, dot + 1, height) ? dot : NULL;
 }
 
 /* Sets where the point begins along the strip; NAN without one. False without memory. */

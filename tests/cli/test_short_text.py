@@ -49,3 +49,13 @@ def test_a_letter_spaced_heading_is_whole_and_has_no_zeros(read, gap, size):
 def test_a_zero_among_a_tables_letters_stays(read):
     table = under_a_heading("    ".join("AB0CD"), 30, "    ".join("47253"))
     assert "".join(read(table).split()) == "AB0CD47253"
+
+
+@pytest.mark.parametrize("size", range(12, 20))
+def test_the_foot_of_a_bracket_is_no_decimal_point(read, size):
+    serif = FONT.replace("Sans", "Serif")
+    page = Image.new("L", (30 * size, 14 * size), 255)
+    for row, mark in enumerate("345928"):
+        write(page, (size, size + 2 * size * row), "of a covered work results from", size, serif)
+        write(page, (26 * size, size + 2 * size * row), f"({mark})", size, serif)
+    assert [word for word in read(page).split() if "(" in word] == [f"({m})" for m in "345928"]
