@@ -12,6 +12,7 @@
 static const float MAX_LETTER_GAP = 0.5f; /* wider gaps part two cells */
 static const float MIN_CELL_GAP = 0.35f;  /* nearer ink is the end of the strip beside it */
 static const float MAX_CELL = 5;          /* the detector does not overlook longer text */
+static const float MAX_STACK = 3;         /* the width of a column that passes for a turned line */
 static const float MAX_DASH = 1.2f;       /* longer flat ink is a rule or a row of leaders */
 static const float MAX_FLAT = 0.25f;
 static const float MIN_SIZE = 0.18f;    /* a hyphen is as wide; a speck or a full stop is not */
@@ -27,7 +28,9 @@ enum {
 typedef struct {
     const page_job *job;
     lineup text;
-    float right;      /* where the sure text ends */
+    float right;        /* where the sure text ends */
+    lineup_box *stacks; /* strips across the rows that read badly, and may be columns of cells */
+    size_t stack_count;
     ocr_strips cells; /* the ink that was found */
 } search;
 
@@ -131,6 +134,12 @@ static bool search_beside(search *s, const lineup_box *box)
         left = r.first->sure ? fminf(left, r.first->left) : left;
         right = r.first->sure ? fmaxf(right, r.first->right) : right;
     }
+    for (const lineup_box *stack = s->stacks; stack < s->stacks + s->stack_count; stack++)
+        if (fabsf(stack->middle - box->middle) < (stack->height + height) / 2 &&
+            stack->right - stack->left < MAX_STACK * height) {
+            left = fminf(left, stack->left);
+            right = fmaxf(right, stack->right);
+        }
     float beyond = next ? next->middle : box->middle, reach = 2 * MIN_CELL_GAP * height;
     gap after = {box->right, next ? next->left : right + reach, {box->middle, beyond}, height};
     gap before = {left - reach, box->left, {box->middle, box->middle}, height};
@@ -177,10 +186,27 @@ static bool needs_reading(const search *s, const lineup *cells, const lineup_box
     return *score > 0 || stands_in_a_column(s, cells, cell) || stands_between_words(s, cell);
 }
 
+static bool find_stacks(search *s)
+{
+    const float max_cosine = 0.2f;
+    const page_job *job = s->job;
+    s->stacks = calloc(job->strips.count + 1, sizeof *s->stacks);
+    for (size_t i = 0; s->stacks && i < job->strips.count; i++) {
+        const ocr_strip *strip = &job->strips.items[i];
+        if (fabsf(ocr_dot(strip->direction, job->direction)) > max_cosine ||
+            pipeline_shows_its_way(&job->lines[i]))
+            continue;
+        ocr_strip upright = ocr_strip_straight(ocr_strip_centre(strip), job->direction,
+                                               ocr_strip_height(strip), strip->length);
+        s->stacks[s->stack_count++] = lineup_box_of(&s->text, &upright);
+    }
+    return s->stacks;
+}
+
 ocr_status pipeline_read_rows(page_job *job, ocr_error *err)
 {
     search s = {.job = job};
-    bool done = lineup_build(&s.text, &job->strips, job->lines, job->direction);
+    bool done = lineup_build(&s.text, &job->strips, job->lines, job->direction) && find_stacks(&s);
     s.right = -INFINITY;
     for (size_t i = 0; done && i < s.text.count; i++)
         s.right =
@@ -199,6 +225,7 @@ ocr_status pipeline_read_rows(page_job *job, ocr_error *err)
             done = ocr_strips_add(&more, strip);
     }
     ocr_status status = done ? pipeline_read_more(job, &more, err) : ocr_no_memory(err);
+    free(s.stacks);
     free(s.text.boxes);
     free(cells.boxes);
     ocr_strips_clear(&s.cells);

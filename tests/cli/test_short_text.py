@@ -52,7 +52,7 @@ def test_a_zero_among_a_tables_letters_stays(read):
 
 
 @pytest.mark.parametrize("size", range(12, 20))
-def test_the_foot_of_a_bracket_is_no_decimal_point(read, size):
+def test_a_column_of_numbers_in_brackets_is_whole_and_gains_no_point(read, size):
     serif = FONT.replace("Sans", "Serif")
     page = Image.new("L", (30 * size, 14 * size), 255)
     for row, mark in enumerate("345928"):
