@@ -7,12 +7,14 @@
 #include "detect/marks.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 /* In heights. */
 static const float MAX_LETTER_GAP = 0.5f; /* wider gaps part two cells */
 static const float MIN_CELL_GAP = 0.35f;  /* nearer ink is the end of the strip beside it */
 static const float MAX_CELL = 5;          /* the detector does not overlook longer text */
 static const float MAX_STACK = 3;         /* the width of a column that passes for a turned line */
+static const float AXIS_REACH = 12;       /* beyond its labels that were found */
 static const float MAX_DASH = 1.2f;       /* longer flat ink is a rule or a row of leaders */
 static const float MAX_FLAT = 0.25f;
 static const float MIN_SIZE = 0.18f;    /* a hyphen is as wide; a speck or a full stop is not */
@@ -21,6 +23,7 @@ static const float MAX_RULE_WIDTH = 0.12f, MIN_RULE_HEIGHT = 0.85f;
 static const float MAX_SPACE = 2.2f, MAX_UNEVEN = 0.5f; /* of the gaps around a lone operator */
 static const float MIN_CONTRAST = 45; /* grey levels: fainter ink shows through from the back */
 enum { MIN_OWN_COLUMN = 3 };          /* marks that make a column with no sure text in it */
+enum { MIN_AXIS_LABELS = 2 };         /* beside a third */
 enum {
     MIN_TABLE_ROW = 4
 }; /* sure strips in a row, which then may have a cell wherever another has */
@@ -110,6 +113,31 @@ static bool reads_well(const search *s, const lineup_box *box)
     return box->sure || pipeline_is_sure(&s->job->lines[box->strip]);
 }
 
+static bool is_figures(const search *s, const lineup_box *box)
+{
+    const char *text = s->job->lines[box->strip].text;
+    return text && !text[strspn(text, "0123456789")];
+}
+
+/* As the labels of a chart's axis do, of which the detector may see only some. */
+static bool stands_among_figures(const search *s, const lineup_box *cell)
+{
+    int figures = 0;
+    for (lineup_range r = lineup_row_range(&s->text, cell); r.first < r.end; r.first++) {
+        if (!lineup_share_row(cell, r.first) || !reads_well(s, r.first))
+            continue;
+        if (!is_figures(s, r.first))
+            return false;
+        figures++;
+    }
+    return figures >= MIN_AXIS_LABELS;
+}
+
+static bool is_axis_label(const search *s, const lineup_box *box)
+{
+    return reads_well(s, box) && is_figures(s, box) && stands_among_figures(s, box);
+}
+
 /* Searches to the right of a sure strip, and also to the left of the first in its row. */
 static bool search_beside(search *s, const lineup_box *box)
 {
@@ -140,7 +168,8 @@ static bool search_beside(search *s, const lineup_box *box)
             left = fminf(left, stack->left);
             right = fmaxf(right, stack->right);
         }
-    float beyond = next ? next->middle : box->middle, reach = 2 * MIN_CELL_GAP * height;
+    float beyond = next ? next->middle : box->middle;
+    float reach = (is_axis_label(s, box) ? AXIS_REACH : 2 * MIN_CELL_GAP) * height;
     gap after = {box->right, next ? next->left : right + reach, {box->middle, beyond}, height};
     gap before = {left - reach, box->left, {box->middle, box->middle}, height};
     return search_gap(s, &after) && (!first || search_gap(s, &before));
@@ -183,7 +212,8 @@ static bool needs_reading(const search *s, const lineup *cells, const lineup_box
             return false;
         *score = fmaxf(*score, s->job->strips.items[old->strip].score);
     }
-    return *score > 0 || stands_in_a_column(s, cells, cell) || stands_between_words(s, cell);
+    return *score > 0 || stands_in_a_column(s, cells, cell) || stands_between_words(s, cell) ||
+           stands_among_figures(s, cell);
 }
 
 static bool find_stacks(search *s)
@@ -208,6 +238,8 @@ ocr_status pipeline_read_rows(page_job *job, ocr_error *err)
     search s = {.job = job};
     bool done = lineup_build(&s.text, &job->strips, job->lines, job->direction) && find_stacks(&s);
     s.right = -INFINITY;
+    for (size_t i = 0; done && i < s.text.count; i++)
+        s.text.boxes[i].sure |= is_axis_label(&s, &s.text.boxes[i]);
     for (size_t i = 0; done && i < s.text.count; i++)
         s.right =
             reads_well(&s, &s.text.boxes[i]) ? fmaxf(s.right, s.text.boxes[i].right) : s.right;

@@ -1,8 +1,8 @@
-"""Signs, cut-out fields and spaced headings, whose few characters have no words around them."""
+"""Signs, cut-out fields, spaced headings and lone numbers, which have no words around them."""
 
 import pytest
 from conftest import FONT, write
-from PIL import Image, ImageOps
+from PIL import Image, ImageDraw, ImageOps
 
 
 @pytest.mark.parametrize("word", ["EXIT", "Gate", "Taxi", "Room", "Fax", "B12"])
@@ -59,3 +59,15 @@ def test_a_column_of_numbers_in_brackets_is_whole_and_gains_no_point(read, size)
         write(page, (size, size + 2 * size * row), "of a covered work results from", size, serif)
         write(page, (26 * size, size + 2 * size * row), f"({mark})", size, serif)
     assert [word for word in read(page).split() if "(" in word] == [f"({m})" for m in "345928"]
+
+
+@pytest.mark.parametrize("size", range(13, 30))
+def test_an_axis_keeps_all_its_labels(read, size):
+    bold = FONT.replace("Sans", "Sans-Bold")
+    chart = Image.new("L", (46 * size, 26 * size), 255)
+    write(chart, (10 * size, size), "Visitors by month", size, bold)
+    ImageDraw.Draw(chart).line([v * size for v in (8, 3, 8, 22, 42, 22)], 0)
+    for i in range(9):
+        write(chart, (6.3 * size, (21.4 - 2.2 * i) * size), str(10 * i), size, bold)
+        write(chart, ((9.7 + 3.6 * i) * size, 22.7 * size), str(i + 1), size, bold)
+    assert set("123456789") <= set(read(chart).split())
