@@ -81,6 +81,9 @@ def main() -> None:
     parser.add_argument("--lines", type=int, default=400, help="in each set, at most")
     parser.add_argument("--write", type=Path, help="a folder for the pictures and their texts")
     args = parser.parse_args()
+    for folder in args.weights:
+        if not (folder / f"{args.net}.npz").exists():
+            parser.error(f"{folder} has no {args.net}.npz; --net names the network")
     torch.set_num_threads(1)
     chosen = validation_sets(args.lines)
     if args.write:

@@ -472,3 +472,10 @@ def test_glyphs_that_would_make_wrong_labels_are_left_out():
     font = (material.FONTS / "DejaVuSans.ttf").read_bytes()
     blank, same_as_minus = "\N{ZERO WIDTH SPACE}", "\N{HYPHEN}"
     assert truthful(font, f" {same_as_minus}aä{blank}(-", 60) == " aä(-"
+
+
+def test_validation_names_the_weights_that_a_folder_lacks(tmp_path, monkeypatch, capsys):
+    monkeypatch.setattr("sys.argv", ["validate", str(tmp_path)])
+    with pytest.raises(SystemExit):
+        validate.main()
+    assert "has no recognizer.npz" in capsys.readouterr().err
