@@ -13,7 +13,7 @@ def test_a_sign_of_one_short_word_may_be_upside_down(read, word):
 
 
 @pytest.mark.parametrize("word", ["92", "54", "XT", "RA", "a2", "L7", "eW"])
-def test_a_small_field_that_was_cut_out_is_printed_or_reported(ocr, word):
+def test_a_small_field_that_was_cut_out_is_printed_or_reported(ocr, in_tmp, word):
     for size in (11, 12, 14):
         field = Image.new("L", (6 * size, 3 * size), 230)
         write(field, (size, size), word, size, FONT, 40)
