@@ -118,9 +118,9 @@ def test_max_pixels_is_exact(ocr):
 
 def test_a_locked_pdf(ocr, put):
     put("open.pdf", format="PDF")
-    subprocess.check_call(
-        ["qpdf", "--encrypt", "secret", "owner", "256", "--", "open.pdf", "a.pdf"]
-    )
+    # Pillow 13.1 counts one object too few in the trailer, and qpdf warns of that.
+    lock = ["--warning-exit-0", "--encrypt", "secret", "owner", "256", "--"]
+    subprocess.check_call(["qpdf", *lock, "open.pdf", "a.pdf"])
     code, message = failure(ocr, "a.pdf")
     assert code == "unsupported" and "password" in message and "qpdf --decrypt" in message
 

@@ -125,6 +125,20 @@ def test_encryption_stays(convert, picture):
     assert run("qpdf", "--show-encryption", "out.pdf") == run("qpdf", "--show-encryption", "a.pdf")
 
 
+def test_a_trailer_that_counts_too_few_objects(convert, picture):
+    """Pillow 13.1 leaves its last object, which holds the title, out of the count."""
+    picture.save("a.pdf", resolution=150, title="A title")
+    saved = Path("a.pdf").read_bytes()
+    (info,) = re.findall(rb"/Info (\d+)", saved)
+    miscounted, changes = re.subn(rb"/Size \d+", b"/Size " + info, saved)
+    assert changes == 1
+    Path("a.pdf").write_bytes(miscounted)
+    convert("a.pdf")
+    assert found("out.pdf") == words(SCANNED)
+    with pikepdf.open("out.pdf") as pdf:
+        assert pdf.docinfo.Title == "A title"
+
+
 def test_a_signature_gets_a_warning(convert, picture):
     with pikepdf.open(scan("plain.pdf", picture)) as pdf:
         field = Dictionary(FT=Name.Sig, T="s", V=Dictionary(ByteRange=[0, 1, 2, 3]))
