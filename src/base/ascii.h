@@ -4,6 +4,7 @@
 
 #include <stdbool.h>
 #include <stdint.h>
+#include <string.h>
 
 static inline bool ocr_is_digit(uint32_t c)
 {
@@ -13,6 +14,17 @@ static inline bool ocr_is_digit(uint32_t c)
 static inline bool ocr_is_ascii_letter(uint32_t c)
 {
     return (c | 0x20) >= 'a' && (c | 0x20) <= 'z';
+}
+
+static inline bool ocr_is_ascii_alphanumeric(uint32_t c)
+{
+    return ocr_is_digit(c) || ocr_is_ascii_letter(c);
+}
+
+/* True of an empty text too. */
+static inline bool ocr_is_all_digits(const char *text)
+{
+    return !text[strspn(text, "0123456789")];
 }
 
 #endif

@@ -24,11 +24,6 @@ static bool could_be_one(const ocr_image *image, const ocr_strip *strip)
            ground.variation < MAX_VARIATION * ground.contrast;
 }
 
-static bool is_alphanumeric(char c)
-{
-    return ocr_is_digit((uint8_t)c) || ocr_is_ascii_letter((uint8_t)c);
-}
-
 /* Bars, crosses and arrowheads are icons more often than letters. */
 static bool is_character(const ocr_strip *strip, const ocr_line *line)
 {
@@ -36,7 +31,7 @@ static bool is_character(const ocr_strip *strip, const ocr_line *line)
         return false;
     if (strchr("0Oo", *line->text))
         return line->text_probability >= MIN_PROBABILITY;
-    return is_alphanumeric(*line->text) && !strchr("1IlixXvV", *line->text) &&
+    return ocr_is_ascii_alphanumeric((uint8_t)*line->text) && !strchr("1IlixXvV", *line->text) &&
            line->text_probability >= MIN_LONE_PROBABILITY;
 }
 
@@ -45,14 +40,16 @@ static bool is_field(const ocr_line *line)
 {
     size_t count = 0;
     for (const char *c = line->word_count == 1 ? line->text : ""; *c; c++)
-        count += is_alphanumeric(*c);
+        count += ocr_is_ascii_alphanumeric((uint8_t)*c);
     return count > 1 && line->text[strspn(line->text, "0lI")] &&
            line->text_probability >= MIN_UNREAD_PROBABILITY;
 }
 
-/* Moves the line to the page. False without memory. */
-static bool print(ocr_page *page, ocr_line *line)
+/* Moves a sure line to the page, and reports a doubted one. False without memory. */
+static bool print_or_report(ocr_page *page, const ocr_strip *strip, ocr_line *line)
 {
+    if (line->text_probability < MIN_PROBABILITY)
+        return filter_report_unread(page, strip);
     free(page->lines);
     if (!(page->lines = malloc(sizeof *line)))
         return false;
@@ -68,10 +65,9 @@ ocr_status pipeline_read_cut_out(page_job *job, ocr_error *err)
     ocr_status status = detect_only_line(job->image, &ink, err);
     if (status == OCR_OK && ink.count > 0 && could_be_one(job->image, ink.items))
         status = pipeline_read_strips(job, ink.items, 1, &line, err);
-    if (status == OCR_OK && (is_character(ink.items, &line) || is_field(&line)) &&
-        line.confidence >= job->options->min_confidence &&
-        !(line.text_probability >= MIN_PROBABILITY ? print(job->page, &line)
-                                                   : filter_report_unread(job->page, ink.items)))
+    bool is_text = status == OCR_OK && (is_character(ink.items, &line) || is_field(&line)) &&
+                   line.confidence >= job->options->min_confidence;
+    if (is_text && !print_or_report(job->page, ink.items, &line))
         status = ocr_no_memory(err);
     ocr_strips_clear(&ink);
     ocr_line_clear(&line);

@@ -2,6 +2,7 @@
  * the recogniser takes a ring that stands alone for a zero. */
 #include "pipeline/lineup.h"
 
+#include "base/ascii.h"
 #include "base/util.h"
 #include "detect/marks.h"
 
@@ -133,7 +134,7 @@ static bool is_among_figures(const page_job *job, const lineup *l, const lineup_
     for (lineup_range r = lineup_column_range(l, box); r.first < r.end; r.first++) {
         const ocr_line *line = &job->lines[r.first->strip];
         for (size_t i = 0; lineup_share_column(box, r.first) && i < line->word_count; i++)
-            if (!line->words[i].text[strspn(line->words[i].text, "0123456789")])
+            if (ocr_is_all_digits(line->words[i].text))
                 return true;
     }
     return false;

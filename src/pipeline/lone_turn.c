@@ -29,7 +29,7 @@ ocr_strip pipeline_lone_strip(const ocr_strip *found, ocr_point direction)
 static float worth_of(const ocr_line *line)
 {
     uint8_t first = pipeline_is_sure(line) ? (uint8_t)*line->text : 0;
-    if (!ocr_is_digit(first) && !ocr_is_ascii_letter(first))
+    if (!ocr_is_ascii_alphanumeric(first))
         return 0;
     return strchr("01689", first) ? 0.5f : 1;
 }

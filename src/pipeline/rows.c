@@ -3,11 +3,11 @@
  * or stands midway between two words is read at the row's own size. */
 #include "pipeline/lineup.h"
 
+#include "base/ascii.h"
 #include "base/util.h"
 #include "detect/marks.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 /* In heights. */
 static const float MAX_LETTER_GAP = 0.5f; /* wider gaps part two cells */
@@ -116,7 +116,7 @@ static bool reads_well(const search *s, const lineup_box *box)
 static bool is_figures(const search *s, const lineup_box *box)
 {
     const char *text = s->job->lines[box->strip].text;
-    return text && !text[strspn(text, "0123456789")];
+    return text && ocr_is_all_digits(text);
 }
 
 /* As the labels of a chart's axis do, of which the detector may see only some. */

@@ -8,11 +8,6 @@
 /* Of random keys in base 36, one in 160,000 has only 0 to 9, a to f and l at this length. */
 enum { MIN_LENGTH = 16, LENGTH_FOR_EACH_STRAY = 8 };
 
-static bool is_alphanumeric(char c)
-{
-    return ocr_is_digit(c) || ocr_is_ascii_letter(c);
-}
-
 /* A stray with no digit beside it belongs to a word, as in "fable20240131093000". */
 static bool is_hash(const char *run, size_t length)
 {
@@ -34,9 +29,9 @@ void recognize_mend_hex(char *word)
         run += prefixed ? 2 : 0;
         size_t length = strspn(run, "0123456789abcdefABCDEF" STRAYS);
         /* In C, a final "l" makes a number long. */
-        bool hex = !is_alphanumeric(run[length]) &&
+        bool hex = !ocr_is_ascii_alphanumeric(run[length]) &&
                    (prefixed ? length > 1 && run[length - 1] != 'l' : is_hash(run, length));
-        for (; is_alphanumeric(*run); run++)
+        for (; ocr_is_ascii_alphanumeric(*run); run++)
             if (hex && strchr(STRAYS, *run))
                 *run = *run == 'l' ? '1' : '0';
     }
