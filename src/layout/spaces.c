@@ -32,13 +32,12 @@ static bool join(ocr_line *line, ocr_word *pair)
         return false;
     stpcpy(stpcpy(text, pair[0].text), pair[1].text);
     free(pair[0].text);
-    free(pair[1].text);
     pair->text = text;
     pair->confidence = fminf(pair[0].confidence, pair[1].confidence);
     pair->quad.p[1] = pair[1].quad.p[1];
     pair->quad.p[2] = pair[1].quad.p[2];
-    line->word_count--;
-    memmove(pair + 1, pair + 2, (size_t)(line->words + line->word_count - pair - 1) * sizeof *pair);
+    size_t second = (size_t)(pair - line->words) + 1;
+    ocr_line_remove_words(line, second, second + 1);
     return ocr_line_join_words(line);
 }
 

@@ -88,6 +88,16 @@ void ocr_line_clear(ocr_line *line)
     *line = (ocr_line){0};
 }
 
+void ocr_line_remove_words(ocr_line *line, size_t first, size_t end)
+{
+    for (size_t i = first; i < end; i++)
+        free(line->words[i].text);
+    if (end > first)
+        memmove(line->words + first, line->words + end,
+                (line->word_count - end) * sizeof *line->words);
+    line->word_count -= end - first;
+}
+
 void ocr_page_clear_contents(ocr_page *page)
 {
     for (size_t i = 0; i < page->line_count; i++)

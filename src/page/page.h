@@ -117,6 +117,8 @@ const char *ocr_block_kind_text(ocr_block_kind kind);
 
 /* Sets the line's text from its words. False without memory. */
 bool ocr_line_join_words(ocr_line *line);
+/* Frees the words from `first` up to `end`, and closes the gap. The line's text and quad stay. */
+void ocr_line_remove_words(ocr_line *line, size_t first, size_t end);
 
 /* Scales every place on the page, then moves it by `offset`. For a page that has no blocks yet. */
 void ocr_page_transform(ocr_page *page, ocr_point scale, ocr_point offset);

@@ -135,8 +135,7 @@ static bool join(ocr_line *head, ocr_line *tail, leader dots)
     size_t kept = (size_t)(last_text(head) - head->words) + 1;
     ocr_word *number = first_text(tail);
     size_t moved = (size_t)(tail->words + tail->word_count - number);
-    while (head->word_count > kept)
-        free(head->words[--head->word_count].text);
+    ocr_line_remove_words(head, kept, head->word_count);
     ocr_word *words = reallocarray(head->words, kept + moved, sizeof *words);
     if (!words)
         return false;

@@ -181,16 +181,6 @@ static int next_gap(const row *r, const ocr_line *line, int cell, size_t *word)
     return r->count;
 }
 
-static void remove_words(ocr_line *line, size_t first, size_t end)
-{
-    for (size_t i = first; i < end; i++)
-        free(line->words[i].text);
-    if (end > first)
-        memmove(line->words + first, line->words + end,
-                (line->word_count - end) * sizeof *line->words);
-    line->word_count -= end - first;
-}
-
 /* listing_respell() has taken the rows of such marks that are crisp enough to be typed. */
 static bool is_broken_rule(const ocr_line *line)
 {
@@ -230,7 +220,7 @@ static ocr_status read_short_words(const row *r, ocr_line *line, ocr_error *err)
         status = read_word_by_word(r, first, end, &again, &whole, err);
         if (status == OCR_OK && whole && again.text && !is_broken_rule(&again) &&
             keeps_letters(&again, &own)) {
-            remove_words(line, from, to);
+            ocr_line_remove_words(line, from, to);
             to = from + again.word_count;
             if (line->word_count == 0)
                 line->confidence = line->text_probability = 1;

@@ -5,7 +5,6 @@
 #include "pipeline/lineup.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 static const float MIN_COVERED = 0.7f; /* of a word; the rest allows for the error of its edges */
 
@@ -24,10 +23,9 @@ static float width_of(const lineup *l, const ocr_word *word)
     return right_of(l, word) - left_of(l, word);
 }
 
-static bool drop_word(ocr_line *line, ocr_word *word)
+static bool drop_word(ocr_line *line, size_t at)
 {
-    free(word->text);
-    memmove(word, word + 1, (size_t)(line->words + --line->word_count - word) * sizeof *word);
+    ocr_line_remove_words(line, at, at + 1);
     line->quad = ocr_quad_between(&line->words->quad, &line->words[line->word_count - 1].quad);
     return ocr_line_join_words(line);
 }
@@ -42,9 +40,9 @@ static bool part(const lineup *l, ocr_line *left, ocr_line *right)
         bool last_goes = left->word_count > 1 && shared > MIN_COVERED * width_of(l, last);
         bool first_goes = right->word_count > 1 && shared > MIN_COVERED * width_of(l, first);
         if (last_goes && (!first_goes || width_of(l, last) < width_of(l, first)))
-            done = drop_word(left, last);
+            done = drop_word(left, left->word_count - 1);
         else if ((going = first_goes))
-            done = drop_word(right, first);
+            done = drop_word(right, 0);
     }
     return done;
 }
