@@ -4,6 +4,7 @@
 
 #include <stddef.h>
 #include <stdint.h>
+#include <string.h>
 
 enum { OCR_MASK_BITS = 32 };
 
@@ -21,6 +22,28 @@ static inline uint32_t ocr_mask_above(const float *values, size_t count, float t
 {
     return count >= OCR_MASK_BITS ? ocr_mask_of(values, OCR_MASK_BITS, threshold)
                                   : ocr_mask_of(values, (uint32_t)count, threshold);
+}
+
+/* The same for bytes that each have their own threshold. */
+static inline uint32_t ocr_mask_bytes_above(const uint8_t *values, const uint8_t *thresholds,
+                                            size_t count)
+{
+    /* A product with this gathers the lowest bits of eight bytes in its highest byte. */
+    const uint64_t gather = 0x0102040810204080;
+    uint8_t above[OCR_MASK_BITS] = {0};
+    if (count >= OCR_MASK_BITS)
+        for (size_t i = 0; i < OCR_MASK_BITS; i++)
+            above[i] = values[i] > thresholds[i];
+    else
+        for (size_t i = 0; i < count; i++)
+            above[i] = values[i] > thresholds[i];
+    uint32_t bits = 0;
+    for (size_t i = 0; i < OCR_MASK_BITS; i += 8) {
+        uint64_t eight;
+        memcpy(&eight, above + i, sizeof eight);
+        bits |= (uint32_t)(eight * gather >> 56) << i;
+    }
+    return bits;
 }
 
 typedef struct {

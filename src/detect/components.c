@@ -12,9 +12,25 @@ typedef struct {
     size_t count, capacity;
 } run_list;
 
-OCR_WIDE static bool append_row(run_list *list, const float *row, int y, int width, float threshold)
+/* One of `floats` and `bytes` is NULL. */
+typedef struct {
+    const float *floats;
+    const uint8_t *bytes, *thresholds;
+    float threshold;
+    size_t stride;
+    int width, height;
+} map;
+
+static uint32_t mask_at(const map *m, int x, int y)
 {
-    size_t most = list->count + (size_t)width / 2 + 1;
+    size_t at = (size_t)y * m->stride + (size_t)x, count = (size_t)(m->width - x);
+    return m->floats ? ocr_mask_above(m->floats + at, count, m->threshold)
+                     : ocr_mask_bytes_above(m->bytes + at, m->thresholds + x, count);
+}
+
+OCR_WIDE static bool append_row(run_list *list, const map *m, int y)
+{
+    size_t most = list->count + (size_t)m->width / 2 + 1;
     if (!list->runs || most > list->capacity) {
         detect_run *grown = realloc(list->runs, 2 * most * sizeof *grown);
         if (!grown)
@@ -24,8 +40,8 @@ OCR_WIDE static bool append_row(run_list *list, const float *row, int y, int wid
     }
     int left = -1; /* of the open run */
     uint32_t before = 0;
-    for (int x = 0; x <= width; x += OCR_MASK_BITS) {
-        uint32_t bits = ocr_mask_above(row + x, (size_t)(width - x), threshold);
+    for (int x = 0; x <= m->width; x += OCR_MASK_BITS) {
+        uint32_t bits = mask_at(m, x, y);
         for (uint32_t edges = bits ^ (bits << 1 | before); edges; edges &= edges - 1) {
             int at = x + __builtin_ctz(edges);
             if (left >= 0)
@@ -64,13 +80,12 @@ static void group_runs(detect_components *out, const run_list *list, size_t *lab
         out->runs[out->first[label[i] + 1]++] = list->runs[i];
 }
 
-bool detect_components_find(detect_components *out, const float *map, int width, int height,
-                            size_t stride, float threshold)
+static bool find(detect_components *out, const map *m)
 {
     run_list list = {0};
     bool ok = true;
-    for (int y = 0; ok && y < height; y++)
-        ok = append_row(&list, map + (size_t)y * stride, y, width, threshold);
+    for (int y = 0; ok && y < m->height; y++)
+        ok = append_row(&list, m, y);
     size_t *parent = malloc((list.count + 1) * sizeof *parent);
     *out = (detect_components){malloc((list.count + 1) * sizeof *out->runs),
                                calloc(list.count + 2, sizeof *out->first), 0};
@@ -84,6 +99,18 @@ bool detect_components_find(detect_components *out, const float *map, int width,
     free(parent);
     free(list.runs);
     return ok;
+}
+
+bool detect_components_find(detect_components *out, const float *values, int width, int height,
+                            size_t stride, float threshold)
+{
+    return find(out, &(map){values, NULL, NULL, threshold, stride, width, height});
+}
+
+bool detect_components_of_bytes(detect_components *out, const uint8_t *values, int width,
+                                int height, const uint8_t *thresholds)
+{
+    return find(out, &(map){NULL, values, thresholds, 0, (size_t)width, width, height});
 }
 
 void detect_components_free(detect_components *components)

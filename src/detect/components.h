@@ -4,6 +4,7 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 
 typedef struct {
     int y, left, right; /* right is exclusive */
@@ -17,8 +18,11 @@ typedef struct {
 } detect_components;
 
 /* Pixels connect by their sides. `stride` is in floats. False without memory. */
-bool detect_components_find(detect_components *out, const float *map, int width, int height,
+bool detect_components_find(detect_components *out, const float *values, int width, int height,
                             size_t stride, float threshold);
+/* The same for bytes, with a threshold for each column. */
+bool detect_components_of_bytes(detect_components *out, const uint8_t *values, int width,
+                                int height, const uint8_t *thresholds);
 void detect_components_free(detect_components *components);
 
 #endif

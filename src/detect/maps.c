@@ -1,6 +1,7 @@
 #include "detect/maps.h"
 
 #include "base/failure.h"
+#include "base/select.h"
 #include "base/util.h"
 #include "detect/tiles.h"
 #include "image/colour.h"
@@ -77,6 +78,12 @@ static uint8_t *fill_ground(const job *j, uint8_t *out, int count)
     return out;
 }
 
+OCR_WIDE static void spread_greys(uint8_t *restrict out, const uint8_t *restrict in, size_t count)
+{
+    for (size_t x = 0; x < count; x++)
+        out[3 * x] = out[3 * x + 1] = out[3 * x + 2] = in[x];
+}
+
 static void fill_bytes(const job *j, ocr_box box, uint8_t *restrict out)
 {
     int left = OCR_MAX(box.left, 0), right = OCR_MIN(box.right, j->image->width);
@@ -88,33 +95,35 @@ static void fill_bytes(const job *j, ocr_box box, uint8_t *restrict out)
         const uint8_t *restrict in = ocr_pixel(j->image, left, y);
         size_t count = (size_t)(right - left);
         out = fill_ground(j, out, left - box.left);
-        if (j->image->channels == 3) {
+        if (j->image->channels == 3)
             memcpy(out, in, 3 * count);
-        } else { /* four bytes at a time; the next pixel overwrites the last of them */
-            for (size_t x = 0; x + 1 < count; x++)
-                memcpy(out + 3 * x, &(uint32_t){in[x] * 0x01010101U}, 4);
-            memset(out + 3 * (count - 1), in[count - 1], 3);
-        }
+        else
+            spread_greys(out, in, count);
         out = fill_ground(j, out + 3 * count, box.right - right);
     }
 }
 
+/* To the nearest, by a sum that leaves no bits for a fraction; lrintf would be a call. */
 static int8_t to_units(float value)
 {
-    return (int8_t)lrintf(fminf(fmaxf(value * DETECT_UNIT, -127), 127));
+    const float whole = 0x1.8p23f;
+    value = OCR_MAX(value * DETECT_UNIT, -127);
+    return (int8_t)((OCR_MIN(value, 127) + whole) - whole);
 }
 
-static void keep_bands(float *probability, detect_shape *shapes, const float *in, size_t count,
-                       size_t plane)
+OCR_WIDE static void keep_bands(float *probability, detect_shape *shapes, const float *map,
+                                size_t count, size_t plane)
 {
-    for (size_t x = 0; x < count; x++, in++) {
-        if (!(*in > MIN_LOGIT))
-            continue;
-        probability[x] = 1 / (1 + expf(-*in));
-        shapes[x] = (detect_shape){to_units(in[plane]),
-                                   {to_units(in[2 * plane]), to_units(in[3 * plane])},
-                                   {to_units(in[4 * plane]), to_units(in[5 * plane])}};
-    }
+    for (size_t first = 0; first < count; first += OCR_MASK_BITS)
+        for (uint32_t bits = ocr_mask_above(map + first, count - first, MIN_LOGIT); bits;
+             bits &= bits - 1) {
+            size_t x = first + (size_t)__builtin_ctz(bits);
+            const float *in = map + x;
+            probability[x] = 1 / (1 + expf(-*in));
+            shapes[x] = (detect_shape){to_units(in[plane]),
+                                       {to_units(in[2 * plane]), to_units(in[3 * plane])},
+                                       {to_units(in[4 * plane]), to_units(in[5 * plane])}};
+        }
 }
 
 static ocr_status keep_output(const job *j, const detect_tile *tile, const nn_tensor *output,

@@ -5,6 +5,7 @@
 #include "image/colour.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 enum {
     MIN_CONTRAST = 20, /* grey levels, above the ripple that JPEG leaves beside a letter */
@@ -18,11 +19,11 @@ static const float MAX_DOT = 0.3f, MIN_DOT_TOP = -0.1f, MAX_DOT_TOP = 0.36f; /* 
 
 /* Samples of the image, in columns across the strip. */
 typedef struct {
-    float *values;
+    uint8_t *values;
     int columns, rows;
-    float from, step;  /* along the strip, in pixels */
-    float row_step;    /* in heights */
-    float *thresholds; /* for each column, in grey levels */
+    float from, step;    /* along the strip, in pixels */
+    float row_step;      /* in heights */
+    uint8_t *thresholds; /* for each column, in grey levels */
 } plane;
 
 enum { CHUNK = 64 };
@@ -33,28 +34,48 @@ typedef struct {
     int count;
 } columns;
 
+static bool lies_inside(const ocr_image *image, const columns *c, int row)
+{
+    const float width = (float)image->width, height = (float)image->height;
+    int inside = 1;
+    for (int i = 0; i < CHUNK; i++) {
+        float x = c->x[i] + c->dx[i] * (float)row, y = c->y[i] + c->dy[i] * (float)row;
+        inside &= (x >= 0) & (y >= 0) & (x < width) & (y < height);
+    }
+    return inside;
+}
+
 /* All places of a row first, which takes vectors, and then their pixels. */
 OCR_WIDE static void sample_columns(const plane *p, const ocr_image *image, const columns *c,
-                                    float *restrict out)
+                                    uint8_t *restrict out)
 {
-    const float right = (float)image->width - 1, bottom = (float)image->height - 1;
-    const uint8_t *pixels = image->pixels;
-    const size_t width = (size_t)image->width;
-    for (int row = 0; row < p->rows; row++, out += p->columns) {
-        int x[CHUNK], y[CHUNK];
-        for (int i = 0; i < CHUNK; i++) {
-            x[i] = (int)OCR_CLAMP(c->x[i] + c->dx[i] * (float)row, 0, right);
-            y[i] = (int)OCR_CLAMP(c->y[i] + c->dy[i] * (float)row, 0, bottom);
-        }
-        ocr_prefetch_right(image, x[c->count - 1], y[c->count - 1], x[c->count - 1] - x[0]);
-        if (image->channels == 1)
-            for (int i = 0; i < c->count; i++)
-                x[i] = pixels[(size_t)y[i] * width + (size_t)x[i]];
+    const uint8_t *restrict pixels = image->pixels;
+    const uint32_t width = (uint32_t)image->width;
+    const int count = c->count, rows = p->rows, stride = p->columns;
+    bool quick = (size_t)width * (size_t)image->height <= UINT32_MAX / 3 &&
+                 lies_inside(image, c, 0) && lies_inside(image, c, rows - 1);
+    for (int row = 0; row < rows && !quick; row++, out += stride)
+        for (int i = 0; i < count; i++)
+            out[i] = (uint8_t)ocr_grey_at(image, (ocr_point){c->x[i] + c->dx[i] * (float)row,
+                                                             c->y[i] + c->dy[i] * (float)row});
+    const uint32_t channels = (uint32_t)image->channels;
+    for (int row = 0; row < rows && quick; row++, out += stride) {
+        uint32_t at[CHUNK];
+        for (int i = 0; i < CHUNK; i++)
+            at[i] = ((uint32_t)(int)(c->y[i] + c->dy[i] * (float)row) * width +
+                     (uint32_t)(int)(c->x[i] + c->dx[i] * (float)row)) *
+                    channels;
+        ocr_prefetch_right(image, (int)c->x[count - 1],
+                           (int)(c->y[count - 1] + c->dy[count - 1] * (float)row),
+                           (int)(c->x[count - 1] - *c->x));
+        if (channels == 1)
+#pragma GCC unroll 4
+            for (int i = 0; i < count; i++)
+                out[i] = pixels[at[i]];
         else
-            for (int i = 0; i < c->count; i++)
-                x[i] = ocr_grey_of(pixels + 3 * ((size_t)y[i] * width + (size_t)x[i]), 3);
-        for (int i = 0; i < c->count; i++)
-            out[i] = (float)x[i];
+#pragma GCC unroll 4
+            for (int i = 0; i < count; i++)
+                out[i] = (uint8_t)ocr_grey_of(pixels + at[i], 3);
     }
 }
 
@@ -90,53 +111,86 @@ bool detect_marks_cross(const ocr_image *image, const ocr_strip *strip, float al
     return high - low > MIN_CONTRAST;
 }
 
-/* Replaces the greys of some columns by their distance from their median, over the threshold. */
-OCR_WIDE static void find_ink(plane *p, int left, int right)
+/* For each column, the least and the greatest grey. */
+OCR_WIDE static void find_ranges(const plane *p, uint8_t *restrict low, uint8_t *restrict high)
 {
-    /* The median needs only some of the rows. */
+    const size_t count = (size_t)p->columns;
+    const uint8_t *row = p->values, *end = row + count * (size_t)p->rows;
+    memset(low, UINT8_MAX, count);
+    memset(high, 0, count);
+    for (; row < end; row += count)
+        for (size_t x = 0; x < count; x++)
+            low[x] = OCR_MIN(low[x], row[x]), high[x] = OCR_MAX(high[x], row[x]);
+}
+
+/* The median grey of some columns, which lies between `low` and `high`. It needs only some rows. */
+static int median_of(const plane *p, int left, int right, int low, int high)
+{
     enum { ROW_STEP = 4 };
-    int counts[256] = {0}, total = 0, ground = 0, low = 255, high = 0;
-    for (int y = 0; y < p->rows; y++) {
-        const float *row = p->values + (size_t)y * (size_t)p->columns;
-        for (int x = left; x < right; x++) {
-            low = OCR_MIN(low, (int)row[x]);
-            high = OCR_MAX(high, (int)row[x]);
-        }
-        for (int x = left; y % ROW_STEP == 0 && x < right; x++, total++)
-            counts[(int)row[x]]++;
-    }
-    for (int below = counts[0]; 2 * below < total;)
-        below += counts[++ground];
-    float threshold = fmaxf(INK_SHARE * (float)OCR_MAX(ground - low, high - ground), MIN_CONTRAST);
-    for (int x = left; x < right; x++)
-        p->thresholds[x] = threshold;
-    for (int y = 0; y < p->rows; y++) {
-        float *row = p->values + (size_t)y * (size_t)p->columns;
+    int total = (right - left) * ((p->rows + ROW_STEP - 1) / ROW_STEP), counts[2][256];
+    for (size_t i = 0; i < OCR_COUNT(counts); i++)
+        memset(counts[i] + low, 0, (size_t)(high - low + 1) * sizeof **counts);
+    /* Like greys would wait for each other in a single histogram. */
+    for (int y = 0; y < p->rows && low < high; y += ROW_STEP)
         for (int x = left; x < right; x++)
-            row[x] = fabsf(row[x] - (float)ground) * (1 / threshold);
+            counts[x % 2U][p->values[(size_t)y * (size_t)p->columns + (size_t)x]]++;
+    int median = high; /* the ground is mostly light */
+    for (int above = 0; median > low; median--)
+        if (2 * (total - (above += counts[0][median] + counts[1][median])) < total)
+            break;
+    return median;
+}
+
+OCR_WIDE static void take_off_grounds(const plane *p, const uint8_t *restrict grounds)
+{
+    const size_t count = (size_t)p->columns;
+    uint8_t *row = p->values, *end = row + count * (size_t)p->rows;
+    for (; row < end; row += count)
+        for (size_t x = 0; x < count; x++)
+            row[x] = (uint8_t)(OCR_MAX(row[x], grounds[x]) - OCR_MIN(row[x], grounds[x]));
+}
+
+/* Replaces each grey by its distance from its block's median, and sets the thresholds. */
+static void find_ink(plane *p, int64_t blocks, uint8_t *grounds)
+{
+    uint8_t *lows = grounds, *highs = p->thresholds;
+    find_ranges(p, lows, highs);
+    for (int64_t i = 0; i < blocks; i++) {
+        int left = (int)(p->columns * i / blocks), right = (int)(p->columns * (i + 1) / blocks);
+        if (left == right)
+            continue;
+        int low = UINT8_MAX, high = 0;
+        for (int x = left; x < right; x++)
+            low = OCR_MIN(low, lows[x]), high = OCR_MAX(high, highs[x]);
+        int ground = median_of(p, left, right, low, high);
+        int threshold = (int)(INK_SHARE * (float)OCR_MAX(ground - low, high - ground));
+        memset(grounds + left, ground, (size_t)(right - left));
+        memset(p->thresholds + left, OCR_MAX(threshold, MIN_CONTRAST), (size_t)(right - left));
     }
+    take_off_grounds(p, grounds);
 }
 
 static detect_mark mark_of(const plane *p, const detect_run *runs, size_t count)
 {
     int left = runs->left, right = runs->right;
-    float contrast = 0, middle = (float)p->rows / 2;
+    uint8_t contrast = 0;
+    float middle = (float)p->rows / 2;
     for (const detect_run *run = runs; run < runs + count; run++) {
         left = OCR_MIN(left, run->left);
         right = OCR_MAX(right, run->right);
-        const float *row = p->values + (size_t)run->y * (size_t)p->columns;
+        const uint8_t *row = p->values + (size_t)run->y * (size_t)p->columns;
         for (int x = run->left; x < run->right; x++)
-            contrast = OCR_MAX(contrast, row[x] * p->thresholds[x]);
+            contrast = OCR_MAX(contrast, row[x]);
     }
     size_t y = (size_t)(runs->y + runs[count - 1].y + 1) / 2;
-    float centre = p->values[y * (size_t)p->columns + (size_t)(left + right) / 2];
+    size_t x = (size_t)(left + right) / 2;
     return (detect_mark){p->from + p->step * (float)left,
                          p->from + p->step * (float)right,
                          ((float)runs->y - middle) * p->row_step,
                          ((float)runs[count - 1].y + 1 - middle) * p->row_step,
                          contrast,
                          1,
-                         centre < 1};
+                         p->values[y * (size_t)p->columns + x] <= p->thresholds[x]};
 }
 
 static int by_left(const void *left, const void *right)
@@ -148,7 +202,7 @@ static int by_left(const void *left, const void *right)
 static bool find_marks(detect_marks *out, const plane *p)
 {
     detect_components parts;
-    if (!detect_components_find(&parts, p->values, p->columns, p->rows, (size_t)p->columns, 1))
+    if (!detect_components_of_bytes(&parts, p->values, p->columns, p->rows, p->thresholds))
         return false;
     out->items = calloc(parts.count + 1, sizeof *out->items);
     for (; out->items && out->count < parts.count; out->count++) {
@@ -171,14 +225,12 @@ bool detect_marks_find_finely(detect_marks *out, const ocr_image *image, const o
                .from = from,
                .step = step,
                .row_step = step / height};
-    p.values = calloc((size_t)p.columns, (size_t)(p.rows + 1) * sizeof *p.values);
+    p.values = calloc((size_t)p.columns, (size_t)p.rows + 2);
     if (!p.values)
         return false;
     p.thresholds = p.values + (size_t)p.columns * (size_t)p.rows;
     sample(&p, image, strip);
-    int64_t blocks = (int64_t)fmaxf((to - from) / (BLOCK * height), 1);
-    for (int64_t i = 0; i < blocks; i++)
-        find_ink(&p, (int)(p.columns * i / blocks), (int)(p.columns * (i + 1) / blocks));
+    find_ink(&p, (int64_t)fmaxf((to - from) / (BLOCK * height), 1), p.thresholds + p.columns);
     bool done = find_marks(out, &p);
     free(p.values);
     return done;

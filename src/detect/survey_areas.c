@@ -40,22 +40,23 @@ static size_t find_tones(const detect_plan *plan, tone *tones, size_t *sets, siz
     size_t count = 0, stride = (size_t)STEP * plan->width;
     for (int y = 0; y < plan->height; y += STEP) {
         const uint8_t *row = plan->grey + (size_t)y * plan->width;
-        size_t joined = SIZE_MAX;
-        for (int x = 0; x < plan->width; x += STEP) {
-            if (x == 0 || abs(row[x] - row[x - STEP]) > MAX_UNEVENNESS) {
-                sets[count] = count;
-                tones[count++] = (tone){.box = {x, y, x, y + STEP}};
-                joined = SIZE_MAX;
-            }
-            tone *own = &tones[count - 1];
-            own->box.right = x + STEP;
-            own->samples++;
-            own->painted += (plan->marks[(size_t)y * plan->width + x] & PLAN_PAINTED) != 0;
-            own->sum += row[x];
-            size_t *other = &above[x / STEP];
-            if (y > 0 && *other != joined && abs(row[x] - (row - stride)[x]) <= MAX_UNEVENNESS)
-                ocr_sets_join(sets, count - 1, joined = *other);
-            *other = count - 1;
+        const uint8_t *marks = plan->marks + (size_t)y * plan->width;
+        for (int x = 0, width = plan->width; x < width; count++) {
+            tone own = {.box = {x, y, x, y + STEP}};
+            size_t joined = SIZE_MAX;
+            sets[count] = count;
+            do {
+                own.painted += (marks[x] & PLAN_PAINTED) != 0;
+                own.sum += row[x];
+                size_t other = above[x / STEP];
+                if (other != joined && y > 0 && abs(row[x] - (row - stride)[x]) <= MAX_UNEVENNESS)
+                    ocr_sets_join(sets, count, joined = other);
+                above[x / STEP] = count;
+                x += STEP;
+            } while (x < width && abs(row[x] - row[x - STEP]) <= MAX_UNEVENNESS);
+            own.box.right = x;
+            own.samples = (uint32_t)(x - own.box.left) / STEP;
+            tones[count] = own;
         }
     }
     return count;

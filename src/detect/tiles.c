@@ -19,18 +19,20 @@ typedef struct {
     int width, height;
 } cells;
 
-/* A cell is busy if one of its pixels differs from the one two to its right or two above it. */
-static void mark_row(uint8_t *restrict changes, const uint8_t *row, const uint8_t *above,
-                     size_t size, size_t right)
+/* A cell is busy if one of its pixels differs from the one two to its right or two above it.
+ * Inlined, GCC 12 would join the loops of two rows and then fail to vectorise them. */
+OCR_WIDE static void mark_row(uint8_t *restrict changes, const uint8_t *row, const uint8_t *above,
+                              size_t size, size_t right)
 {
-    for (size_t i = 0; i + right < size; i++) {
-        uint8_t a = row[i], b = row[i + right], c = above[i];
-        uint8_t range = (uint8_t)(OCR_MAX(a, OCR_MAX(b, c)) - OCR_MIN(a, OCR_MIN(b, c)));
-        changes[i] |= range >= FAINTEST;
+    const uint8_t *beside = row + OCR_MIN(right, size);
+    for (size_t i = 0, count = size - OCR_MIN(right, size); i < count; i++) {
+        uint8_t low = OCR_MIN(beside[i], above[i]), high = OCR_MAX(beside[i], above[i]);
+        low = OCR_MIN(low, row[i]), high = OCR_MAX(high, row[i]);
+        changes[i] |= (uint8_t)(high - low) >= FAINTEST;
     }
 }
 
-OCR_WIDE static bool find_busy(cells *map, const ocr_image *image)
+static bool find_busy(cells *map, const ocr_image *image)
 {
     size_t channels = (size_t)image->channels, cell_size = CELL * channels;
     map->width = (image->width + CELL - 1) / CELL;

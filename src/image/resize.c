@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { ONE = 256, ROWS_PER_TASK = 64 };
+enum { ONE = 256, ROWS_PER_TASK = 64, BAND = 8 /* rows that are filtered across together */ };
 
 /* For each output place, `taps` weights that sum to ONE, from its first input place on. */
 typedef struct {
@@ -44,32 +44,40 @@ static void add_row(uint16_t *restrict sums, const uint8_t *restrict row, size_t
         sums[i] = (uint16_t)(sums[i] + row[i] * weight);
 }
 
-static inline void filter_row(uint8_t *restrict out, const uint16_t *restrict sums, const filter *f,
-                              int channels, int taps)
+/* From [BAND][size] to [size][BAND], so that the filter across works on vectors too. */
+static void interleave(uint16_t *restrict out, const uint16_t *restrict sums, size_t size)
 {
-    const uint16_t *weights = f->weights;
-    for (int x = 0, count = f->count; x < count; x++, weights += taps) {
-        const uint16_t *in = sums + (size_t)f->first[x] * (size_t)channels;
-        for (int c = 0; c < channels; c++) {
-            uint32_t sum = ONE * ONE / 2;
-            for (int t = 0; t < taps; t++)
-                sum += (uint32_t)in[t * channels + c] * weights[t];
-            *out++ = (uint8_t)(sum / (ONE * ONE));
-        }
-    }
+    for (size_t i = 0; i < size; i++)
+        for (size_t row = 0; row < BAND; row++)
+            out[i * BAND + row] = sums[row * size + i];
 }
 
-/* Constant counts let the compiler unroll the common cases. */
-static inline void filter_taps(uint8_t *out, const uint16_t *sums, const filter *f, int channels)
+static inline void filter_band(uint8_t *restrict out, const uint16_t *restrict band,
+                               const filter *f, size_t channels)
 {
-    if (f->taps == 2)
-        filter_row(out, sums, f, channels, 2);
-    else if (f->taps == 3)
-        filter_row(out, sums, f, channels, 3);
-    else if (f->taps == 4)
-        filter_row(out, sums, f, channels, 4);
-    else
-        filter_row(out, sums, f, channels, f->taps);
+    typedef uint16_t halves __attribute__((vector_size(BAND * sizeof(uint16_t))));
+    typedef uint32_t totals __attribute__((vector_size(BAND * sizeof(uint32_t))));
+    const uint16_t *weights = f->weights;
+    const size_t taps = (size_t)f->taps;
+    for (int x = 0, count = f->count; x < count; x++, weights += taps)
+        for (size_t c = 0; c < channels; c++, out += BAND) {
+            const uint16_t *in = band + ((size_t)f->first[x] * channels + c) * BAND;
+            totals sum = (totals){0} + ONE * ONE / 2;
+            for (size_t t = 0; t < taps; t++, in += channels * BAND) {
+                halves values;
+                memcpy(&values, in, sizeof values);
+                sum += __builtin_convertvector(values, totals) * weights[t];
+            }
+            for (size_t row = 0; row < BAND; row++)
+                out[row] = (uint8_t)(sum[row] / (ONE * ONE));
+        }
+}
+
+static void deinterleave(uint8_t *restrict out, const uint8_t *restrict band, size_t size)
+{
+    for (size_t i = 0; i < size; i++)
+        for (size_t row = 0; row < BAND; row++)
+            out[row * size + i] = band[i * BAND + row];
 }
 
 typedef struct {
@@ -80,27 +88,39 @@ typedef struct {
     atomic_bool failed;
 } job;
 
+static void filter_down(const job *j, size_t y, uint16_t *sums)
+{
+    size_t taps = (size_t)j->down.taps;
+    memset(sums, 0, j->row_size * sizeof *sums);
+    for (size_t t = 0; t < taps && y < (size_t)j->out->height; t++) {
+        const uint8_t *row = j->corner + ((size_t)j->down.first[y] + t) * j->stride;
+        if (j->down.weights[y * taps + t])
+            add_row(sums, row, j->row_size, j->down.weights[y * taps + t]);
+    }
+}
+
 OCR_WIDE static void resize_rows(void *context, size_t index)
 {
     job *j = context;
-    uint16_t *sums = malloc(j->row_size * sizeof *sums);
+    size_t out_size = (size_t)j->out->width * (size_t)j->out->channels;
+    uint16_t *sums = malloc((j->row_size * sizeof *sums + out_size) * 2 * BAND);
     if (!sums) {
         j->failed = true;
         return;
     }
-    size_t taps = (size_t)j->down.taps, out_size = (size_t)j->out->width * (size_t)j->out->channels;
+    uint16_t *band = sums + BAND * j->row_size;
+    uint8_t *filtered = (uint8_t *)(band + BAND * j->row_size), *rows = filtered + BAND * out_size;
     size_t end = OCR_MIN((index + 1) * ROWS_PER_TASK, (size_t)j->out->height);
-    for (size_t y = index * ROWS_PER_TASK; y < end; y++) {
-        memset(sums, 0, j->row_size * sizeof *sums);
-        for (size_t t = 0; t < taps; t++) {
-            const uint8_t *row = j->corner + ((size_t)j->down.first[y] + t) * j->stride;
-            if (j->down.weights[y * taps + t])
-                add_row(sums, row, j->row_size, j->down.weights[y * taps + t]);
-        }
+    for (size_t y = index * ROWS_PER_TASK; y < end; y += BAND) {
+        for (size_t row = 0; row < BAND; row++)
+            filter_down(j, y + row, sums + row * j->row_size);
+        interleave(band, sums, j->row_size);
         if (j->out->channels == 1)
-            filter_taps(j->out->pixels + y * out_size, sums, &j->across, 1);
+            filter_band(filtered, band, &j->across, 1);
         else
-            filter_taps(j->out->pixels + y * out_size, sums, &j->across, 3);
+            filter_band(filtered, band, &j->across, 3);
+        deinterleave(rows, filtered, out_size);
+        memcpy(j->out->pixels + y * out_size, rows, OCR_MIN(end - y, BAND) * out_size);
     }
     free(sums);
 }
