@@ -86,10 +86,18 @@ ocr_status nn_run(nn_session *session, ocr_pool *pool, const nn_tensor *inputs, 
 ocr_status nn_run_many(nn_session *session, ocr_pool *pool, size_t count, const nn_tensor *inputs,
                        nn_tensor *outputs, ocr_error *err);
 
-/* The GridSample operator on one plane: linear, border padding, align_corners off. `grid` holds
- * `count` (x, y) pairs, from -1 to 1 across the plane. */
-void nn_grid_sample_plane(const nn_kernels *kernels, const float *plane, int width, int height,
-                          const float *grid, size_t count, float *out);
+/* A grid of straight columns: where each begins, in pixels from the centre of the plane's first,
+ * and its step from row to row. */
+enum { NN_MAX_COLUMNS = 96 };
+typedef struct {
+    float x[NN_MAX_COLUMNS], y[NN_MAX_COLUMNS], dx[NN_MAX_COLUMNS], dy[NN_MAX_COLUMNS];
+    size_t count, rows;
+} nn_columns;
+
+/* The GridSample operator on such a grid, linear and with border padding. The plane is at least two
+ * pixels wide, and the rows of `out` are `stride` floats apart. */
+void nn_grid_sample_columns(const nn_kernels *kernels, const float *plane, int width, int height,
+                            const nn_columns *grid, float *out, size_t stride);
 
 /* The NonMaxSuppression operator's core. Takes the candidates by falling score, the lower index
  * first on a tie, and drops one whose overlap with a kept one is above `threshold`. Writes at most

@@ -9,7 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { CHUNK = 96, MULTIPLE = 8, MIN_WIDTH = 40, MAX_WIDTH = 32768 };
+enum { CHUNK = NN_MAX_COLUMNS, MULTIPLE = 8, MIN_WIDTH = 40, MAX_WIDTH = 32768 };
 static const float END_MARGIN = 0.3f; /* in line heights */
 /* In line heights: from the middle to the baseline, and the width of a bold letter's stem. */
 static const float BAND = OCR_BASELINE - 0.5f, STEM = 0.13f;
@@ -182,18 +182,21 @@ static void smooth_plane(const source *s)
     }
 }
 
-/* Sets the plane around a chunk's columns, whose tops and steps then count from -1 to 1 over it. */
-static bool place_plane(source *s, ocr_point *tops, ocr_point *downs, int count, int rows)
+/* Sets the plane around a chunk's columns, which then count in its pixels. */
+static bool place_plane(source *s, nn_columns *c)
 {
-    ocr_point low = *tops, high = *tops;
-    for (int i = 0; i < 2 * count; i++) {
-        ocr_point p = ocr_step(tops[i / 2], downs[i / 2], (float)(i % 2 * (rows - 1)));
-        low = (ocr_point){OCR_MIN(low.x, p.x), OCR_MIN(low.y, p.y)};
-        high = (ocr_point){OCR_MAX(high.x, p.x), OCR_MAX(high.y, p.y)};
+    ocr_point low = {*c->x, *c->y}, high = low;
+    for (size_t i = 0; i < c->count; i++) {
+        float x = c->x[i] + c->dx[i] * (float)(c->rows - 1);
+        float y = c->y[i] + c->dy[i] * (float)(c->rows - 1);
+        low = (ocr_point){OCR_MIN(low.x, OCR_MIN(x, c->x[i])), OCR_MIN(low.y, OCR_MIN(y, c->y[i]))};
+        high =
+            (ocr_point){OCR_MAX(high.x, OCR_MAX(x, c->x[i])), OCR_MAX(high.y, OCR_MAX(y, c->y[i]))};
     }
     float k = (float)s->shrink, rim = 0.5f + (float)s->passes;
     s->box = (ocr_box){(int)floorf(low.x / k - rim), (int)floorf(low.y / k - rim),
                        (int)ceilf(high.x / k + rim), (int)ceilf(high.y / k + rim)};
+    s->box.right = OCR_MAX(s->box.right, s->box.left + 2);
     size_t width = (size_t)(s->box.right - s->box.left),
            height = (size_t)(s->box.bottom - s->box.top);
     size_t floats = width * (height + (size_t)s->shrink);
@@ -204,11 +207,9 @@ static bool place_plane(source *s, ocr_point *tops, ocr_point *downs, int count,
     if (!s->plane)
         return false;
     s->row = s->plane + width * height;
-    ocr_point gain = {2 / (k * (float)width), 2 / (k * (float)height)};
-    for (int i = 0; i < count; i++) {
-        tops[i] = (ocr_point){(tops[i].x - k * (float)s->box.left) * gain.x - 1,
-                              (tops[i].y - k * (float)s->box.top) * gain.y - 1};
-        downs[i] = (ocr_point){downs[i].x * gain.x, downs[i].y * gain.y};
+    for (size_t i = 0; i < c->count; i++) {
+        c->x[i] = c->x[i] / k - (float)s->box.left - 0.5f, c->dx[i] /= k;
+        c->y[i] = c->y[i] / k - (float)s->box.top - 0.5f, c->dy[i] /= k;
     }
     return true;
 }
@@ -217,29 +218,27 @@ OCR_WIDE static bool crop_chunk(source *s, const model_recognizer *recognizer,
                                 const nn_kernels *kernels, const crop_geometry *frame, int first,
                                 float *out)
 {
-    ocr_point tops[CHUNK] = {{0}}, downs[CHUNK] = {{0}}, grid[CHUNK];
     int count = OCR_MIN(CHUNK, frame->width - first), rows = recognizer->height;
     float row_step = frame->margin / (float)rows;
     ocr_section cuts[CHUNK];
     ocr_strip_sections(frame->strip, crop_along(frame, (float)first + 0.5f), frame->step, count,
                        cuts);
+    nn_columns grid = {.count = (size_t)count, .rows = (size_t)rows};
     for (int i = 0; i < count; i++) {
-        downs[i] = (ocr_point){cuts[i].down.x * row_step, cuts[i].down.y * row_step};
-        tops[i] = ocr_step(cuts[i].middle, downs[i], (float)(1 - rows) / 2);
+        ocr_point down = {cuts[i].down.x * row_step, cuts[i].down.y * row_step};
+        ocr_point top = ocr_step(cuts[i].middle, down, (float)(1 - rows) / 2);
+        grid.x[i] = top.x, grid.y[i] = top.y, grid.dx[i] = down.x, grid.dy[i] = down.y;
     }
-    if (!place_plane(s, tops, downs, count, rows))
+    if (!place_plane(s, &grid))
         return false;
     if (!s->sampled && reaches_outside(s))
         sample_colours(s, frame, NULL);
-    for (int c = 0; c < recognizer->pixels.channels; c++) {
+    for (int c = 0; c < recognizer->pixels.channels; c++, out += grid.rows * frame->stride) {
         fill_plane(s, &s->mixes[c]);
         smooth_plane(s);
-        for (int y = 0; y < rows; y++, out += frame->stride) {
-            for (int i = 0; i < CHUNK; i++)
-                grid[i] = ocr_step(tops[i], downs[i], (float)y);
-            nn_grid_sample_plane(kernels, s->plane, s->box.right - s->box.left,
-                                 s->box.bottom - s->box.top, &grid->x, (size_t)count, out + first);
-        }
+        nn_grid_sample_columns(kernels, s->plane, s->box.right - s->box.left,
+                               s->box.bottom - s->box.top, &grid, out + first,
+                               (size_t)frame->stride);
     }
     return true;
 }

@@ -429,6 +429,17 @@ static void transpose(void)
                 !!memcmp(in + (y * in_stride + x) * size, out + (x * out_stride + y) * size, size);
 }
 
+static double bilinear(const float *plane, size_t width, size_t height, double x, double y)
+{
+    x = fmin(fmax(x, 0), width - 1), y = fmin(fmax(y, 0), height - 1);
+    double sum = 0;
+    for (size_t row = 0; row < height; row++)
+        for (size_t column = 0; column < width; column++)
+            sum += plane[row * width + column] * fmax(1 - fabs(x - column), 0) *
+                   fmax(1 - fabs(y - row), 0);
+    return sum;
+}
+
 static void sample(void)
 {
     size_t width = pick(1, pick(0, 1) ? 9 : 120), height = pick(1, 9), n = pick(1, 300);
@@ -440,15 +451,33 @@ static void sample(void)
     }
     grid[pick(0, 2 * n - 1)] = (float[]){NAN, INFINITY, -1e30F}[pick(0, 2)];
     k->sample(plane, (int)width, (int)height, grid, n, out);
-    for (size_t i = 0; i < n; i++) {
-        double x = fmin(fmax(((grid[2 * i] + 1.0) * width - 1) / 2, 0), width - 1), sum = 0;
-        double y = fmin(fmax(((grid[2 * i + 1] + 1.0) * height - 1) / 2, 0), height - 1);
-        for (size_t row = 0; row < height; row++)
-            for (size_t column = 0; column < width; column++)
-                sum += plane[row * width + column] * fmax(1 - fabs(x - column), 0) *
-                       fmax(1 - fabs(y - row), 0);
-        expect(out[i], sum, 3e-5);
+    for (size_t i = 0; i < n; i++)
+        expect(out[i],
+               bilinear(plane, width, height, ((grid[2 * i] + 1.0) * width - 1) / 2,
+                        ((grid[2 * i + 1] + 1.0) * height - 1) / 2),
+               3e-5);
+}
+
+static void sample_columns(void)
+{
+    size_t width = pick(2, pick(0, 1) ? 9 : 120), height = pick(1, 9);
+    nn_columns g = {.count = pick(1, NN_MAX_COLUMNS), .rows = pick(1, 5)};
+    size_t stride = g.count + pick(0, 3);
+    float *plane = floats(width * height, 1), *out = floats((g.rows - 1) * stride + g.count, 0);
+    float step = check_random(&seed, -0.5F, 2.5F), slope = check_random(&seed, -0.05F, 0.05F);
+    float left = check_random(&seed, -3, (float)width / 2), top = check_random(&seed, -2, 4);
+    for (size_t i = 0; i < g.count; i++) {
+        g.x[i] = left + step * (float)i, g.y[i] = top + slope * (float)i;
+        g.dx[i] = -slope, g.dy[i] = 0.7F + slope * (float)i / 8;
     }
+    g.x[pick(0, g.count - 1)] = (float[]){NAN, INFINITY, 0}[pick(0, 2)];
+    k->sample_columns(plane, (int)width, (int)height, &g, out, stride);
+    for (size_t row = 0; row < g.rows; row++)
+        for (size_t i = 0; i < g.count; i++)
+            expect(out[row * stride + i],
+                   bilinear(plane, width, height, g.x[i] + (double)g.dx[i] * row,
+                            g.y[i] + (double)g.dy[i] * row),
+                   3e-5);
 }
 
 int main(void)
@@ -464,7 +493,7 @@ int main(void)
     } tests[] = {TEST(multiply_floats, 300), TEST(multiply_words, 40), TEST(multiply_bytes, 400),
                  TEST(winograd_bytes, 60),   TEST(depthwise, 100),     TEST(winograd_floats, 40),
                  TEST(gru_gates, 100),       TEST(elementwise, 200),   TEST(conversions, 100),
-                 TEST(transpose, 60),        TEST(sample, 150)};
+                 TEST(transpose, 60),        TEST(sample, 150),        TEST(sample_columns, 100)};
     const nn_kernels *tables[NN_MAX_TABLES];
     for (size_t table = 0, count = nn_kernels_available(tables); table < count; table++) {
         k = tables[table];

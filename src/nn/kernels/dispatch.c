@@ -84,8 +84,8 @@ const char *nn_kernels_name(const nn_kernels *kernels)
     return kernels->name;
 }
 
-void nn_grid_sample_plane(const nn_kernels *kernels, const float *plane, int width, int height,
-                          const float *grid, size_t count, float *out)
+void nn_grid_sample_columns(const nn_kernels *kernels, const float *plane, int width, int height,
+                            const nn_columns *grid, float *out, size_t stride)
 {
-    kernels->sample(plane, width, height, grid, count, out);
+    kernels->sample_columns(plane, width, height, grid, out, stride);
 }

@@ -195,8 +195,12 @@ struct nn_kernels {
     /* Each lane of the vectors in `in` holds one column's bytes as [channel][tap]. They go to
      * vectors `out_stride` bytes apart as [tap][channel]. The channels are a multiple of four. */
     void (*regroup)(const void *in, size_t taps, size_t channels, void *out, size_t out_stride);
+    /* GridSample on one plane: linear, border padding, align_corners off. `grid` holds `count`
+     * (x, y) pairs, from -1 to 1 across the plane. */
     void (*sample)(const float *plane, int width, int height, const float *grid, size_t count,
                    float *out);
+    void (*sample_columns)(const float *plane, int width, int height, const nn_columns *grid,
+                           float *out, size_t stride);
 };
 
 /* Every table that this processor runs, the best last. Returns their number. */

@@ -126,10 +126,10 @@ static ocr_status run(nn_call *call)
     }
     size_t points = nn_span(&out, 2, 4);
     for (size_t plane = 0; plane < nn_span(x, 0, 2); plane++)
-        nn_grid_sample_plane(call->kernels, (const float *)x->data + plane * nn_span(x, 2, 4),
-                             (int)x->dim[3], (int)x->dim[2],
-                             (const float *)grid->data + plane / (size_t)x->dim[1] * 2 * points,
-                             points, (float *)out.data + plane * points);
+        call->kernels->sample((const float *)x->data + plane * nn_span(x, 2, 4), (int)x->dim[3],
+                              (int)x->dim[2],
+                              (const float *)grid->data + plane / (size_t)x->dim[1] * 2 * points,
+                              points, (float *)out.data + plane * points);
     return OCR_OK;
 }
 

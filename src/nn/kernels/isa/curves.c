@@ -102,16 +102,6 @@ void KERNEL(activate)(const nn_activation *activation, const float *in, float *o
     }
 }
 
-/* The lanes from `count` on become `filler`. */
-INLINE vec load_filled(const float *in, size_t count, float filler)
-{
-    static const int32_t lane[NN_MAX_LANES] = {0, 1, 2,  3,  4,  5,  6,  7,
-                                               8, 9, 10, 11, 12, 13, 14, 15};
-    if (count >= LANES)
-        return vec_load(in);
-    return vec_select(ivec_load(lane) < (int32_t)count, vec_load_few(in, count), vec_set(filler));
-}
-
 /* The sum or the largest of the lanes, in every lane. */
 INLINE vec across(vec v, bool largest)
 {
@@ -127,7 +117,7 @@ INLINE vec across(vec v, bool largest)
 INLINE void softmax(const float *in, float *out, size_t count, bool logarithm)
 {
     size_t whole = (count - 1) / LANES * LANES, rest = count - whole;
-    vec last = load_filled(in + whole, rest, -INFINITY), most = last;
+    vec last = vec_load_filled(in + whole, rest, -INFINITY), most = last;
     for (size_t i = 0; i < whole; i += LANES)
         most = vec_max(vec_load(in + i), most);
     most = across(most, true);

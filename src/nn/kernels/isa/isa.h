@@ -43,6 +43,8 @@ void KERNEL(transpose)(const void *in, size_t in_stride, void *out, size_t out_s
 void KERNEL(regroup)(const void *in, size_t taps, size_t channels, void *out, size_t out_stride);
 void KERNEL(sample)(const float *plane, int width, int height, const float *grid, size_t count,
                     float *out);
+void KERNEL(sample_columns)(const float *plane, int width, int height, const nn_columns *grid,
+                            float *out, size_t stride);
 
 /* The limits that a kernel applies in its registers; any other activation takes a second pass. */
 static inline void clamp_limits(const nn_activation *activation, vec *low, vec *high)

@@ -44,67 +44,65 @@ INLINE vec blend_row(const float *plane, const int32_t *at, vec weight)
 #ifdef HAS_PICK
 INLINE vec blend_close(const float *first, ivec places, vec weight)
 {
-    vec left = vec_pick(vec_load(first), vec_load(first + LANES), places);
-    vec right = vec_pick(vec_load(first + 1), vec_load(first + LANES + 1), places);
-    return vec_fma(right - left, weight, left);
+    vec low = vec_load(first), high = vec_load(first + LANES);
+    vec left = vec_pick(low, high, places);
+    return vec_fma(vec_pick(low, high, places + 1) - left, weight, left);
 }
 #endif
+
+typedef struct {
+    const float *rows[2], *end;
+    int width, height;
+} source;
+
+INLINE source source_of(const float *plane, int width, int height)
+{
+    return (source){{plane, plane + (height > 1 ? width : 0)},
+                    plane + (size_t)width * (size_t)height,
+                    width,
+                    height};
+}
 
 /* Along a line of text, a vector's places mostly lie close together in one row. Then two loads and
- * a shuffle do instead of a load for each. `end` is that of the plane. */
-INLINE void blend_rows(const float *const rows[2], const float *end, const int32_t *at, vec weight,
-                       vec blends[2])
+ * a shuffle do instead of a load for each. */
+INLINE vec blend(const source *s, ivec index, vec across, vec down)
 {
 #ifdef HAS_PICK
-    ivec places = ivec_load(at) - at[0];
-    if (end - (rows[1] + at[0]) > 2 * LANES && !any_lane((ivec)((uvec)places >= 2 * LANES))) {
-        blends[0] = blend_close(rows[0] + at[0], places, weight);
-        blends[1] = blend_close(rows[1] + at[0], places, weight);
-        return;
+    int first = index[0];
+    ivec places = index - first;
+    if (s->end - (s->rows[1] + first) >= 2 * LANES &&
+        !any_lane((ivec)((uvec)places >= 2 * LANES - 1))) {
+        vec above = blend_close(s->rows[0] + first, places, across);
+        return vec_fma(blend_close(s->rows[1] + first, places, across) - above, down, above);
     }
 #endif
-    (void)end;
-    blends[0] = blend_row(rows[0], at, weight);
-    blends[1] = blend_row(rows[1], at, weight);
+    int32_t at[LANES];
+    memcpy(at, &index, sizeof index);
+    vec above = blend_row(s->rows[0], at, across);
+    return vec_fma(blend_row(s->rows[1], at, across) - above, down, above);
 }
 
-/* The first of the two pixels around a coordinate, and the weight of the second. */
-INLINE ivec locate(vec coordinate, int size, vec *weight)
+/* The first of the two pixels around a place, and the weight of the second. */
+INLINE ivec locate(vec place, int size, vec *weight)
 {
-    vec half = vec_set((float)size / 2);
-    vec at =
-        vec_clamp(vec_fma(coordinate, half, half - 0.5f), (vec){0}, vec_set((float)(size - 1)));
+    vec at = vec_clamp(place, (vec){0}, vec_set((float)(size - 1)));
     ivec first = __builtin_convertvector(vec_min(at, vec_set((float)OCR_MAX(size - 2, 0))), ivec);
     *weight = at - vec_from_int(first);
     return first;
 }
 
-enum { BATCH = 256 };
-
-/* Places first, then pixels, so that no load waits for the store of its index. */
-INLINE void sample_batch(const float *plane, int width, int height, bool turned, const float *grid,
-                         size_t count, float *out)
+/* At places in pixels from the centre of the first. */
+INLINE vec sample_at(const source *s, vec x, vec y)
 {
-    int32_t at[BATCH];
-    vec across[BATCH / LANES], down[BATCH / LANES];
-    for (size_t i = 0; i < count; i += LANES) {
-        size_t floats = 2 * (count - i);
-        vec x, y;
-        unzip(vec_load_part(grid + 2 * i, floats),
-              floats > LANES ? vec_load_part(grid + 2 * i + LANES, floats - LANES) : (vec){0}, &x,
-              &y);
-        ivec index = locate(turned ? x : y, height, &down[i / LANES]) * width +
-                     locate(turned ? y : x, width, &across[i / LANES]);
-        memcpy(at + i, &index, sizeof index);
-    }
-    const float *rows[] = {plane, plane + (height > 1 ? width : 0)};
-    for (size_t i = 0; i < count; i += LANES) {
-        vec y[2];
-        blend_rows(rows, plane + (size_t)width * (size_t)height, at + i, across[i / LANES], y);
-        /* A line is cut in pieces, row by row, and the next piece would wait for its memory. */
-        prefetch(out + count, i * sizeof *out);
-        vec_store_part(out + i, vec_fma(y[1] - y[0], down[i / LANES], y[0]), count - i);
-    }
+    vec across, down;
+    ivec index = locate(y, s->height, &down) * s->width + locate(x, s->width, &across);
+    return blend(s, index, across, down);
+}
+
+INLINE vec in_pixels(vec coordinate, int size)
+{
+    vec half = vec_set((float)size / 2);
+    return vec_fma(coordinate, half, half - 0.5f);
 }
 
 void KERNEL(sample)(const float *plane, int width, int height, const float *grid, size_t count,
@@ -117,7 +115,34 @@ void KERNEL(sample)(const float *plane, int width, int height, const float *grid
     }
     /* Pixels are read in pairs, so a single column is taken as a single row. */
     bool turned = width == 1;
-    for (size_t i = 0; i < count; i += BATCH)
-        sample_batch(plane, turned ? height : width, turned ? 1 : height, turned, grid + 2 * i,
-                     OCR_MIN(count - i, BATCH), out + i);
+    const source s = source_of(plane, turned ? height : width, turned ? 1 : height);
+    for (size_t i = 0; i < count; i += LANES) {
+        size_t floats = 2 * (count - i);
+        vec x, y;
+        unzip(vec_load_part(grid + 2 * i, floats),
+              floats > LANES ? vec_load_part(grid + 2 * i + LANES, floats - LANES) : (vec){0}, &x,
+              &y);
+        x = in_pixels(x, width), y = in_pixels(y, height);
+        vec_store_part(out + i, sample_at(&s, turned ? y : x, turned ? x : y), count - i);
+    }
+}
+
+/* The lanes past the last column repeat it, so that they stay close. */
+INLINE vec load_columns(const float *values, size_t count)
+{
+    return vec_load_filled(values, count, values[OCR_MIN(count, LANES) - 1]);
+}
+
+void KERNEL(sample_columns)(const float *plane, int width, int height, const nn_columns *grid,
+                            float *out, size_t stride)
+{
+    const source s = source_of(plane, width, height);
+    for (size_t i = 0, rows = grid->rows; i < grid->count; i += LANES) {
+        size_t left = grid->count - i;
+        vec x = load_columns(grid->x + i, left), dx = load_columns(grid->dx + i, left);
+        vec y = load_columns(grid->y + i, left), dy = load_columns(grid->dy + i, left);
+        vec row = {0};
+        for (size_t at = i; at < rows * stride; at += stride, row += 1)
+            vec_store_part(out + at, sample_at(&s, vec_fma(dx, row, x), vec_fma(dy, row, y)), left);
+    }
 }

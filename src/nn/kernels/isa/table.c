@@ -39,4 +39,5 @@ const nn_kernels OWN_KERNEL(table) = {
     .transpose = KERNEL(transpose),
     .regroup = KERNEL(regroup),
     .sample = KERNEL(sample),
+    .sample_columns = KERNEL(sample_columns),
 };

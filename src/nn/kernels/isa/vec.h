@@ -193,6 +193,15 @@ INLINE void bytes_store_part(uint8_t *at, ivec v, size_t count)
     memcpy(at, lanes, count);
 }
 
+/* The lanes from `count` on become `filler`. */
+INLINE vec vec_load_filled(const float *in, size_t count, float filler)
+{
+    static const int32_t lane[] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+    if (count >= LANES)
+        return vec_load(in);
+    return vec_select(ivec_load(lane) < (int32_t)count, vec_load_few(in, count), vec_set(filler));
+}
+
 INLINE vec vec_clamp(vec v, vec low, vec high)
 {
     return vec_min(vec_max(v, low), high);
