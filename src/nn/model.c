@@ -110,6 +110,11 @@ bool nn_model_takes_pixels(const nn_model *model, float *scale, int *zero)
     return model->pixels != NULL;
 }
 
+void nn_model_round_pixels(const nn_model *model, const float *in, uint8_t *out, size_t count)
+{
+    model->kernels->quantize(in, out, count, model->pixel_quant);
+}
+
 const char *nn_model_metadata(const nn_model *model, const char *key, size_t *length)
 {
     for (size_t i = 0; i < model->properties; i++) {

@@ -67,6 +67,8 @@ nn_tensor nn_model_output(const nn_model *model, size_t index);
  * as those bytes instead, uint8 [N, height, width, channels], where real = (byte - zero) * scale.
  */
 bool nn_model_takes_pixels(const nn_model *model, float *scale, int *zero);
+/* Rounds `count` values to such bytes. */
+void nn_model_round_pixels(const nn_model *model, const float *in, uint8_t *out, size_t count);
 /* A metadata_props value, not terminated, or NULL. */
 const char *nn_model_metadata(const nn_model *model, const char *key, size_t *length);
 

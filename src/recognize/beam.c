@@ -1,10 +1,12 @@
 #include "recognize/beam.h"
 
+#include "base/select.h"
 #include "base/util.h"
 #include "recognize/language.h"
 #include "recognize/words.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 /* Of the best text's probability. No other evidence brings back a text that is less likely. */
 static const float MIN_SHARE = 5e-4f;
@@ -13,6 +15,7 @@ static const float MIN_SHARE = 5e-4f;
 typedef struct {
     beam_node last;
     uint32_t node; /* 0 for the empty text, and while `last` is new */
+    bool after_space; /* or at the start, where a space is a blank too */
     float glyph, blank;
     float lead; /* the probability of the paths that put `last` in its frame */
 } prefix;
@@ -27,68 +30,71 @@ static float total_of(const prefix *p)
     return p->glyph + p->blank;
 }
 
-static void merge(prefixes *all, prefix p)
+/* Joins `p` to the one of the first `known` that has its text, or else adds it. */
+static void merge(prefixes *all, size_t known, const prefix *p)
 {
-    prefix *same = all->items;
-    while (same < all->items + all->count && same->last.hash != p.last.hash)
-        same++;
-    if (same == all->items + all->count) {
-        all->items[all->count++] = p;
-        return;
-    }
-    prefix sum = p.lead > same->lead ? p : *same;
-    sum.glyph = same->glyph + p.glyph;
-    sum.blank = same->blank + p.blank;
-    *same = sum;
+    for (prefix *same = all->items; same < all->items + known; same++)
+        if (same->last.hash == p->last.hash) {
+            float glyph = same->glyph + p->glyph, blank = same->blank + p->blank;
+            if (p->lead > same->lead)
+                *same = *p;
+            same->glyph = glyph, same->blank = blank;
+            return;
+        }
+    all->items[all->count++] = *p;
 }
 
-static void extend(const model_recognizer *recognizer, const prefix *p,
+/* A text that stays as it is can only be the same as one that grows, so those come first. */
+static void extend(const model_recognizer *recognizer, const prefixes *now,
                    const recognize_frame *frame, size_t at, prefixes *next)
 {
-    bool after_space = p->node == 0 || recognize_is_space(recognizer, p->last.class);
-    prefix same = {p->last, p->node, .blank = total_of(p) * frame->blank};
-    for (size_t i = 0; i < OCR_COUNT(frame->top) && frame->top[i].class; i++) {
-        recognize_rival c = frame->top[i];
-        if (after_space && recognize_is_space(recognizer, c.class)) {
-            same.blank += total_of(p) * c.probability;
-            continue;
-        }
-        bool repeats = c.class == p->last.class;
-        same.glyph += repeats ? p->glyph * c.probability : 0;
-        float longer = (repeats ? p->blank : total_of(p)) * c.probability;
-        beam_node last = {language_hash(p->last.hash, c.class), p->node, p->last.length + 1,
-                          c.class, (uint32_t)at};
-        if (longer > MIN_SHARE / 10 * OCR_MAX(frame->top->probability, frame->blank))
-            merge(next, (prefix){last, .glyph = longer, .lead = longer});
+    const float least = MIN_SHARE / 10 * OCR_MAX(frame->top->probability, frame->blank);
+    size_t classes = 0;
+    bool spaces[OCR_COUNT(frame->top)];
+    for (; classes < OCR_COUNT(frame->top) && frame->top[classes].class; classes++)
+        spaces[classes] = recognize_is_space(recognizer, frame->top[classes].class);
+    next->count = 0;
+    for (const prefix *p = now->items; p < now->items + now->count; p++) {
+        float glyph = 0, blank = total_of(p) * frame->blank;
+        for (size_t i = 0; i < classes; i++)
+            if (spaces[i] && p->after_space)
+                blank += total_of(p) * frame->top[i].probability;
+            else if (frame->top[i].class == p->last.class)
+                glyph += p->glyph * frame->top[i].probability;
+        if (glyph + blank > least)
+            next->items[next->count++] =
+                (prefix){p->last, p->node, p->after_space, glyph, blank, glyph + blank};
     }
-    same.lead = total_of(&same);
-    merge(next, same);
+    size_t known = next->count;
+    for (const prefix *p = now->items; p < now->items + now->count; p++)
+        for (size_t i = 0; i < classes; i++) {
+            recognize_rival c = frame->top[i];
+            float longer = (c.class == p->last.class ? p->blank : total_of(p)) * c.probability;
+            if (!(longer > least) || (spaces[i] && p->after_space))
+                continue;
+            beam_node last = {language_hash(p->last.hash, c.class), p->node, p->last.length + 1,
+                              c.class, (uint32_t)at};
+            merge(next, known, &(prefix){last, 0, spaces[i], .glyph = longer, .lead = longer});
+        }
 }
 
-/* Keeps the best in order, scaled so that the first has a probability of 1. Returns the scale's
- * log.
- */
-static float prune(prefixes *all)
+/* Takes the best in order, scaled so that the first has a probability of 1. Returns the scale. */
+static float prune(const prefixes *all, prefixes *kept)
 {
     float best = 1e-30f;
     for (size_t i = 0; i < all->count; i++)
         best = OCR_MAX(best, total_of(&all->items[i]));
-    size_t kept = 0;
-    for (size_t i = 0; i < all->count; i++) {
-        prefix p = all->items[i];
-        p.glyph /= best, p.blank /= best;
-        if (kept > 0 && total_of(&p) < MIN_SHARE)
-            continue;
-        size_t at = kept;
-        for (; at > 0 && total_of(&all->items[at - 1]) < total_of(&p); at--)
-            if (at < BEAM_WIDTH)
-                all->items[at] = all->items[at - 1];
-        if (at < BEAM_WIDTH)
-            all->items[at] = p;
-        kept += kept < BEAM_WIDTH;
+    ocr_ranked order[BEAM_WIDTH];
+    size_t count = 0;
+    for (size_t i = 0; i < all->count; i++)
+        if (total_of(&all->items[i]) >= MIN_SHARE * best)
+            count = ocr_keep_best(order, count, BEAM_WIDTH, (ocr_ranked){i, total_of(&all->items[i])});
+    for (size_t i = 0; i < count; i++) {
+        prefix *p = memcpy(&kept->items[i], &all->items[order[i].index], sizeof *p);
+        p->glyph /= best, p->blank /= best;
     }
-    all->count = kept - (kept > 1 && total_of(&all->items[kept - 1]) < MIN_SHARE);
-    return logf(best);
+    kept->count = count ? count : kept->count; /* scores that are no numbers change nothing */
+    return best;
 }
 
 bool beam_search(beam *b, const model_recognizer *recognizer, const recognize_frame *frames,
@@ -97,36 +103,32 @@ bool beam_search(beam *b, const model_recognizer *recognizer, const recognize_fr
     *b = (beam){.nodes = malloc(((end - first) * BEAM_WIDTH + 1) * sizeof *b->nodes)};
     if (!b->nodes)
         return false;
-    prefixes both[2], *now = both, *next = both + 1;
-    *now->items = (prefix){*b->nodes = (beam_node){.hash = 1}, .blank = 1};
-    now->count = 1;
+    prefixes now, next;
+    *now.items = (prefix){*b->nodes = (beam_node){.hash = 1}, .after_space = true, .blank = 1};
+    now.count = 1;
     uint32_t used = 1;
     float scale = 0;
     for (size_t t = first; t < end; t++) {
         if (frames[t].top->class == 0) { /* most frames are plainly blank */
-            for (prefix *p = now->items; p < now->items + now->count; p++)
+            for (prefix *p = now.items; p < now.items + now.count; p++)
                 p->blank = total_of(p), p->glyph = 0;
             continue;
         }
-        next->count = 0;
-        for (size_t i = 0; i < now->count; i++)
-            extend(recognizer, &now->items[i], &frames[t], t, next);
-        scale += prune(next);
-        for (prefix *p = next->items; p < next->items + next->count; p++)
+        extend(recognizer, &now, &frames[t], t, &next);
+        scale += logf(prune(&next, &now));
+        for (prefix *p = now.items; p < now.items + now.count; p++)
             if (p->node == 0 && p->last.length > 0)
                 b->nodes[p->node = used++] = p->last;
-        prefixes *done = now;
-        now = next, next = done;
     }
-    next->count = 0;
-    for (prefix *p = now->items; p < now->items + now->count; p++) {
-        if (p->node && recognize_is_space(recognizer, p->last.class))
+    next.count = 0;
+    for (prefix *p = now.items; p < now.items + now.count; p++) {
+        if (p->node && p->after_space)
             p->last = b->nodes[p->node = p->last.before];
         p->lead = total_of(p);
-        merge(next, *p);
+        merge(&next, next.count, p);
     }
-    scale += prune(next);
-    for (prefix *p = next->items; p < next->items + next->count; p++)
+    scale += logf(prune(&next, &now));
+    for (prefix *p = now.items; p < now.items + now.count; p++)
         b->texts[b->count++] = (beam_text){p->node, scale + logf(total_of(p) + 1e-30f)};
     return true;
 }

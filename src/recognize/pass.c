@@ -34,33 +34,59 @@ static ocr_status decode(const recognize_pass *p, const nn_tensor *output,
     return OCR_OK;
 }
 
+/* Where a network rounds its grey input to bytes at once, the crops wait as those, and take turns
+ * in one place as floats. A group's then stay in the cache. */
+static bool takes_bytes(const recognize_pass *p)
+{
+    float scale;
+    int zero;
+    return p->r->model->pixels.channels == 1 &&
+           nn_model_takes_pixels(p->network->model, &scale, &zero);
+}
+
+static bool cut(const recognize_pass *p, recognize_reading *reading, bool whole, float *crop)
+{
+    const model_recognizer *model = p->r->model;
+    if (whole)
+        reading->crop.blur = recognize_halftone_blur(p->image, reading->crop.strip);
+    return recognize_crop(model, p->network->runtime->kernels, p->image, &reading->crop, crop) &&
+           (!whole || recognize_find_ink(model, reading, crop));
+}
+
 ocr_status recognize_pass_read(const recognize_pass *p, recognize_reading *readings, size_t count,
                                bool whole, ocr_error *err)
 {
     const model_recognizer *model = p->r->model;
     recognize_reading *unread[GROUP_LINES];
-    size_t floats = 0, wanted = 0;
+    size_t floats = 0, largest = 0, wanted = 0;
     for (recognize_reading *each = readings; each < readings + count; each++)
-        if (!each->frames && each->crop.width >= p->min_width)
-            unread[wanted++] = each, floats += crop_floats(model, &each->crop);
+        if (!each->frames && each->crop.width >= p->min_width) {
+            unread[wanted++] = each;
+            floats += crop_floats(model, &each->crop);
+            largest = OCR_MAX(largest, crop_floats(model, &each->crop));
+        }
     if (wanted == 0)
         return OCR_OK;
     model_lease *lease;
-    ocr_status status = model_network_take(p->network, floats, &lease, err);
-    if (status)
+    ocr_status status = model_network_open(p->network, err);
+    bool rounded = status == OCR_OK && takes_bytes(p);
+    size_t room = rounded ? largest + floats / sizeof(float) + 1 : floats;
+    if (status || (status = model_network_take(p->network, room, &lease, err)))
         return status;
     nn_tensor inputs[GROUP_LINES], outputs[GROUP_LINES];
-    float *crop = lease->input;
-    for (size_t i = 0; i < wanted && status == OCR_OK; i++) {
-        crop_geometry *geometry = &unread[i]->crop;
-        if (whole)
-            geometry->blur = recognize_halftone_blur(p->image, geometry->strip);
-        inputs[i] = (nn_tensor){
-            NN_F32, 4, {1, model->pixels.channels, model->height, geometry->stride}, crop};
-        if (!recognize_crop(model, p->network->runtime->kernels, p->image, geometry, crop) ||
-            (whole && !recognize_find_ink(model, unread[i], crop)))
+    for (size_t i = 0, at = 0; i < wanted && status == OCR_OK; i++) {
+        int width = unread[i]->crop.stride;
+        size_t size = crop_floats(model, &unread[i]->crop);
+        float *crop = rounded ? lease->input : lease->input + at;
+        inputs[i] = (nn_tensor){NN_F32, 4, {1, model->pixels.channels, model->height, width}, crop};
+        if (!cut(p, unread[i], whole, crop)) {
             status = ocr_no_memory(err);
-        crop += crop_floats(model, geometry);
+        } else if (rounded) {
+            inputs[i] = (nn_tensor){
+                NN_U8, 4, {1, model->height, width, 1}, (uint8_t *)(crop + largest) + at};
+            nn_model_round_pixels(p->network->model, crop, inputs[i].data, size);
+        }
+        at += size;
     }
     if (status == OCR_OK)
         status = model_network_run(p->network, lease, NULL, wanted, inputs, outputs, err);
