@@ -96,14 +96,14 @@ static float stem_width(const probe *p)
         for (int i = 0; i < p->length && count < MAX_STEMS; i++) {
             float ink = coverage(p, row[i]);
             if (ink > faint) {
-                width += fminf(ink, 1);
+                width += OCR_MIN(ink, 1);
             } else if (width > 0) {
                 widths[count++] = width;
                 width = 0;
             }
         }
     }
-    ocr_quantile(widths, count, 0);
+    ocr_sort_floats(widths, count);
     size_t from = count / 4, to = count - from;
     for (size_t i = from; i < to; i++)
         sum += widths[i];

@@ -120,7 +120,7 @@ const nn_tensor *nn_constant(const nn_value *value)
 static const nn_attribute *find_attribute(const nn_node *node, const char *name)
 {
     for (int i = 0; i < node->attributes; i++)
-        if (strcmp(node->attribute[i].name, name) == 0)
+        if (*node->attribute[i].name == *name && strcmp(node->attribute[i].name, name) == 0)
             return &node->attribute[i];
     return NULL;
 }

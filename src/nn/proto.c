@@ -6,8 +6,12 @@ static bool broken(pb_message *message)
     return false;
 }
 
-static bool read_varint(pb_message *message, uint64_t *value)
+static inline bool read_varint(pb_message *message, uint64_t *value)
 {
+    if (message->at < message->end && *message->at < 128) {
+        *value = *message->at++;
+        return true;
+    }
     *value = 0;
     for (int shift = 0; shift < 64 && message->at < message->end; shift += 7) {
         uint8_t byte = *message->at++;
@@ -31,7 +35,7 @@ static bool read_number(pb_message *message, int wire, uint64_t *value)
     return true;
 }
 
-bool pb_next(pb_message *message, pb_field *field)
+static inline bool next_field(pb_message *message, pb_field *field)
 {
     uint64_t key, size;
     if (message->at == message->end || *message->broken || !read_varint(message, &key))
@@ -49,12 +53,23 @@ bool pb_next(pb_message *message, pb_field *field)
     return true;
 }
 
-bool pb_find(pb_message *message, uint64_t number, pb_field *field)
+bool pb_next(pb_message *message, pb_field *field)
 {
-    while (pb_next(message, field))
-        if (field->number == number)
-            return true;
-    return false;
+    return next_field(message, field);
+}
+
+/* On copies, which stay in registers while fields are passed over. */
+__attribute__((flatten)) bool pb_find(pb_message *message, uint64_t number, pb_field *field)
+{
+    pb_message rest = *message;
+    pb_field next;
+    bool found = false;
+    while (!found && next_field(&rest, &next))
+        found = next.number == number;
+    *message = rest;
+    if (found)
+        *field = next;
+    return found;
 }
 
 size_t pb_count(pb_message message, uint64_t number)

@@ -14,7 +14,7 @@ static const float MIN_SHARE = 5e-4f;
 /* The paths that spell one text so far, and end on its last glyph or on a blank. */
 typedef struct {
     beam_node last;
-    uint32_t node; /* 0 for the empty text, and while `last` is new */
+    uint32_t node;    /* 0 for the empty text, and while `last` is new */
     bool after_space; /* or at the start, where a space is a blank too */
     float glyph, blank;
     float lead; /* the probability of the paths that put `last` in its frame */
@@ -88,7 +88,8 @@ static float prune(const prefixes *all, prefixes *kept)
     size_t count = 0;
     for (size_t i = 0; i < all->count; i++)
         if (total_of(&all->items[i]) >= MIN_SHARE * best)
-            count = ocr_keep_best(order, count, BEAM_WIDTH, (ocr_ranked){i, total_of(&all->items[i])});
+            count =
+                ocr_keep_best(order, count, BEAM_WIDTH, (ocr_ranked){i, total_of(&all->items[i])});
     for (size_t i = 0; i < count; i++) {
         prefix *p = memcpy(&kept->items[i], &all->items[order[i].index], sizeof *p);
         p->glyph /= best, p->blank /= best;

@@ -16,8 +16,8 @@ static const float BLUR = 0.3f, MAX_BLUR = 0.055f;
 
 static int mirror(float at, int size)
 {
-    float last = (float)size - 1;
-    return (int)fmaxf(last - fabsf(last - fabsf(at)), 0);
+    float last = (float)size - 1, inside = last - fabsf(last - fabsf(at));
+    return (int)OCR_MAX(inside, 0);
 }
 
 static int count_edges(const ocr_image *image, ocr_point from, ocr_point way, int steps)

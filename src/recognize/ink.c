@@ -27,8 +27,8 @@ static void take_in_rows(const crop_geometry *frame, const float *crop, size_t t
     }
 }
 
-bool recognize_find_ink(const model_recognizer *recognizer, recognize_reading *reading,
-                        const float *crop)
+OCR_WIDE bool recognize_find_ink(const model_recognizer *recognizer, recognize_reading *reading,
+                                 const float *crop)
 {
     size_t width = (size_t)reading->crop.width, stride = (size_t)reading->crop.stride;
     float *low = malloc(2 * width * sizeof *low);

@@ -42,7 +42,7 @@ static void dequantize_later(nn_model *model, nn_node *node)
 }
 
 /* Unsigned, because SSE2 has a maximum only for such bytes. */
-static bool within(const nn_tensor *tensor, uint8_t limit)
+OCR_WIDE static bool within(const nn_tensor *tensor, uint8_t limit)
 {
     const uint8_t *data = tensor->data;
     uint8_t most = 0;
