@@ -5,6 +5,7 @@
 #include "recognize/allow.h"
 #include "recognize/ellipses.h"
 #include "recognize/pass.h"
+#include "recognize/quotes.h"
 #include "recognize/revise.h"
 #include "recognize/rings.h"
 #include "recognize/scripts.h"
@@ -50,6 +51,7 @@ static ocr_status read_again(const job *j, recognize_reading *readings, size_t c
         recognize_drop_underlines(j->r->model, j->image, &readings[i]);
         recognize_drop_false_spaces(j->r->model, &readings[i]);
         if (!recognize_restore_ellipses(j->r, j->image, &readings[i]) ||
+            !recognize_count_quotes(j->r, j->image, &readings[i]) ||
             !recognize_settle_rings(j->r->model, j->image, &readings[i]) ||
             !recognize_part_at_rules(j->r->model, j->image, &readings[i]))
             status = ocr_no_memory(err);

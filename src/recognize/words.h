@@ -2,8 +2,11 @@
 #ifndef OCR_RECOGNIZE_WORDS_H
 #define OCR_RECOGNIZE_WORDS_H
 
+#include "base/utf8.h"
 #include "recognize/crop.h"
 #include "recognize/ctc.h"
+
+#include <string.h>
 
 /* What was read in a crop. */
 typedef struct {
@@ -34,10 +37,12 @@ static inline bool recognize_is_space(const model_recognizer *recognizer, size_t
 }
 
 /* 0 for an alphabet without that character. */
-static inline size_t recognize_class_of(const model_recognizer *recognizer, char ascii)
+static inline size_t recognize_class_of(const model_recognizer *recognizer, uint32_t character)
 {
+    char text[5] = {0};
+    ocr_utf8_put(character, text);
     for (size_t class = 1; class < recognizer->classes; class ++)
-        if (recognizer->alphabet[class][0] == ascii && recognizer->alphabet[class][1] == '\0')
+        if (*recognizer->alphabet[class] == *text && strcmp(recognizer->alphabet[class], text) == 0)
             return class;
     return 0;
 }

@@ -351,3 +351,14 @@ def test_an_ellipsis_keeps_its_three_points(read, render, font, size):
     They went on for ever. . . and then . . . stopped
     It ends here. Then 2.5 more."""
     assert read(render(text, size, font=font))["text"].split() == text.replace("…", "...").split()
+
+
+@pytest.mark.parametrize("size", [28, 40])
+@pytest.mark.parametrize("font", [FONT, SERIF])
+def test_a_quotation_in_a_quotation_keeps_all_its_marks(read, render, font, size):
+    text = """“She called it ‘home’” he said
+    “‘Never’ was her word” they wrote
+    It’s “in a taxi” and ‘in time’ again"""
+    straight = str.maketrans("‘’“”", "''\"\"")
+    found = read(render(text, size, font=font))["text"]
+    assert found.translate(straight).split() == text.translate(straight).split()
