@@ -12,7 +12,6 @@ static const float MAX_BREAK = 0.1f;                     /* in a figure's hairli
 static const float MAX_OBLONG = 1.6f;   /* and a pixel */
 static const float MIN_CONTRAST = 0.5f; /* of the letters' */
 static const float MAX_GRAIN = 0.25f;   /* of the strongest mark's */
-enum { SAMPLES = 48 };
 
 static bool are_one_character(const detect_mark *a, const detect_mark *b)
 {
@@ -43,7 +42,7 @@ static void keep_characters(detect_marks *marks, float height)
 bool detect_dots_find(detect_marks *out, const ocr_image *image, const ocr_strip *strip, float from,
                       float to)
 {
-    if (!detect_marks_find_finely(out, image, strip, from, to, SAMPLES))
+    if (!detect_marks_find_finely(out, image, strip, from, to, DETECT_DOT_SAMPLES))
         return false;
     keep_characters(out, ocr_strip_height(strip));
     return true;
@@ -83,7 +82,7 @@ bool detect_dot_is_low(const detect_mark *mark, float height)
 bool detect_dot_is_point(const detect_mark *dot, float contrast, float height)
 {
     float width = (dot->right - dot->left) / height, tallness = dot->bottom - dot->top;
-    float least = fminf(width, tallness), pixel = fmaxf(1 / height, 1.0f / SAMPLES);
+    float least = fminf(width, tallness), pixel = fmaxf(1 / height, 1.0f / DETECT_DOT_SAMPLES);
     return least >= MIN_POINT && fmaxf(width, tallness) < MAX_OBLONG * least + pixel &&
            dot->bottom < OCR_BASELINE - 0.5f + MAX_OFF_FOOT &&
            dot->contrast >= MIN_CONTRAST * contrast;

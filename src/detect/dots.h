@@ -4,6 +4,8 @@
 
 #include "detect/marks.h"
 
+enum { DETECT_DOT_SAMPLES = 48 }; /* in a height */
+
 /* As detect_marks_find, but finely. It leaves the line's own ink without grain and dust, and joins
  * the pieces of each character. */
 bool detect_dots_find(detect_marks *out, const ocr_image *image, const ocr_strip *strip, float from,

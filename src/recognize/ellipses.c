@@ -146,8 +146,7 @@ bool recognize_restore_ellipses(const recognizer *r, const ocr_image *image,
                                 recognize_reading *reading)
 {
     const model_recognizer *model = r->model;
-    size_t point = recognize_class_of(model, '.');
-    if (!model->language.bytes || !point || (r->classes && !r->classes[point]) || r->mirrored)
+    if (!recognize_class_to_add(r, '.'))
         return true;
     int ground = ocr_ground_along(image, reading->crop.strip);
     /* From the right, since the glyphs there move. */

@@ -93,10 +93,10 @@ static bool is_double_first(const float middles[3], float height, bool opens)
 
 static bool append(const recognizer *r, recognize_reading *to, uint32_t c, float along)
 {
-    size_t class = recognize_class_of(r->model, c);
+    size_t class = recognize_class_to_add(r, c);
     float place = OCR_CLAMP(crop_column(&to->crop, along), 0, (float)to->crop.width);
     to->glyphs[to->count++] = (recognize_glyph){class, place, .probability = 1, .gap = 1};
-    return class && (!r->classes || r->classes[class]);
+    return class != 0;
 }
 
 static bool settle(const recognizer *r, const ocr_image *image, recognize_reading *reading,
@@ -144,7 +144,7 @@ static bool settle(const recognizer *r, const ocr_image *image, recognize_readin
 
 bool recognize_count_quotes(const recognizer *r, const ocr_image *image, recognize_reading *reading)
 {
-    if (!r->model->language.bytes || r->mirrored) /* the bounds suit the built-in models' strips */
+    if (!recognize_class_to_add(r, '"'))
         return true;
     /* From the right, since the glyphs there move. */
     for (size_t end = reading->count, first; end > 0; end = first - (first == end)) {

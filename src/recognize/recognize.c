@@ -12,6 +12,7 @@
 #include "recognize/spaces.h"
 #include "recognize/stems.h"
 #include "recognize/swift.h"
+#include "recognize/tucked.h"
 #include "recognize/underline.h"
 #include "recognize/walls.h"
 
@@ -52,6 +53,7 @@ static ocr_status read_again(const job *j, recognize_reading *readings, size_t c
         recognize_drop_false_spaces(j->r->model, &readings[i]);
         if (!recognize_restore_ellipses(j->r, j->image, &readings[i]) ||
             !recognize_count_quotes(j->r, j->image, &readings[i]) ||
+            !recognize_restore_tucked(j->r, j->image, &readings[i]) ||
             !recognize_settle_rings(j->r->model, j->image, &readings[i]) ||
             !recognize_part_at_rules(j->r->model, j->image, &readings[i]))
             status = ocr_no_memory(err);

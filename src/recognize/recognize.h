@@ -22,6 +22,15 @@ typedef struct {
     spelling_evidence evidence; /* from all lines so far; zeros at first */
 } recognizer;
 
+/* The class of a character that a step may add where the ink shows it, or 0. The bounds of those
+ * steps suit the strips and places of the built-in models alone. */
+static inline size_t recognize_class_to_add(const recognizer *r, uint32_t character)
+{
+    size_t class =
+        r->model->language.bytes && !r->mirrored ? recognize_class_of(r->model, character) : 0;
+    return r->classes && !r->classes[class] ? 0 : class;
+}
+
 /* Fills lines[i] for strip i; it has no words if nothing was read. The page's other lines bear
  * on a word's script and on which network reads first, and the pool on nothing. The caller clears
  * the lines, also after a failure. */

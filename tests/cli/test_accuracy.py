@@ -2,6 +2,7 @@
 
 import io
 import json
+import re
 
 import numpy as np
 import pytest
@@ -351,6 +352,24 @@ def test_an_ellipsis_keeps_its_three_points(read, render, font, size):
     They went on for ever. . . and then . . . stopped
     It ends here. Then 2.5 more."""
     assert read(render(text, size, font=font))["text"].split() == text.replace("…", "...").split()
+
+
+def with_tucked_points(text, font, size):
+    """Each point is moved under the letter before it, as far as text faces kern it."""
+    face, x = ImageFont.truetype(font, size), size
+    image = Image.new("L", (size * len(text), 3 * size), 255)
+    for piece in re.split(r"(\.)", text):
+        x -= 0.24 * size * (piece == ".")
+        ImageDraw.Draw(image).text((x, size), piece, 0, face)
+        x += face.getlength(piece)
+    return image
+
+
+@pytest.mark.parametrize("size", [34, 42])
+@pytest.mark.parametrize("font", [FONT, SERIF])
+def test_a_point_under_a_letters_arm_is_kept(read, font, size):
+    text = "Ask John P. Miller or Ann F. Brown and P Smith or F. P. Jones"
+    assert read(with_tucked_points(text, font, size))["text"] == text
 
 
 @pytest.mark.parametrize("size", [28, 40])
