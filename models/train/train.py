@@ -53,7 +53,7 @@ def arguments() -> argparse.Namespace:
         help="detector and recognizer; with --data, the second",
     )
     add("--teacher", choices=FAMILY[:3], help="a trained recogniser that the others learn from")
-    add("--lesson", choices=tiles.LESSONS, help="teach the detector this and change nothing else")
+    add("--lesson", nargs="+", choices=tiles.LESSONS, help="teach the detector these and no more")
     add("--data", type=Path, help="a folder of line images beside their NAME.gt.txt, to mix in")
     add("--device", default="cuda" if torch.cuda.is_available() else "cpu")
     add("--rate", type=float, help="the peak learning rate")
@@ -95,7 +95,8 @@ def open_replays(
     replays, for_tiles = {}, 0
     if "detector" in args.nets:
         for_tiles = round(0.28 * args.workers) if readers else args.workers
-        source = partial(samples.tile_rows, tiles.LESSONS.get(args.lesson, {}))
+        lesson = dict(item for name in args.lesson or () for item in tiles.LESSONS[name].items())
+        source = partial(samples.tile_rows, lesson)
         replays["tiles"] = replay(source, for_tiles, sizes.tiles, sizes.kept_tiles)
     if readers:
         derived = "careful", "swift", "latin"  # these start from the main one

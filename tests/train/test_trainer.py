@@ -31,7 +31,7 @@ from PIL import Image, ImageDraw, ImageFont
 from prepare.fonts import truthful
 from replay import Replay
 from run import Run
-from synth import blocks, decoys, documents, fonts, lines, plots, signs, tiles
+from synth import blocks, decoys, documents, fonts, lines, numerals, plots, signs, tiles
 from synth.typeset import VARIABLE, Style, typeset
 from synth.vocabulary import QUOTES, curled
 
@@ -129,7 +129,7 @@ def test_in_a_lesson_only_its_tiles_learn_from_the_truth():
 
 
 def test_a_lesson_moves_the_detectors_weights_and_not_its_statistics(trainer, tmp_path):
-    trainer("train", "--steps", 12, "--out", tmp_path, "--lesson", "plots")
+    trainer("train", "--steps", 12, "--out", tmp_path, "--lesson", "plots", "numerals")
     before, after = (weights.load("detector", at) for at in (weights.COMMITTED, tmp_path))
     assert 0 < (before.head.weight - after.head.weight).abs().max() < 0.01
     assert torch.equal(before.last.norm.running_mean, after.last.norm.running_mean)
@@ -363,6 +363,27 @@ def test_a_line_that_wear_has_wiped_out_is_not_taught_as_text():
     printed = ink * (np.arange(60) < 30)[:, None].astype(np.uint8)
     upper, lower = (blocks.stations(10, 80, middle, 14) for middle in (15, 45))
     assert tiles.shows(upper, printed, ink) and not tiles.shows(lower, printed, ink)
+
+
+@pytest.mark.parametrize("content", tiles.LESSONS["numerals"], ids=lambda each: each.__name__)
+def test_lone_numbers_are_taught_where_their_ink_is(content):
+    random.seed(5)
+    drawn = [blocks.Block(np.zeros((240, 300), np.uint8)) for _ in range(12)]
+    for block in drawn:
+        content(block, 14)
+        for line in block.lines:
+            (left, top), (right, bottom) = line.min((0, 1)).clip(0), line.max((0, 1))
+            assert np.ptp(block.ink[int(top) : int(bottom) + 1, int(left) : int(right) + 1]) > 40
+    assert sum(len(block.lines) for block in drawn) >= 8
+
+
+def test_a_badge_without_a_number_is_not_taught_as_text():
+    random.seed(1)
+    for numbered in 0, 1:
+        block, badges = blocks.Block(np.zeros((80, 80), np.uint8)), numerals.Badges(16, 3)
+        badges.numbered = numbered
+        badges.put(block, 0, 40, 40)
+        assert block.ink.any() and len(block.lines) == numbered
 
 
 def test_a_pupils_last_class_stands_for_all_that_it_lacks():

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 import cv2
 import numpy as np
 
-from synth import blocks, damage, overlays, plots, scenery
+from synth import blocks, damage, numerals, overlays, plots, scenery
 from synth.blocks import Block
 from synth.chance import chance, noise, pick, spread
 from synth.scenery import Colour
@@ -30,11 +30,28 @@ CONTENTS: Contents = {
     blocks.offers: 0.7,
     plots.plot: 0.8,
     plots.turned_headings: 0.4,
+    numerals.steps: 0.4,
+    numerals.stages: 0.25,
+    numerals.call_outs: 0.15,
+    numerals.chapter: 0.3,
+    numerals.footnotes: 0.4,
+    numerals.margin: 0.5,
+    numerals.alone: 0.5,
     blocks.bar_code: 0.1,
 }
 # What a trained detector can be taught on its own, with `--lesson`.
 LESSONS: dict[str, Contents] = {
-    "plots": {plots.plot: 3, plots.turned_headings: 1.5, blocks.figures: 0.7}
+    "plots": {plots.plot: 3, plots.turned_headings: 1.5, blocks.figures: 0.7},
+    "numerals": {
+        numerals.steps: 3,
+        numerals.stages: 2.5,
+        numerals.call_outs: 1.5,
+        numerals.chapter: 2,
+        numerals.footnotes: 2,
+        numerals.margin: 2,
+        numerals.alone: 2,
+        blocks.figures: 1,
+    },
 }
 
 
