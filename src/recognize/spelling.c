@@ -30,6 +30,7 @@ static const float SYMBOL_COST = 1.5f, SYMBOL_LETTER_COST = 0.4f; /* of kΩ, Δx
 static const float MIXTURE_COST = 14;                             /* of any other mixture */
 /* Of a letter that the network did not think of, but that is another alphabet's in some fonts. */
 static const float RESEMBLANCE = 0.003f;
+static const float SURE_HOOK = 0.99f; /* a ș or ş that is read so surely is a name from abroad */
 static const float MAX_CHANGED_PROBABILITY = 0.8f; /* a respelt letter is never sure */
 
 static const char32_t RESEMBLING[] = U"uиnпmтmмrгkкbьgдNИRЯWШwшtтhнYУ"
@@ -37,6 +38,7 @@ static const char32_t RESEMBLING[] = U"uиnпmтmмrгkкbьgдNИRЯWШwшtтh�
                                      U"кκпπтτфφлλaδ";
 static const char32_t ONLY_VIETNAMESE[] = U"ơưĩũ", ALSO_VIETNAMESE[] = U"àáâãèéêìíòóôõùúýăđ";
 static const char32_t OF_ORDINAL_LANGUAGES[] = U"áíóúãõñìò", OF_FRENCH_OR_ITALIAN[] = U"àèéêçù";
+static const char32_t OF_ROMANIAN[] = U"ăț", OF_TURKISH[] = U"ğı";
 static const char32_t NOT_RUSSIAN[] = U"іїјѕєґўђљњћџѓќ";
 
 static bool among(uint32_t c, const char32_t *small_letters)
@@ -156,6 +158,8 @@ void spelling_gather(const model_recognizer *recognizer, const recognize_reading
             continue;
         page->romance |= has_any(recognizer, reading, &r, OF_FRENCH_OR_ITALIAN);
         page->ordinals |= has_any(recognizer, reading, &r, OF_ORDINAL_LANGUAGES);
+        page->romanian |= has_any(recognizer, reading, &r, OF_ROMANIAN);
+        page->turkish |= has_any(recognizer, reading, &r, OF_TURKISH);
     }
 }
 
@@ -281,6 +285,17 @@ static void spell_degrees(const model_recognizer *recognizer, recognize_reading 
             glyphs[i].spelling = U'°';
 }
 
+/* The comma under a Romanian ș and the cedilla of a Turkish ş are a pixel or two apart. */
+static void spell_hooks(const model_recognizer *recognizer, recognize_reading *reading,
+                        bool romanian)
+{
+    const char32_t *own = romanian ? U"șȘ" : U"şŞ", *other = romanian ? U"şŞ" : U"șȘ";
+    for (recognize_glyph *g = reading->glyphs; g < reading->glyphs + reading->count; g++)
+        for (size_t i = 0; own[i] && g->probability < SURE_HOOK; i++)
+            if (model_character_of(recognizer, g->class) == other[i])
+                g->spelling = own[i];
+}
+
 bool spelling_apply(const model_recognizer *recognizer, recognize_reading *reading,
                     const spelling_evidence *page)
 {
@@ -307,5 +322,7 @@ bool spelling_apply(const model_recognizer *recognizer, recognize_reading *readi
     free(runs);
     if (!page->ordinals)
         spell_degrees(recognizer, reading);
+    if (page->romanian != page->turkish)
+        spell_hooks(recognizer, reading, page->romanian);
     return true;
 }

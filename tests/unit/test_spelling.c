@@ -17,7 +17,7 @@
 enum { MAX_CLASSES = 256, MAX_GLYPHS = 80 };
 
 static const char32_t ALPHABET[] =
-    U" 0123456789.,:$-/'abcdefghijklmnopqrstuvwxyzABCDEHIKMOPSTVXäéíïốờőđº"
+    U" 0123456789.,:$-/'abcdefghijklmnopqrstuvwxyzABCDEHIKMOPSTVXäéíïốờőđºășşțğı"
     U"бвгдзийклмнптыяΠΩΔαεικλνςτάέί";
 static const char32_t TWINS[] = U"aаeеoоpрcсyуxхiіïїAАBВMМOОCСPРTТHНΠПoοKΚTΤAΑ";
 
@@ -202,6 +202,14 @@ static void a_ring_is_a_degree_unless_the_language_has_such_ordinals(void)
     expect("el 2º piso", "un buen día", NULL, "el 2º piso");
 }
 
+static void a_doubted_hook_under_an_s_follows_the_language(void)
+{
+    expect("ş|și el", "o viață bună", NULL, "și el");
+    expect("ș|şey", "dağ kapısı", NULL, "şey");
+    expect("şehir", "o viață bună", NULL, "şehir");
+    expect("ş|șey", "to the left", NULL, "şey");
+}
+
 int main(void)
 {
     describe_model();
@@ -213,5 +221,6 @@ int main(void)
     hexadecimal_numbers_have_no_other_letters();
     a_dash_before_an_amount_is_a_minus();
     a_ring_is_a_degree_unless_the_language_has_such_ordinals();
+    a_doubted_hook_under_an_s_follows_the_language();
     return check_report("spelling");
 }
