@@ -12,6 +12,7 @@
 /* In heights. */
 static const float MAX_LETTER_GAP = 0.5f; /* wider gaps part two cells */
 static const float MIN_CELL_GAP = 0.35f;  /* nearer ink is the end of the strip beside it */
+static const float WORD_MARGIN = 0.1f;    /* that a strip usually has beyond its ink */
 static const float MAX_CELL = 5;          /* the detector does not overlook longer text */
 static const float MAX_STACK = 3;         /* the width of a column that passes for a turned line */
 static const float AXIS_REACH = 12;       /* beyond its labels that were found */
@@ -216,6 +217,19 @@ static bool needs_reading(const search *s, const lineup *cells, const lineup_box
            stands_among_figures(s, cell);
 }
 
+/* A strip may reach most of the way to a dash beside it, which is then not read with it. */
+static void trim_to_words(const search *s, lineup_box *box)
+{
+    const ocr_line *line = &s->job->lines[box->strip];
+    if (!box->sure || line->right_to_left || line->word_count == 0)
+        return;
+    float margin = WORD_MARGIN * box->height;
+    float left = ocr_dot(line->words->quad.p[0], s->text.direction) - margin;
+    float right = ocr_dot(line->words[line->word_count - 1].quad.p[1], s->text.direction) + margin;
+    box->left = OCR_CLAMP(left, box->left, box->left + box->height);
+    box->right = OCR_CLAMP(right, fmaxf(box->right - box->height, box->left), box->right);
+}
+
 static bool find_stacks(search *s)
 {
     const float max_cosine = 0.2f;
@@ -238,6 +252,8 @@ ocr_status pipeline_read_rows(page_job *job, ocr_error *err)
     search s = {.job = job};
     bool done = lineup_build(&s.text, &job->strips, job->lines, job->direction) && find_stacks(&s);
     s.right = -INFINITY;
+    for (size_t i = 0; done && i < s.text.count; i++)
+        trim_to_words(&s, &s.text.boxes[i]);
     for (size_t i = 0; done && i < s.text.count; i++)
         s.text.boxes[i].sure |= is_axis_label(&s, &s.text.boxes[i]);
     for (size_t i = 0; done && i < s.text.count; i++)
