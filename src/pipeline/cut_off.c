@@ -1,14 +1,18 @@
 /* The top or bottom edge of a screenshot often runs through a line, and half of a letter reads as
- * another letter. Such a line is reported as unread. */
+ * another letter. Such a line, or its doubted words, are reported as unread. */
 #include "pipeline/filter.h"
 
 #include "base/util.h"
 #include "image/colour.h"
+#include "pipeline/evidence.h"
 
 /* Of the page's usual line height. With more, only the serifs or the descenders are gone. */
 static const float MAX_VISIBLE = 0.75f;
 /* Of a line's words. On screenshots, cut lines that still read right begin just above it. */
 static const float MIN_CONFIDENCE = 0.7f;
+/* A line that is kept, with less than this left, loses its doubted words. On drawn screenshots half
+ * of those are wrong: a y without its tail reads as v. */
+static const float MAX_CLIPPED = 0.8f;
 /* With less than half left, only small print that is whole can be right, and that reads surely. */
 static const float MAX_SLIVER = 0.5f, MIN_SLIVER_CONFIDENCE = 0.93f;
 /* Of the edge's pixels along the line. Descenders that touch it cover less. */
@@ -37,17 +41,43 @@ static float inked_share(const ocr_image *image, const ocr_strip *strip, ocr_rec
     return (float)inked / (float)OCR_MAX(width, 1);
 }
 
-static bool is_cut_off(const page_job *job, size_t index, float usual)
+/* The share of the usual height that is left of a line that the edge runs through; else 1. */
+static float visible_share(const page_job *job, const ocr_strip *strip, float usual)
 {
-    const ocr_strip *strip = &job->strips.items[index];
     ocr_rect rect = pipeline_rect_of(strip);
-    float bottom = (float)job->image->height;
-    float visible = fminf(rect.bottom, bottom - rect.top);
-    float needed = visible < MAX_SLIVER * usual ? MIN_SLIVER_CONFIDENCE : MIN_CONFIDENCE;
-    return fabsf(strip->direction.x) >= MIN_LEVEL && visible < MAX_VISIBLE * usual &&
-           pipeline_word_confidence(&job->lines[index]) < needed &&
-           inked_share(job->image, strip, rect, rect.bottom < bottom - rect.top ? 0 : bottom) >=
-               MIN_INKED_SHARE;
+    float bottom = (float)job->image->height, visible = fminf(rect.bottom, bottom - rect.top);
+    bool cut = fabsf(strip->direction.x) >= MIN_LEVEL && visible < MAX_CLIPPED * usual &&
+               inked_share(job->image, strip, rect, rect.bottom < bottom - rect.top ? 0 : bottom) >=
+                   MIN_INKED_SHARE;
+    return cut ? visible / usual : 1;
+}
+
+static bool is_lost(const ocr_line *line, float visible)
+{
+    float needed = visible < MAX_SLIVER ? MIN_SLIVER_CONFIDENCE : MIN_CONFIDENCE;
+    return visible < MAX_VISIBLE && pipeline_word_confidence(line) < needed;
+}
+
+/* Reports each run of doubted words, and takes it out of the line. */
+static bool withdraw_doubted(ocr_page *page, const ocr_strip *strip, ocr_line *line)
+{
+    size_t count = line->word_count;
+    for (size_t end = count, first; end > 0; end = first - (first == end)) {
+        for (first = end; first > 0 && line->words[first - 1].confidence < MIN_CONFIDENCE;)
+            first--;
+        if (first == end)
+            continue;
+        float from = ocr_strip_along(strip, line->words[first].quad.p[0]);
+        float to = ocr_strip_along(strip, line->words[end - 1].quad.p[1]);
+        ocr_strip part = ocr_strip_part(strip, fminf(from, to), fmaxf(from, to));
+        if (!filter_report_unread(page, &part))
+            return false;
+        ocr_line_remove_words(line, first, end);
+    }
+    if (line->word_count == count || line->word_count == 0)
+        return true;
+    line->quad = ocr_quad_between(&line->words->quad, &line->words[line->word_count - 1].quad);
+    return ocr_line_join_words(line);
 }
 
 bool filter_report_cut_off(page_job *job, bool *kept)
@@ -55,8 +85,15 @@ bool filter_report_cut_off(page_job *job, bool *kept)
     float usual = usual_height(job);
     bool done = true;
     for (size_t i = 0; i < job->strips.count; i++) {
-        kept[i] = !is_cut_off(job, i, usual);
-        done = done && (kept[i] || filter_report_unread(job->page, &job->strips.items[i]));
+        const ocr_strip *strip = &job->strips.items[i];
+        ocr_line *line = &job->lines[i];
+        float visible = visible_share(job, strip, usual);
+        kept[i] = !is_lost(line, visible);
+        if (!kept[i])
+            done = done && filter_report_unread(job->page, strip);
+        else if (visible < 1 && !line->right_to_left && !evidence_has_marker(line))
+            done = done && withdraw_doubted(job->page, strip, line);
+        kept[i] &= line->word_count > 0;
     }
     pipeline_keep(job, kept);
     return done;
