@@ -15,6 +15,8 @@ static const float MIN_CONFIDENCE = 0.7f;
 static const float MAX_CLIPPED = 0.8f;
 /* With less than half left, only small print that is whole can be right, and that reads surely. */
 static const float MAX_SLIVER = 0.5f, MIN_SLIVER_CONFIDENCE = 0.93f;
+/* Of the words. Where more are doubted, the sure ones are often wrong too. */
+static const float MAX_DOUBTED = 0.4f;
 /* Of the edge's pixels along the line. Descenders that touch it cover less. */
 static const float MIN_INKED_SHARE = 0.1f;
 static const float MIN_LEVEL = 0.99f; /* the cosine with the edge */
@@ -52,10 +54,19 @@ static float visible_share(const page_job *job, const ocr_strip *strip, float us
     return cut ? visible / usual : 1;
 }
 
+static float doubted_share(const ocr_line *line)
+{
+    size_t doubted = 0;
+    for (size_t i = 0; i < line->word_count; i++)
+        doubted += line->words[i].confidence < MIN_CONFIDENCE;
+    return (float)doubted / (float)line->word_count;
+}
+
 static bool is_lost(const ocr_line *line, float visible)
 {
     float needed = visible < MAX_SLIVER ? MIN_SLIVER_CONFIDENCE : MIN_CONFIDENCE;
-    return visible < MAX_VISIBLE && pipeline_word_confidence(line) < needed;
+    return visible < MAX_VISIBLE &&
+           (pipeline_word_confidence(line) < needed || doubted_share(line) > MAX_DOUBTED);
 }
 
 /* Reports each run of doubted words, and takes it out of the line. */
