@@ -6,6 +6,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* On pages of manuals drawn at 36 to 60 dpi, a sixth of the words or more are wrong where a third
+ * are below this confidence. Poor faxes and typescripts stay under that share. */
+static const float MIN_CONFIDENCE = 0.5f, MAX_DOUBTED_SHARE = 1.0f / 3;
+enum { MIN_WORDS = 15 };
+
 const char *cli_explain(ocr_error *err)
 {
     static const char *const limits[][2] = {{"*the limit is * pixels", " (see --max-pixels)"},
@@ -65,7 +70,28 @@ static void report_unread(cli_report *report, const char *file)
     fclose(line);
     cli_complain(file, "%s", (char *)cli_checked(text));
     free(text);
-    *report = (cli_report){0};
+}
+
+static bool is_hard_to_read(const ocr_page *page)
+{
+    size_t words = 0, doubted = 0;
+    const ocr_word_info *word;
+    for (size_t line = 0; ocr_page_line(page, line); line++)
+        for (size_t i = 0; (word = ocr_page_word(page, line, i)); i++, words++)
+            doubted += word->confidence < MIN_CONFIDENCE;
+    return words >= MIN_WORDS && (float)doubted > MAX_DOUBTED_SHARE * (float)words;
+}
+
+static void report_hard_pages(const cli_report *report, const ocr_page_info *info)
+{
+    static const char ADVICE[] = "many words may be wrong; try a larger or sharper image";
+    if (info->pages == 1)
+        cli_complain(info->file, "the text is hard to read, and %s", ADVICE);
+    else if (report->hard_pages == 1)
+        cli_complain(info->file, "page %d is hard to read, and %s", report->first_hard, ADVICE);
+    else
+        cli_complain(info->file, "page %d and %zu more are hard to read, and %s",
+                     report->first_hard, report->hard_pages - 1, ADVICE);
 }
 
 bool cli_report_page(cli_report *report, const ocr_page *page)
@@ -80,7 +106,14 @@ bool cli_report_page(cli_report *report, const ocr_page *page)
     }
     for (size_t i = 0; i < info->unread_count; i++)
         count_unread(report, ocr_page_unread(page, i)->script);
-    if (info->ordinal == info->count && report->script_count > 0)
-        report_unread(report, info->file);
+    if (is_hard_to_read(page) && report->hard_pages++ == 0)
+        report->first_hard = info->number;
+    if (info->ordinal == info->count) {
+        if (report->script_count > 0)
+            report_unread(report, info->file);
+        if (report->hard_pages > 0)
+            report_hard_pages(report, info);
+        *report = (cli_report){0};
+    }
     return !info->error;
 }

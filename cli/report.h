@@ -1,4 +1,5 @@
-/* What stderr says about the pages: failures, text that was not read, and the writers' warnings. */
+/* What stderr says about the pages: failures, unread or doubtful text, and the writers' warnings.
+ */
 #ifndef OCR_CLI_REPORT_H
 #define OCR_CLI_REPORT_H
 
@@ -6,13 +7,15 @@
 
 enum { CLI_MAX_SCRIPTS = 16 };
 
-/* The unread text of the input whose pages are arriving. */
+/* The unread and doubtful text of the input whose pages are arriving. */
 typedef struct {
     struct {
         char code[8];
         size_t places;
     } scripts[CLI_MAX_SCRIPTS];
     size_t script_count;
+    size_t hard_pages;
+    int first_hard; /* its number */
 } cli_report;
 
 /* Takes each page in turn. Returns false if it could not be read. */

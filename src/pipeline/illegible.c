@@ -11,7 +11,9 @@
 static const float MIN_SCORE = 0.75f;       /* clutter stays below */
 static const float MIN_SURE_CHARACTERS = 8; /* and reads as fewer */
 static const float MIN_ASPECT = 5;
-static const float MIN_HEIGHT = 10;    /* pixels: nobody can read less */
+/* Pixels. Lower strips may be texture or a picture of a page, and count only by their characters.
+ */
+static const float MIN_HEIGHT = 10;
 static const float MIN_LEVEL = 0.99f;  /* the cosine with the page's direction */
 static const float MAX_OVERLAP = 0.2f; /* with a kept line, which then stands for both */
 /* Letters are this high, in heights, and fill this share of a line. A row of stars does not. */
@@ -24,9 +26,9 @@ static bool is_plainly_a_line(const page_job *job, size_t index)
 {
     const ocr_strip *strip = &job->strips.items[index];
     return strip->source == OCR_STRIP_DETECTOR &&
-           (strip->score >= MIN_SCORE ||
+           ((strip->score >= MIN_SCORE && ocr_strip_height(strip) >= MIN_HEIGHT) ||
             pipeline_text_score(&job->lines[index], 1) >= MIN_SURE_CHARACTERS) &&
-           ocr_strip_aspect(strip) >= MIN_ASPECT && ocr_strip_height(strip) >= MIN_HEIGHT &&
+           ocr_strip_aspect(strip) >= MIN_ASPECT &&
            fabsf(ocr_dot(strip->direction, job->direction)) >= MIN_LEVEL;
 }
 

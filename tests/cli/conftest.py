@@ -14,6 +14,18 @@ from PIL import Image, ImageDraw, ImageFont, ImageOps
 ROOT = Path(__file__).resolve().parents[2]
 FONT = "/usr/share/fonts/truetype/dejavu/DejaVuSans.ttf"
 MONO = "/usr/share/fonts/truetype/dejavu/DejaVuSansMono.ttf"
+WORDS = [
+    "Harbour",
+    "Meadow",
+    "Ticket",
+    "Engine",
+    "Forest",
+    "Basket",
+    "Candle",
+    "Window",
+    "Market",
+    "Winter",
+]
 
 
 def write(image, place, text, size, font=FONT, ink=0, anchor=None):

@@ -82,7 +82,8 @@ def test_beside_a_latin_network_the_careful_one_leads_only_for_the_best(read, mo
 def test_the_careful_network_votes_on_poor_pages_and_where_text_is_little(read, model):
     flags = model("careful", "recognizer", *swapping(580))
     for lines in [line[:24] for line in PAGE], 2 * PAGE:
-        assert read(lines, *flags, size=6)["lines"] != read(lines, size=6)["lines"]
+        own, swapped = (read(lines, "--min-confidence", 0, *f, size=6) for f in ([], flags))
+        assert own["lines"] != swapped["lines"]
     assert read(2 * PAGE, *flags, size=9)["lines"] == read(2 * PAGE, size=9)["lines"]
 
 

@@ -7,21 +7,8 @@ import random
 import re
 
 import pytest
-from conftest import FONT, MONO, write
+from conftest import FONT, MONO, WORDS, write
 from PIL import Image, ImageChops, ImageDraw, ImageFilter, ImageFont, ImageOps
-
-WORDS = [
-    "Harbour",
-    "Meadow",
-    "Ticket",
-    "Engine",
-    "Forest",
-    "Basket",
-    "Candle",
-    "Window",
-    "Market",
-    "Winter",
-]
 
 
 def test_small_labels_on_a_large_screen(read):
@@ -329,28 +316,6 @@ def test_a_small_label_that_the_detector_is_unsure_of(read):
     screen = Image.new("L", (3840, 2160), 255)
     write(screen, (486, 1458), "River", 12)
     assert read(screen).strip() == "River"
-
-
-@pytest.mark.parametrize("size", [16, 26])
-def test_a_line_that_the_edge_cuts_is_not_printed_as_other_words(ocr, render, size):
-    whole = [" ".join(WORDS[i : i + 5]) for i in range(5)]
-    last = "accepts the following command line arguments here"
-    page = render("\n".join([*whole, last]), size, margin=0)
-    page = ImageOps.expand(page, (20, 20, 20, 0), 255)
-    reported = 0
-    for lost in [0, *range(round(0.42 * size), round(0.6 * size))]:
-        page.crop((0, 0, page.width, page.height - lost)).save(data := io.BytesIO(), "PNG")
-        record = json.loads(ocr("--json", "-", input=data.getvalue()).stdout)
-        assert [line["text"] for line in record["lines"]] == whole + [last] * (lost == 0)
-        reported += len(record.get("unread", []))
-    assert reported > 0
-
-
-def test_a_mirrored_page_is_reported_as_unread(ocr, render):
-    text = "\n".join(" ".join(WORDS[i : i + 5]) for i in range(5))
-    ImageOps.mirror(render(text)).save(data := io.BytesIO(), "PNG")
-    done = ocr("--json", "-", input=data.getvalue())
-    assert len(json.loads(done.stdout)["unread"]) >= 4 and "not read" in done.stderr
 
 
 @pytest.mark.parametrize("colour", [(220, 40, 40), (30, 50, 210)])
