@@ -44,12 +44,17 @@ def line_rows(alphabet: str, own: list[Line], easy: int, diet: lines.Diet) -> Ro
         yield crop.shape[1], crop.tobytes() + label.tobytes()
 
 
-def tile_rows(lesson: tiles.Contents) -> Rows:
-    """A row's last byte tells whether it shows the lesson, which the others then never do."""
-    rest = {content: share for content, share in tiles.CONTENTS.items() if content not in lesson}
+def tile_rows(lessons: list[str]) -> Rows:
+    """A row's last byte tells whether it shows a lesson, which the others then never do."""
+    taught = {content for name in lessons for content in tiles.LESSONS[name]}
+    rest = {content: share for content, share in tiles.CONTENTS.items() if content not in taught}
     while True:
-        new = bool(lesson) and random.random() < LESSON_SHARE
-        image, target = tiles.sample(lesson, tiles.PAGE_KINDS) if new else tiles.sample(rest)
+        if new := bool(lessons) and random.random() < LESSON_SHARE:
+            name = random.choice(lessons)
+            contents = tiles.LESSONS[name] or tiles.CONTENTS
+            image, target = tiles.sample(contents, tiles.PAGE_KINDS, fringed=name == "moire")
+        else:
+            image, target = tiles.sample(rest, fringed=0) if lessons else tiles.sample()
         yield TILES, image.tobytes() + target.tobytes() + bytes([new])
 
 

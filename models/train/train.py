@@ -95,8 +95,7 @@ def open_replays(
     replays, for_tiles = {}, 0
     if "detector" in args.nets:
         for_tiles = round(0.28 * args.workers) if readers else args.workers
-        lesson = dict(item for name in args.lesson or () for item in tiles.LESSONS[name].items())
-        source = partial(samples.tile_rows, lesson)
+        source = partial(samples.tile_rows, args.lesson or [])
         replays["tiles"] = replay(source, for_tiles, sizes.tiles, sizes.kept_tiles)
     if readers:
         derived = "careful", "swift", "latin"  # these start from the main one

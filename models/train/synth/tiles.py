@@ -52,6 +52,7 @@ LESSONS: dict[str, Contents] = {
         numerals.alone: 2,
         blocks.figures: 1,
     },
+    "moire": {},  # the usual contents, under fringes
 }
 
 
@@ -294,10 +295,15 @@ KINDS = {"scan": 4.2, "screen": 2, "street": 5.4, "dots": 0.6}
 PAGE_KINDS = {"scan": 3.0, "screen": 2.0}
 
 
-def sample(contents: Contents = CONTENTS, kinds: dict[str, float] = KINDS) -> Tile:
+def sample(
+    contents: Contents = CONTENTS, kinds: dict[str, float] = KINDS, fringed: float = 0.03
+) -> Tile:
+    """`fringed` is the chance of moiré."""
     kind = pick(kinds)
     draw = {"street": street, "dots": screened}.get(kind)
     image, lines = draw() if draw else document(kind == "screen", contents)
+    if chance(fringed):
+        image = damage.moire(image)
     image = capture(image, {"scan": 0.7, "screen": 0.4, "street": 1.2, "dots": 0.2}[kind])
     if chance(0.004):
         grain = noise(image.shape, random.choice([0, 1]))[..., None].repeat(3, 2)
