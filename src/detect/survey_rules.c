@@ -118,6 +118,8 @@ static bool add_rule(const tracer *t, run r)
     ocr_box all = t->transposed ? (ocr_box){box.top, box.left, box.bottom, box.right} : box;
     if (length >= MIN_SURE_RULE * t->plan->text_height)
         detect_plan_mark(t->plan, detect_plan_clip(t->plan, all, REACH), PLAN_EXPLAINED);
+    if (detect_is_streak(t->plan, all))
+        return true;
     int thickness = OCR_CLAMP((r.pixels + length / 2) / length, 1, spread);
     box.top += (spread - thickness) / 2;
     box.bottom = box.top + thickness;
@@ -132,6 +134,8 @@ OCR_WIDE static bool trace(tracer t)
     bool done = ridge != NULL;
     for (int y = 0; done && y < t.height; y++) {
         find_ridge(&t, y, ridge);
+        if (t.transposed)
+            detect_streaks_in_column(t.plan, y, ridge);
         done = add_runs(&t, y, ridge);
     }
     size_t *sets = done ? calloc(t.count + 1, sizeof *sets) : NULL;
@@ -165,8 +169,9 @@ bool detect_rules(detect_plan *plan)
                 turned[x * height + y] = grey[y * width + x];
         }
     }
-    bool done = trace((tracer){.plan = plan, .grey = grey, .width = width, .height = height}) &&
-                trace((tracer){plan, turned, height, width, .transposed = true});
+    /* The upright ones come first, since they show which paper is squared. */
+    bool done = trace((tracer){plan, turned, height, width, .transposed = true}) &&
+                trace((tracer){.plan = plan, .grey = grey, .width = width, .height = height});
     free(turned);
     return done;
 }

@@ -9,6 +9,7 @@
 
 /* In line heights. Figures in one cell stand 0.5 to 0.7 apart, and most capitals up to 0.8. */
 static const float MIN_PITCH = 0.7f, MIN_LETTER_PITCH = 0.85f;
+static const float MIN_BARE = 0.2f;   /* between glyphs in two cells; a word has half of it */
 static const float REACH = 0.13f;     /* from a rule to the ground on its sides */
 static const float MAX_SLOPE = 0.04f; /* against the strip, whose own slope is not exact */
 static const float MIN_SHARE = 0.4f;  /* of its ink, which a rule keeps all along */
@@ -18,6 +19,7 @@ enum {
 };
 enum { MIN_RULE = 31 }; /* steps: two rows. A comb's boxes are up to twice as high as its type. */
 enum { MIN_CONTRAST = 10 }; /* grey levels: a spreadsheet's grid, after blur */
+enum { WALLS_TO_ONE = 4 };  /* on squared paper, most lines run through words */
 enum { MIN_WORD = 5 };      /* different capitals; ticks, grades and codes make do with fewer */
 
 /* By how much a place is darker than both of its sides, or lighter if negative. */
@@ -114,9 +116,19 @@ static bool is_letter(utf8proc_category_t category)
     return category <= UTF8PROC_CATEGORY_LO;
 }
 
+static bool stand_apart(const recognize_reading *reading, const recognize_glyph *left,
+                        const recognize_glyph *right)
+{
+    int bare = 0, end = OCR_MIN((int)right->place, reading->crop.width);
+    for (int x = OCR_MAX((int)left->place, 0); x < end; x++)
+        bare += reading->ink[x] != RECOGNIZE_INK;
+    return (float)bare > MIN_BARE * crop_columns_in_height(&reading->crop);
+}
+
 /* A number that is set flush right nearly touches the next cell's text. */
-static bool may_be_in_two_cells(const model_recognizer *recognizer, const recognize_glyph *left,
-                                const recognize_glyph *right, float height)
+static bool may_be_in_two_cells(const model_recognizer *recognizer,
+                                const recognize_reading *reading, const recognize_glyph *left,
+                                const recognize_glyph *right)
 {
     utf8proc_category_t a = category_of(recognizer, left), b = category_of(recognizer, right);
     bool joined = right == left + 1;
@@ -124,25 +136,28 @@ static bool may_be_in_two_cells(const model_recognizer *recognizer, const recogn
         ((a == UTF8PROC_CATEGORY_ND && is_letter(b)) ||
          (a == UTF8PROC_CATEGORY_LL && (b == UTF8PROC_CATEGORY_LU || b == UTF8PROC_CATEGORY_ND))))
         return true;
-    float pitch = (right->place - left->place) / height;
-    return is_letter(a) && is_letter(b) ? joined && pitch > MIN_LETTER_PITCH : pitch > MIN_PITCH;
+    float pitch = (right->place - left->place) / crop_columns_in_height(&reading->crop);
+    return is_letter(a) && is_letter(b)
+               ? joined && pitch > MIN_LETTER_PITCH && stand_apart(reading, left, right)
+               : pitch > MIN_PITCH;
 }
 
-/* The quick test that nearly all lines fail. */
-static bool crosses_a_rule(const model_recognizer *recognizer, const ocr_image *image,
-                           const recognize_reading *reading)
+/* The rules that may be the walls of cells, or else those that run through a word. */
+static size_t count_rules(const model_recognizer *recognizer, const ocr_image *image,
+                          const recognize_reading *reading, bool walls)
 {
-    float height = crop_columns_in_height(&reading->crop);
+    size_t count = 0;
     const recognize_glyph *last = NULL;
     for (const recognize_glyph *g = reading->glyphs; g < reading->glyphs + reading->count; g++) {
         if (recognize_is_space(recognizer, g->class))
             continue;
-        if (last && may_be_in_two_cells(recognizer, last, g, height) &&
-            next_rule(candidate_on(image, &reading->crop), &reading->crop, last->place, g->place))
-            return true;
+        if (last && may_be_in_two_cells(recognizer, reading, last, g) == walls &&
+            (walls || (g == last + 1 && !stand_apart(reading, last, g))))
+            count += next_rule(candidate_on(image, &reading->crop), &reading->crop, last->place,
+                               g->place) > 0;
         last = g;
     }
-    return false;
+    return count;
 }
 
 /* Also takes the rules out of the ink, since they are no part of the words beside them. */
@@ -203,7 +218,8 @@ bool recognize_part_at_rules(const model_recognizer *recognizer, const ocr_image
 {
     if (is_rule_alone(recognizer, image, reading))
         reading->count = 0;
-    if (!crosses_a_rule(recognizer, image, reading))
+    size_t walls = count_rules(recognizer, image, reading, true); /* nearly all lines have none */
+    if (walls == 0 || walls <= WALLS_TO_ONE * count_rules(recognizer, image, reading, false))
         return true;
     size_t space = recognize_class_of(recognizer, ' ');
     recognize_glyph *glyphs = calloc(2 * reading->count, sizeof *glyphs);

@@ -205,6 +205,18 @@ def test_words_in_rows_of_boxes_stay_whole(read):
     assert set(rows) <= set(read(ruled([row.ljust(9) for row in rows], 24, 1.15)).split())
 
 
+@pytest.mark.parametrize(("size", "step", "grey"), [(18, 20, 190), (28, 39, 170), (24, 97, 150)])
+def test_squared_paper_and_a_scanners_streaks_part_no_word(read, render, size, step, grey):
+    pairs = itertools.pairwise(WORDS)
+    text = "\n".join(f"{a} made {7919 * n + 1234} more, {b}" for n, (a, b) in enumerate(pairs))
+    paper = Image.new("L", (page := render(text, size)).size, 255)
+    for at in range(0, page.width, step):
+        ImageDraw.Draw(paper).line((at, 0, at, page.height), grey)
+        if step < 2 * size:
+            ImageDraw.Draw(paper).line((0, at, page.width, at), grey)
+    assert read(ImageChops.darker(page, paper), "-f", "md").split() == text.split()
+
+
 def test_wide_figures_above_each_other_are_no_rules(read):
     amounts, slip = ["110.00", "110.00", "100.10", "101.00"], Image.new("L", (200, 190), 255)
     for row, amount in enumerate(amounts):
