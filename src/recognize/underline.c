@@ -6,6 +6,11 @@
 static const float MIN_DEPTH = OCR_BASELINE - 0.5f, MAX_DEPTH = 0.62f; /* below the middle */
 static const float PAST_GLYPH = 0.25f; /* from its place, which may lie at its edge */
 static const float MAX_DISTANCE = 2.5f;
+static const float UNDER_FEET = MIN_DEPTH + 0.05f;
+/* Against the underline beside it, an underscore that lies along one has this much ink, by links
+ * that a browser drew in five faces. */
+static const float MIN_DOUBLED = 1.25f;
+enum { MAX_SKIPPED = 5 }; /* glyphs, after which an underline must go on */
 enum { SAMPLES = 16, MAX_BARE = 1 /* of them: a fax's lines have breaks */ };
 
 /* The darkest row under an underscore. */
@@ -34,16 +39,27 @@ static stroke stroke_at(const ocr_image *image, const crop_geometry *crop, float
     return s;
 }
 
+static bool runs_along(const stroke *s, float from, float way)
+{
+    int bare = 0;
+    for (int i = 1; i <= SAMPLES; i++)
+        bare += 2 * ink_at(s, from + way * (float)i / SAMPLES, s->depth) <= s->ink;
+    return bare <= MAX_BARE;
+}
+
 static bool runs_under(const stroke *s, const recognize_glyph *glyph)
 {
     float height = crop_columns_in_height(s->crop), way = glyph->place - s->column;
-    if (fabsf(way) > MAX_DISTANCE * height)
-        return false;
-    way += copysignf(PAST_GLYPH * height, way);
-    int bare = 0;
-    for (int i = 1; i <= SAMPLES; i++)
-        bare += 2 * ink_at(s, s->column + way * (float)i / SAMPLES, s->depth) <= s->ink;
-    return bare <= MAX_BARE;
+    return fabsf(way) <= MAX_DISTANCE * height &&
+           runs_along(s, s->column, way + copysignf(PAST_GLYPH * height, way));
+}
+
+static int ink_below(const stroke *s, float column)
+{
+    int sum = 0;
+    for (int i = 0; i <= SAMPLES; i++)
+        sum += ink_at(s, column, UNDER_FEET + (MAX_DEPTH - UNDER_FEET) * (float)i / SAMPLES);
+    return sum;
 }
 
 static bool is_underscore(const model_recognizer *recognizer, const recognize_glyph *glyph)
@@ -63,6 +79,23 @@ static const recognize_glyph *neighbour(const model_recognizer *recognizer,
     return NULL;
 }
 
+/* A browser's underline skips the tails of letters, as in "privacy policy". Where the stroke goes
+ * on to one side of an underscore, the least ink that it has under a glyph; else 0. */
+static int resumed_ink(const model_recognizer *recognizer, const stroke *s,
+                       const recognize_reading *reading, size_t at, int way)
+{
+    float reach = PAST_GLYPH * crop_columns_in_height(s->crop);
+    int least = 0;
+    for (int i = 0; i <= MAX_SKIPPED && (at += (size_t)way) < reading->count; i++) {
+        const recognize_glyph *glyph = &reading->glyphs[at];
+        if (!is_underscore(recognizer, glyph) && runs_along(s, glyph->place - reach, 2 * reach)) {
+            int ink = ink_below(s, glyph->place);
+            least = least && least < ink ? least : ink;
+        }
+    }
+    return least;
+}
+
 void recognize_drop_underlines(const model_recognizer *recognizer, const ocr_image *image,
                                recognize_reading *reading)
 {
@@ -77,8 +110,15 @@ void recognize_drop_underlines(const model_recognizer *recognizer, const ocr_ima
         const recognize_glyph *left = neighbour(recognizer, reading, first, -1);
         const recognize_glyph *right = neighbour(recognizer, reading, end, 1);
         int underlined = (left && runs_under(&s, left)) + (right && runs_under(&s, right));
-        bool inside = underlined == 2 && left + 1 == &glyphs[first] && right == &glyphs[end];
-        size_t space = underlined && !inside ? recognize_class_of(recognizer, ' ') : 0;
+        bool inside = left && left + 1 == &glyphs[first] && right == &glyphs[end];
+        bool drop = underlined == 1 || (underlined == 2 && !inside);
+        if (inside && underlined < 2 && end == first + 1) {
+            int before = resumed_ink(recognizer, &s, reading, first, -1);
+            int after = resumed_ink(recognizer, &s, reading, first, 1);
+            if (before && after)
+                drop = (float)ink_below(&s, s.column) < MIN_DOUBLED * (float)(before + after) / 2;
+        }
+        size_t space = drop ? recognize_class_of(recognizer, ' ') : 0;
         for (size_t i = first; space && i < end; i++)
             glyphs[i].class = space;
     }

@@ -1,4 +1,5 @@
-/* What shows of a form's line beside the text that was typed on it may read as underscores. */
+/* What shows of a form's line beside the text that was typed on it may read as underscores, as
+ * may a link's underline between the tails of two letters. */
 #ifndef OCR_RECOGNIZE_UNDERLINE_H
 #define OCR_RECOGNIZE_UNDERLINE_H
 

@@ -172,6 +172,23 @@ def test_the_line_of_a_form_is_no_underscore(read, drop):
     assert read(form).split() == " ".join(map(" ".join, fields.items())).split()
 
 
+def test_an_underline_that_skips_the_tails_of_letters_is_seldom_an_underscore(read):
+    links = ["Read our privacy policy here", "Ask for the shipping guide", "Get a library pass"]
+    sizes, right = range(16, 32), 0
+    for size in sizes:
+        page, rules = (Image.new("L", (20 * size, 10 * size), 0) for _ in range(2))
+        for row, text in enumerate([*links, "Open the copy_page file"], 1):
+            write(page, (size, y := 2 * size * row), text, size, ink=255, anchor="ls")
+            if text in links:
+                end = size + ImageFont.truetype(FONT, size).getlength(text)
+                ImageDraw.Draw(rules).rectangle((size, y + 2, end, y + 1 + size // 11), 255)
+        tails = page.point(lambda ink: 255 * (ink > 60)).filter(ImageFilter.MaxFilter(3))
+        found = read(ImageOps.invert(ImageChops.lighter(page, ImageChops.subtract(rules, tails))))
+        assert "copy_page" in found
+        right += sum(link in found for link in links)
+    assert right >= 0.75 * len(links) * len(sizes)
+
+
 @pytest.mark.parametrize(("size", "width", "high"), [(16, 70, 33), (22, 96, 46)])
 def test_a_ruled_column_of_figures_is_no_turned_line(read, size, width, high):
     figures, column = list("278301554962287"), Image.new("L", (width + 400, 15 * high + 400), 255)
