@@ -18,11 +18,11 @@ enum {
 /* In text heights. A rule beside a single row of text is hardly longer than a letter's stem. */
 static const float MIN_RUN = 1, MIN_LEVEL_RULE = 2, MIN_UPRIGHT_RULE = 1.15f;
 /* In text heights. Stems that line up from row to row never run this far without a break. */
-static const float MAX_STEM = 10;
+static const float MAX_STEM = 3;
 /* In text heights. A shorter rule may as well be a stroke in a picture. */
 static const float MIN_SURE_RULE = 8;
 /* Shares of a run: less ridge is the paper's grain, and more word is a stroke or an underline. */
-static const float MIN_RIDGE = 0.65f, MAX_IN_WORDS = 0.55f, UNBROKEN = 0.97f;
+static const float MIN_RIDGE = 0.65f, MAX_IN_WORDS = 0.55f;
 /* What perspective and curl leave of a slope once the page's skew is gone. */
 static const float MAX_SLOPE = 0.05f;
 
@@ -55,12 +55,24 @@ static void find_ridge(const tracer *t, int y, uint8_t *restrict ridge)
     }
 }
 
-static bool is_part_of_rule(const tracer *t, run r)
+/* Where other ink crosses it, a rule is no ridge but stays as dark. */
+static bool is_unbroken(const tracer *t, run r, const uint8_t *ridge)
+{
+    const uint8_t *grey = t->grey + (size_t)r.box.top * t->width;
+    for (int x = r.box.left, own = 0; x < r.box.right; x++) {
+        own = ridge[x] ? grey[x] : own;
+        if (grey[x] > (own + t->plan->paper) / 2)
+            return false;
+    }
+    return true;
+}
+
+static bool is_part_of_rule(const tracer *t, run r, const uint8_t *ridge)
 {
     float length = r.box.right - r.box.left, height = t->plan->text_height;
     if (length < MIN_RUN * height || r.pixels < MIN_RIDGE * length)
         return false;
-    if (t->transposed && length > MAX_STEM * height && r.pixels > UNBROKEN * length)
+    if (t->transposed && length > MAX_STEM * height && is_unbroken(t, r, ridge))
         return true;
     const uint8_t *marks = t->plan->marks;
     size_t stride = t->plan->width, y = r.box.top, in_words = 0;
@@ -80,7 +92,7 @@ static bool add_runs(tracer *t, int y, const uint8_t *ridge)
             r.box.right = ridge[x] ? x + 1 : r.box.right;
         }
         at = ridge + x;
-        if (!is_part_of_rule(t, r))
+        if (!is_part_of_rule(t, r, ridge))
             continue;
         if (t->count == t->room) {
             run *runs = reallocarray(t->runs, t->room = 2 * t->room + 64, sizeof *runs);

@@ -13,6 +13,8 @@ static const float MAX_RULE_BREAK = 0.5f;
 static const float MAX_LINING = 1.5f;
 /* In text heights: a shade behind one line, without the padding of a cell. */
 static const float MAX_SHADED_LINE = 1.55f;
+/* In a line's heights, from its middle: an edge that is closer runs through its small letters. */
+static const float MIN_CLEARANCE = 0.25f;
 
 static int by_place(const void *left, const void *right)
 {
@@ -105,6 +107,18 @@ static bool abuts_line(const layout_rects *shades, ocr_rect own, float y, float 
     return false;
 }
 
+/* A highlighter's stroke may end halfway up a line, as no cell does. */
+static bool cuts_text(const layout_sheet *sheet, ocr_rect shade)
+{
+    for (const layout_piece *p = sheet->pieces; p < sheet->pieces + sheet->count; p++) {
+        float distance = fminf(fabsf(p->box.mid - shade.top), fabsf(p->box.mid - shade.bottom));
+        if (distance < MIN_CLEARANCE * p->box.height && p->box.left > shade.left &&
+            p->box.right < shade.right)
+            return true;
+    }
+    return false;
+}
+
 bool layout_take_drawing(const ocr_page *page, const layout_sheet *sheet, layout_drawing *d)
 {
     size_t room = OCR_MIN(2 * page->graphic_count + 1, MAX_GRAPHICS);
@@ -121,7 +135,7 @@ bool layout_take_drawing(const ocr_page *page, const layout_sheet *sheet, layout
         add_graphic(d, page->graphics[i].kind, layout_rect_in(sheet, &page->graphics[i].quad));
     for (size_t i = 0; i < d->shades.count; i++) {
         ocr_rect r = d->shades.items[i];
-        if (is_lining(&d->shades, i, sheet->height))
+        if (is_lining(&d->shades, i, sheet->height) || cuts_text(sheet, r))
             continue;
         if (!abuts_line(&d->shades, r, r.top, sheet->height))
             add_rule(level, (layout_rule){r.top, r.left, r.right, false});

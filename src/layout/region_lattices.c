@@ -81,6 +81,34 @@ static ocr_rect trim(const layout_regions *r, layout_text_rows rows, ocr_rect re
     return rect;
 }
 
+static bool is_stroked(const layout_regions *r, layout_axis axis, float at, float from, float to)
+{
+    float slack = 2 * LAYOUT_MAX_JOINT * r->sheet->height;
+    return layout_rules_stroked(layout_rules_between(r->drawing, axis, at - slack, at + slack),
+                                from, to);
+}
+
+/* Leaves out an empty row or column at the edge that no rule closes: a line or a highlighter's
+ * stroke that runs on beyond the table made it. */
+static ocr_rect without_overhangs(const layout_regions *r, const layout_table *t)
+{
+    ocr_rect rect = t->rect, own = rect;
+    bool top = false, bottom = false, left = false, right = false; /* have text */
+    for (const layout_chunk *c = t->chunks; c < t->chunks + t->chunk_count; c++) {
+        top |= c->row == 0, bottom |= c->row == t->rows - 1;
+        left |= c->column == 0, right |= c->last_column == t->columns - 1;
+    }
+    if (!top && !is_stroked(r, LAYOUT_LEVEL, own.top, own.left, own.right))
+        rect.top = t->ys[1];
+    if (!bottom && !is_stroked(r, LAYOUT_LEVEL, own.bottom, own.left, own.right))
+        rect.bottom = t->ys[t->rows - 1];
+    if (!left && !is_stroked(r, LAYOUT_UPRIGHT, own.left, own.top, own.bottom))
+        rect.left = t->xs[1];
+    if (!right && !is_stroked(r, LAYOUT_UPRIGHT, own.right, own.top, own.bottom))
+        rect.right = t->xs[t->columns - 1];
+    return rect;
+}
+
 /* Of the kind that there are fewer of. */
 static size_t count_rules(const layout_regions *r, ocr_rect rect)
 {
@@ -112,7 +140,7 @@ static bool try_lattice(layout_regions *r, ocr_rect rect, layout_rects *art, lay
     if (done && (boxes || (t.lattice && layout_is_table(&t))) &&
         (framed || !layout_goes_on_beside(r, &t)) &&
         (art_in(art, rect) < MIN_CHART_ART || layout_table_fill(&t) > MIN_ILLUSTRATED_FILL))
-        layout_add_region(r, LAYOUT_TABLE, t.rect);
+        layout_add_region(r, LAYOUT_TABLE, without_overhangs(r, &t));
     else if (count_rules(r, rect) >= MIN_DIAGRAM_RULES &&
              !(t.lattice && layout_goes_on_beside(r, &t) &&
                layout_table_fill(&t) > MIN_ILLUSTRATED_FILL))
