@@ -81,11 +81,15 @@ static ocr_rect trim(const layout_regions *r, layout_text_rows rows, ocr_rect re
     return rect;
 }
 
-static bool is_stroked(const layout_regions *r, layout_axis axis, float at, float from, float to)
+/* The side at `at`, or the edge next to it if no rule closes that side. */
+static float closed_side(const layout_regions *r, layout_axis axis, float at, float next,
+                         ocr_rect rect)
 {
-    float slack = 2 * LAYOUT_MAX_JOINT * r->sheet->height;
-    return layout_rules_stroked(layout_rules_between(r->drawing, axis, at - slack, at + slack),
-                                from, to);
+    float slack = fminf(2 * LAYOUT_MAX_JOINT * r->sheet->height, fabsf(next - at) / 2);
+    layout_rules rules = layout_rules_between(r->drawing, axis, at - slack, at + slack);
+    bool closed = axis == LAYOUT_LEVEL ? layout_rules_stroked(rules, rect.left, rect.right)
+                                       : layout_rules_stroked(rules, rect.top, rect.bottom);
+    return closed ? at : next;
 }
 
 /* Leaves out an empty row or column at the edge that no rule closes: a line or a highlighter's
@@ -98,14 +102,14 @@ static ocr_rect without_overhangs(const layout_regions *r, const layout_table *t
         top |= c->row == 0, bottom |= c->row == t->rows - 1;
         left |= c->column == 0, right |= c->last_column == t->columns - 1;
     }
-    if (!top && !is_stroked(r, LAYOUT_LEVEL, own.top, own.left, own.right))
-        rect.top = t->ys[1];
-    if (!bottom && !is_stroked(r, LAYOUT_LEVEL, own.bottom, own.left, own.right))
-        rect.bottom = t->ys[t->rows - 1];
-    if (!left && !is_stroked(r, LAYOUT_UPRIGHT, own.left, own.top, own.bottom))
-        rect.left = t->xs[1];
-    if (!right && !is_stroked(r, LAYOUT_UPRIGHT, own.right, own.top, own.bottom))
-        rect.right = t->xs[t->columns - 1];
+    if (!top)
+        rect.top = closed_side(r, LAYOUT_LEVEL, own.top, t->ys[1], own);
+    if (!bottom)
+        rect.bottom = closed_side(r, LAYOUT_LEVEL, own.bottom, t->ys[t->rows - 1], own);
+    if (!left)
+        rect.left = closed_side(r, LAYOUT_UPRIGHT, own.left, t->xs[1], own);
+    if (!right)
+        rect.right = closed_side(r, LAYOUT_UPRIGHT, own.right, t->xs[t->columns - 1], own);
     return rect;
 }
 

@@ -8,9 +8,9 @@ import xml.etree.ElementTree as ET
 import zipfile
 
 import pytest
-from conftest import ROOT
+from conftest import FONT, ROOT
 from drawn import SHADE, draw, write_pages
-from PIL import Image, ImageDraw, ImageFont
+from PIL import Image, ImageChops, ImageDraw, ImageFont
 
 CASES = ROOT / "test-images" / "structure"
 SHEET = "{http://schemas.openxmlformats.org/spreadsheetml/2006/main}"
@@ -368,3 +368,41 @@ def test_faint_broken_and_skewed_rules(ocr, tmp_path, paper, ink, rule, degrees)
     image.rotate(degrees, Image.BICUBIC, True, fillcolor=paper).save(tmp_path / "in.png")
     (table,) = tables_in(ocr("--json", tmp_path / "in.png").stdout)
     assert spelled(table) == "Name|Notes/Weir|Open daily Closed Monday/Mill|/|Sold"
+
+
+LEDGER = [
+    ["Name", "Ordered", "Shipped", "State"],
+    ["Harbour", "2024-08-25", "2024-03-27", "open"],
+    ["Meadow", "2024-05-28", "2024-07-24", "paid"],
+    ["Ticket", "2024-09-19", "2024-08-14", "lost"],
+    ["Engine", "2024-04-19", "2024-05-10", "paid"],
+]
+
+
+def ledger(size, padding):
+    image, font = Image.new("RGB", (40 * size, 16 * size), "white"), ImageFont.truetype(FONT, size)
+    pen, left, high = ImageDraw.Draw(image), 2 * size, round(1.15 * size) + 2 * padding
+    for column in zip(*LEDGER, strict=True):
+        right = left + round(max(map(font.getlength, column))) + 2 * padding + 2
+        for row, text in enumerate(column):
+            top = 2 * size + high * row
+            pen.rectangle((left, top, right, top + high), outline="#444")
+            pen.text((left + padding + 1, top + high / 2), text, "black", font, "lm")
+        left = right
+    return image
+
+
+@pytest.mark.parametrize("size", [13, 14, 16, 20])
+def test_rules_that_nearly_touch_the_text_part_its_cells(read, size):
+    assert csv_rows(read(ledger(size, 1), "-f", "csv").encode()) == LEDGER
+
+
+@pytest.mark.parametrize(
+    ("box", "colour"),
+    [((20, 125, 760, 160), "#ff6"), ((20, 112, 760, 142), "#ff6"), ((210, 0, 210, 320), "#666")],
+    ids=["highlighter over two rows", "highlighter along a row", "streak"],
+)
+def test_a_stroke_across_a_table_adds_no_row_or_column(read, box, colour):
+    stroke = Image.new("RGB", (table := ledger(20, 6)).size, "white")
+    ImageDraw.Draw(stroke).rectangle(box, colour)
+    assert csv_rows(read(ImageChops.darker(table, stroke), "-f", "csv").encode()) == LEDGER
