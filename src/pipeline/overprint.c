@@ -35,7 +35,20 @@ pipeline_inks pipeline_inks_of(const ocr_image *image, const ocr_strip *strip)
                            coloured > MIN_COLOUR_SHARE * (float)count};
 }
 
-/* A word that is itself in colour, such as a link or what was filled in, vanishes. */
+/* A word that is itself in colour, such as a link or what was filled in, would fade or vanish. */
+static bool has_coloured_word(const ocr_image *image, const ocr_strip *strip, const ocr_line *line)
+{
+    for (const ocr_word *word = line->words; word < line->words + line->word_count; word++) {
+        float from = ocr_strip_along(strip, word->quad.p[0]);
+        float to = ocr_strip_along(strip, word->quad.p[1]);
+        ocr_strip part = ocr_strip_part(strip, fminf(from, to), fmaxf(from, to));
+        pipeline_inks inks = pipeline_inks_of(image, &part);
+        if (inks.colour && !inks.print)
+            return true;
+    }
+    return false;
+}
+
 static bool keeps_every_word(const ocr_line *old, const ocr_line *line, ocr_point direction)
 {
     size_t next = 0;
@@ -61,7 +74,8 @@ ocr_status pipeline_read_under_colour(page_job *job, ocr_error *err)
         if (pipeline_is_sure(&job->lines[i]))
             continue;
         pipeline_inks inks = pipeline_inks_of(job->image, &job->strips.items[i]);
-        if (inks.print && inks.colour)
+        if (inks.print && inks.colour &&
+            !has_coloured_word(job->image, &job->strips.items[i], &job->lines[i]))
             chosen[i] = job->strips.items[i];
     }
     ocr_line *lines;
