@@ -158,6 +158,8 @@ static bool is_listed(const cutter *c, run *r)
             return false;
         read = true;
     }
+    if (read && listing_is_decorated(&c->shape, first, end))
+        return false;
     /* Under words that were read, a few marks may touch a rule or another row. */
     ptrdiff_t strays = 0;
     for (const detect_mark *mark = first; mark < end; mark++)

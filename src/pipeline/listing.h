@@ -45,6 +45,8 @@ typedef struct {
 } listing_cell;
 
 bool listing_is_rule(const listing *shape, const detect_marks *marks, const detect_mark *mark);
+/* Whether an underline, a squiggle or a frame hides the shapes of some of these marks. */
+bool listing_is_decorated(const listing *shape, const detect_mark *first, const detect_mark *end);
 /* Keeps the marks that are characters, and enters them in a row's cells, which start blank. */
 void listing_fill_cells(const listing *shape, detect_marks *marks, int first_cell, int columns,
                         listing_cell *cells);

@@ -13,6 +13,11 @@ static const float MAX_JOINED_HEIGHT = 0.85f; /* a frame or a highlight fills it
 static const float MIN_SPECK = 0.09f;         /* a full stop is larger */
 static const float MAX_FLAT = 0.25f, MIN_CARET = 0.9f, MAX_CARET_WIDTH = 0.25f;
 static const float MAX_OFF_BASELINE = 0.08f; /* overshoot, and a pixel of rounding */
+/* An underline or a frame joins several letters into one mark. Letters that merely touch are one
+ * piece, and no higher than their line. */
+static const float MIN_DECORATED_CELLS = 1.7f, MIN_FRAME = 1.1f;
+static const float MIN_LETTER_CELLS = 0.55f; /* a semicolon is narrower */
+enum { MIN_DECORATED_PIECES = 3 };
 
 float listing_baseline_error(const detect_marks *marks)
 {
@@ -57,6 +62,22 @@ bool listing_is_rule(const listing *shape, const detect_marks *marks, const dete
 {
     return mark->right - mark->left > MAX_JOINED_CELLS * shape->grid.pitch && !is_equals(mark) &&
            !is_joined_row(shape, marks, mark);
+}
+
+bool listing_is_decorated(const listing *shape, const detect_mark *first, const detect_mark *end)
+{
+    int dotted = 0; /* letters in a row, each with a piece of ink below it */
+    for (const detect_mark *m = first; m < end; m++) {
+        float height = m->bottom - m->top, cells = (m->right - m->left) / shape->grid.pitch;
+        bool low =
+            m->bottom > OCR_BASELINE - 0.5f + MAX_OFF_BASELINE && height > LISTING_MIN_LETTER;
+        dotted = low && m->pieces > 1 && cells > MIN_LETTER_CELLS ? dotted + 1 : 0;
+        if (dotted >= MIN_DECORATED_PIECES ||
+            (low && cells > MIN_DECORATED_CELLS &&
+             (m->pieces >= MIN_DECORATED_PIECES || height > MIN_FRAME)))
+            return true;
+    }
+    return false;
 }
 
 static bool is_character(const listing *shape, const detect_marks *marks, const detect_mark *mark)

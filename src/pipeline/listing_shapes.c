@@ -123,7 +123,7 @@ static uint32_t correct_case(const listing *shape, uint32_t c, listing_cell cell
 {
     float size = (cell.bottom - cell.top) / shape->x_height;
     bool tall = size > MIN_CAPITAL && cell.bottom - cell.top > MAX_X_HEIGHT;
-    if (is_among(c, "cosuvwxz") && tall)
+    if (is_among(c, "cosuvwxz") && tall && cell.bottom < MIN_DESCENDER) /* else it is underlined */
         return c - 'a' + 'A';
     if (c == 'p' && tall && cell.bottom < MIN_DESCENDER &&
         cell.top < OCR_BASELINE - 0.5f - MIN_CAPITAL * shape->x_height)

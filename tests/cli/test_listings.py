@@ -4,7 +4,7 @@ import re
 
 import pytest
 from conftest import MONO, write
-from PIL import Image, ImageDraw
+from PIL import Image, ImageDraw, ImageFont
 
 CODE = '''\
 def __len__(self, _base):
@@ -280,3 +280,26 @@ CLOSE_TYPE = {
 def test_a_terminal_in_close_type_is_read_as_typed(read, case, size):
     text = CLOSE_TYPE[case]
     assert read(console(text, size, 1.05), "-f", "layout").split() == text.split()
+
+
+@pytest.mark.parametrize("size", [16, 20])
+@pytest.mark.parametrize("kind", ["squiggle", "frame"])
+def test_an_editors_marks_on_words_change_no_letter(read, kind, size):
+    rows = ["import collections", "raise unknown from source", "return self.parser.sections()"]
+    rows += ["except ValueError as reason:", "    # remove the old scripts first"]
+    page, cell = (
+        Image.new("L", (24 * size, 10 * size), 255),
+        ImageFont.truetype(MONO, size).getlength,
+    )
+    for index, row in enumerate(rows):
+        write(page, (size, y := round(size * (2 + 1.5 * index))), row, size, MONO, anchor="ls")
+        marked = re.search(r"collections|unknown from|return self|remove the|$", row)
+        left, right = (round(size + cell(row[:end])) for end in marked.span())
+        if marked[0] and kind == "frame":
+            ImageDraw.Draw(page).rectangle(
+                (left - 1, y - size + 1, right, y + size // 4), None, 130
+            )
+        elif marked[0]:
+            points = [(x, y + 2 + x % 6 // 3 * 2) for x in range(left, right, 3)]
+            ImageDraw.Draw(page).line(points, 80)
+    assert read(page).split() == " ".join(rows).split()
