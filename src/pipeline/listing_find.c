@@ -1,6 +1,7 @@
 /* A listing grows from one line whose ink is monospaced, over the rows that share its grid. */
 #include "pipeline/listing.h"
 
+#include "base/ascii.h"
 #include "base/utf8.h"
 #include "base/util.h"
 #include "detect/ground.h"
@@ -322,6 +323,18 @@ static float x_height_of(const detect_marks *marks)
     return 0;
 }
 
+/* Whether that sixth can be small letters, as it is not in SQL or in a hex dump. */
+static bool has_small_letters(const growth *g)
+{
+    size_t small = 0, all = 0;
+    for (const lineup_box *box = g->members; box < g->members + g->count; box++)
+        for (const char *c = g->job->lines[box->strip].text; c && *c; c++) {
+            all += ocr_is_ascii_alphanumeric((uint8_t)*c);
+            small += strchr("acemnorsuvwxz", *c) != NULL;
+        }
+    return 6 * small >= all;
+}
+
 static bool settle(growth *g)
 {
     listing *shape = &g->shape;
@@ -337,7 +350,7 @@ static bool settle(growth *g)
     shape->height /= lengths;
     for (size_t i = 0; i < g->marks.count; i++)
         shape->contrast += g->marks.items[i].contrast / (float)g->marks.count;
-    shape->x_height = x_height_of(&g->marks);
+    shape->x_height = has_small_letters(g) ? x_height_of(&g->marks) : 0;
     float needed = g->marks.count >= MAX_SMALL ? MIN_AGREEMENT
                    : g->count > 1              ? MIN_SMALL_AGREEMENT
                                                : MIN_LONE_AGREEMENT;
