@@ -115,8 +115,9 @@ void recognize_drop_underlines(const model_recognizer *recognizer, const ocr_ima
         if (inside && underlined < 2 && end == first + 1) {
             int before = resumed_ink(recognizer, &s, reading, first, -1);
             int after = resumed_ink(recognizer, &s, reading, first, 1);
-            if (before && after)
-                drop = (float)ink_below(&s, s.column) < MIN_DOUBLED * (float)(before + after) / 2;
+            int least = before && after ? (before + after) / 2 : before + after;
+            if (least && (underlined || (before && after)))
+                drop = (float)ink_below(&s, s.column) < MIN_DOUBLED * (float)least;
         }
         size_t space = drop ? recognize_class_of(recognizer, ' ') : 0;
         for (size_t i = first; space && i < end; i++)
