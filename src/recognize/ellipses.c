@@ -1,5 +1,6 @@
 #include "recognize/ellipses.h"
 
+#include "base/ascii.h"
 #include "base/util.h"
 #include "detect/dots.h"
 #include "image/colour.h"
@@ -114,6 +115,17 @@ static float mean_pitch(const recognize_reading *reading, const recognize_span *
     return steps < MIN_STEPS ? INFINITY : columns / steps * fabsf(reading->crop.step);
 }
 
+/* As in ".../bin" or "A...B", whose wide dots are those of monospaced type. */
+static bool leads_into_code(const model_recognizer *model, const recognize_reading *reading,
+                            const recognize_span *span)
+{
+    if (span->end == reading->count ||
+        recognize_is_space(model, reading->glyphs[span->end - 1].class))
+        return false;
+    uint32_t next = model_character_of(model, reading->glyphs[span->end].class);
+    return next == '/' || next == '\\' || next == '<' || ocr_is_ascii_alphanumeric(next);
+}
+
 /* `span` holds the points and spaces between two other glyphs, or at an end. */
 static bool restore(const model_recognizer *model, const ocr_image *image, int ground,
                     recognize_reading *reading, const recognize_span *span)
@@ -126,7 +138,7 @@ static bool restore(const model_recognizer *model, const ocr_image *image, int g
     float from = span->first ? crop_along(crop, reading->glyphs[span->first - 1].place) : NAN;
     float to =
         span->end < reading->count ? crop_along(crop, reading->glyphs[span->end].place) : NAN;
-    if (to - from < MIN_ROOM * height)
+    if (to - from < MIN_ROOM * height || (points == DOTS && leads_into_code(model, reading, span)))
         return true;
     float left = isnan(from) ? to - REACH * height : from - OVER * height;
     float right = isnan(to) ? from + REACH * height : to + OVER * height;

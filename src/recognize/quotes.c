@@ -15,6 +15,7 @@ static const float MAX_OFF = 0.3f;          /* from the run's middle to its near
 static const float MAX_UNLIKE = 0.03f;      /* and a pixel */
 static const float MIN_LEAD = 0.01f;        /* and half a pixel: of the step to the single mark */
 static const float SURE = 0.98f;            /* a mark that is read so surely is not taken away */
+static const float MAX_BREAK = 1.5f;        /* in pixels */
 enum { MAX_STROKES = 4 };
 
 typedef struct {
@@ -52,6 +53,16 @@ static bool are_alike(const detect_mark *a, const detect_mark *b, float height)
            fabsf(a->top - b->top) * height < slack && fabsf(a->bottom - b->bottom) * height < slack;
 }
 
+/* In small type, the hairline of a slash or a caret falls into pieces. */
+static bool is_tip(const detect_marks *marks, const detect_mark *stroke, float height)
+{
+    for (const detect_mark *m = marks->items; m < marks->items + marks->count; m++)
+        if (m != stroke && m->left < stroke->right && m->right > stroke->left - 1 &&
+            m->bottom > stroke->bottom && fabsf(m->top - stroke->bottom) * height < MAX_BREAK)
+            return true;
+    return false;
+}
+
 /* The middles of the row of like strokes at a place. Returns how many, at most MAX_STROKES. */
 static size_t find_strokes(const detect_marks *marks, float place, float height, float *middles)
 {
@@ -62,7 +73,7 @@ static size_t find_strokes(const detect_marks *marks, float place, float height,
             least = fabsf(middle_of(nearest = m) - place);
     size_t count = 0;
     for (const detect_mark *m = marks->items; nearest && m < end && count < MAX_STROKES; m++) {
-        if (!is_stroke(m, height) || !are_alike(m, nearest, height))
+        if (!is_stroke(m, height) || !are_alike(m, nearest, height) || is_tip(marks, m, height))
             continue;
         bool apart = count > 0 && middle_of(m) - middles[count - 1] > MAX_STEP * height;
         if (apart && m > nearest)

@@ -381,3 +381,22 @@ def test_a_quotation_in_a_quotation_keeps_all_its_marks(read, render, font, size
     straight = str.maketrans("‘’“”", "''\"\"")
     found = read(render(text, size, font=font))["text"]
     assert found.translate(straight).split() == text.translate(straight).split()
+
+
+@pytest.mark.parametrize("size", [10, 11, 13])
+@pytest.mark.parametrize("font", [FONT, SERIF])
+def test_the_tip_of_a_slash_is_no_third_quotation_mark(read, render, font, size):
+    text = read(render('that of "/bin/cat" in "/usr" and "^{}" in the list', size, font=font))[
+        "text"
+    ]
+    assert "in the list" in text and "\"'" not in text
+
+
+@pytest.mark.parametrize("size", [18, 22])
+def test_the_wide_dots_of_a_path_in_a_sentence_get_no_spaces(read, size):
+    image, x = Image.new("L", (40 * size, 4 * size), 255), size
+    runs = {"It is in the little list at ": SERIF, ".../setup.exe": MONO, " if it is there": SERIF}
+    for text, font in runs.items():
+        ImageDraw.Draw(image).text((x, size), text, 0, face := ImageFont.truetype(font, size))
+        x += face.getlength(text)
+    assert ".../setup.exe" in read(image)["text"]
