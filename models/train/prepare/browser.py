@@ -39,6 +39,16 @@ COLOURS |= {("#e6e6e6", "#181818"): 2, ("#9aa0a6", "#202124"): 1, ("#fff", "#0b6
 STRESS = {"": 8.0, "font-weight:bold": 1, "font-style:italic": 1, "opacity:.65": 0.5}
 STRESS |= {"text-decoration:underline": 2, "text-decoration:underline;opacity:.65": 1}
 CODE = {"": 1.0, "font-size:85%": 2, "font-size:90%;background:#8883;padding:2px 4px": 2}
+CODE |= {"font-weight:bold": 1}
+# The sentence's own marks, in its own font. Their spaces are narrower than a gap in code.
+AROUND = {
+    ("", ""): 10.0,
+    ("", ","): 3,
+    ("", "."): 3,
+    ("", ":"): 0.7,
+    ("(", ")"): 1,
+    ("(", "),"): 0.5,
+}
 # Contextual alternates would draw -> as an arrow, which is not what the label says.
 SHEET = f"""body{{margin:0}} i{{display:inline-block}}
 p{{margin:0;padding-left:{MARGIN}px;height:{PITCH}px;line-height:{PITCH}px;white-space:nowrap;
@@ -51,8 +61,10 @@ MEASURE = """onload = () => document.title = JSON.stringify([...document.querySe
     const tall = [...'Hd'].map(letter => pen.measureText(letter).actualBoundingBoxAscent);
     return [row.querySelector('i').getBoundingClientRect().top,
             (tall[0] + tall[1]) / 200 * parseFloat(style.fontSize),
-            [...row.querySelectorAll('span')].map(word => word.getBoundingClientRect())
-                .map(box => [box.left, box.right])];
+            [...row.querySelectorAll('font')].flatMap(run =>
+              [...run.querySelectorAll('span')].map((word, i, words) => [
+                (i ? word : run).getBoundingClientRect().left,
+                (i + 1 < words.length ? word : run).getBoundingClientRect().right]))];
   }))"""
 
 
@@ -67,13 +79,15 @@ def row(fonts: dict[Path, set[str]]) -> tuple[str, str]:
     path = pick({p: 4 if "Liberation" in p.name else 1 for p in fonts if "Mono" not in p.name})
     text, markup = [], []
     for _ in range(random.randint(2, 4)):
-        mono = chance(0.15)
+        mono = chance(0.25)
         own = random.choice([p for p in fonts if "Mono" in p.name]) if mono else path
         mix = {"named": 2.0, "technical": 1} if mono or chance(0.2) else texts.SCREEN
-        text.append(run(fonts[own], random.randint(6, 20), mix))
-        words = " ".join(f"<span>{escape(word)}</span>" for word in text[-1].split(" "))
+        words = run(fonts[own], random.randint(6, 20), mix).split(" ")
         style = f"font-family:'{own.name}';{pick(CODE) if mono else ''};{pick(STRESS)}"
-        markup.append(f'<a style="{style}">{words}</a>')
+        before, after = pick(AROUND) if words[-1][-1].isalnum() else ("", "")
+        text.append(before + " ".join(words) + after)
+        spans = " ".join(f"<span>{escape(word)}</span>" for word in words)
+        markup.append(f'<font>{before}<a style="{style}">{spans}</a>{after}</font>')
     (ink, ground), size = pick(COLOURS), random.choice([11, 12, 13, 13, 14, 14, 15, 16, 16, 18, 22])
     style = f"font-size:{size}px;font-family:'{path.name}';color:{ink};background:{ground}"
     spacing = f"letter-spacing:{pick({0: 10, 0.06: 0.7, -0.025: 1})}em"
