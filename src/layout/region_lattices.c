@@ -113,6 +113,17 @@ static ocr_rect without_overhangs(const layout_regions *r, const layout_table *t
     return rect;
 }
 
+static bool build_lattice(const layout_regions *r, const layout_strip *s, ocr_rect rect,
+                          layout_table *t)
+{
+    if (!layout_build_in(r, s, trim(r, s->rows, rect), t))
+        return false;
+    if (!t->lattice || t->rows == 0 || rect_contains(rect = without_overhangs(r, t), t->rect))
+        return true;
+    layout_table_free(t);
+    return layout_build_in(r, s, rect, t);
+}
+
 /* Of the kind that there are fewer of. */
 static size_t count_rules(const layout_regions *r, ocr_rect rect)
 {
@@ -131,8 +142,8 @@ static bool try_lattice(layout_regions *r, ocr_rect rect, layout_rects *art, lay
         return true;
     layout_strip s;
     layout_table t = {0};
-    bool done = layout_take_strip(r, layout_whole_height(rect), &s) &&
-                layout_build_in(r, &s, trim(r, s.rows, rect), &t);
+    bool done =
+        layout_take_strip(r, layout_whole_height(rect), &s) && build_lattice(r, &s, rect, &t);
     bool framed = layout_is_frame(r, rect);
     /* Boxes on top of each other are a table of one column. */
     bool boxes = t.columns == 1 && t.inner_rules >= MIN_BOXES &&
@@ -144,7 +155,7 @@ static bool try_lattice(layout_regions *r, ocr_rect rect, layout_rects *art, lay
     if (done && (boxes || (t.lattice && layout_is_table(&t))) &&
         (framed || !layout_goes_on_beside(r, &t)) &&
         (art_in(art, rect) < MIN_CHART_ART || layout_table_fill(&t) > MIN_ILLUSTRATED_FILL))
-        layout_add_region(r, LAYOUT_TABLE, without_overhangs(r, &t));
+        layout_add_region(r, LAYOUT_TABLE, t.rect);
     else if (count_rules(r, rect) >= MIN_DIAGRAM_RULES &&
              !(t.lattice && layout_goes_on_beside(r, &t) &&
                layout_table_fill(&t) > MIN_ILLUSTRATED_FILL))
