@@ -27,6 +27,7 @@ static const float MIN_OF_TALLEST = 0.88f; /* capitals reach this, and a "t" doe
 static const float MAX_X_RATIO = 1.12f, MAX_NEIGHBOUR_X_RATIO = 1.08f; /* for a pixel's rounding */
 /* Of the measured height to the detector's. The recogniser is trained for errors of 7%. */
 static const float MIN_RAISE = 1.07f, MAX_RAISE = 1.45f;
+static const float MIN_DIP = 1.15f; /* of a strip's greatest height to its least */
 
 /* What the ink of a line shows, in pixels. All zero where it shows too little. */
 typedef struct {
@@ -77,15 +78,47 @@ static bool is_measurable(const lineup_box *box)
            box->right - box->left >= MIN_MEASURED_LENGTH * box->height;
 }
 
-static bool measure(const page_job *job, const lineup_box *box, type_size *size)
+static bool measure_part(const page_job *job, const lineup_box *box, float from, float to,
+                         type_size *size)
 {
-    const ocr_strip *strip = &job->strips.items[box->strip];
     detect_marks marks;
-    if (!detect_marks_find(&marks, job->image, strip, 0,
-                           fminf(strip->length, MAX_MEASURED_LENGTH * box->height)))
+    if (!detect_marks_find(&marks, job->image, &job->strips.items[box->strip], from, to))
         return false;
     *size = size_of(&marks, box->height);
     free(marks.items);
+    return true;
+}
+
+static bool measure(const page_job *job, const lineup_box *box, type_size *size)
+{
+    float length = job->strips.items[box->strip].length;
+    return measure_part(job, box, 0, fminf(length, MAX_MEASURED_LENGTH * box->height), size);
+}
+
+/* Along a stretch with no tall letter, a strip may sink to the height of the small ones. It is
+ * raised there if the letters of its two halves are of one size, as in perspective they are not. */
+static bool fill_dips(page_job *job, const lineup_box *box)
+{
+    ocr_strip *strip = &job->strips.items[box->strip];
+    float low = INFINITY, high = 0;
+    for (int i = 0; i < OCR_KNOTS; i++)
+        low = fminf(low, strip->height[i]), high = fmaxf(high, strip->height[i]);
+    if (high < MIN_DIP * low || !is_measurable(box))
+        return true;
+    type_size a, b;
+    if (!measure_part(job, box, 0, strip->length / 2, &a) ||
+        !measure_part(job, box, strip->length / 2, strip->length, &b))
+        return false;
+    if (a.tall + b.tall == 0 ||
+        fmaxf(a.x_height, b.x_height) > MAX_X_RATIO * fminf(a.x_height, b.x_height))
+        return true;
+    float height =
+        fminf(ASCENTS_PER_HEIGHT * (a.ascents + b.ascents) / (float)(a.tall + b.tall), high);
+    for (int i = 0; i < OCR_KNOTS; i++)
+        if (height > strip->height[i]) {
+            strip->drop[i] -= (OCR_BASELINE - 0.5f) * (height - strip->height[i]);
+            strip->height[i] = height;
+        }
     return true;
 }
 
@@ -226,6 +259,8 @@ bool pipeline_agree_heights(page_job *job)
     for (const lineup_box *box = l.boxes; done && box < l.boxes + l.count; box++)
         if (box->right - box->left < MAX_LONE_LENGTH * box->height)
             done = fit_to_row(job, &l, box);
+        else
+            done = fill_dips(job, box);
     free(l.boxes);
     return done;
 }

@@ -83,3 +83,9 @@ def test_unread_boxes_cover_their_lines_and_are_drawn(ocr, read, render, tmp_pat
     ocr(tmp_path / "page.png", "-o", tmp_path / "seen.png", env={"XDG_CACHE_HOME": str(tmp_path)})
     colours = Image.open(tmp_path / "seen.png").getcolors(1 << 16)
     assert {colour: count for count, colour in colours}[230, 0, 0] > 2 * (right - left)
+
+
+@pytest.mark.parametrize("size", [20, 24, 27, 32])
+def test_a_lone_line_that_ends_in_low_letters_keeps_them_small(read, render, size):
+    text = READ["Serbian"][1]
+    assert read(render(text, size, font=SERIF))[0]["text"].split() == text.split()
