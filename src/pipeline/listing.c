@@ -36,7 +36,8 @@ typedef struct {
     lineup_box box, ink; /* around the cells, and around what they hold */
     const listing_cell *cells;
     int count;
-    size_t line; /* of the job, once the run is taken */
+    bool decorated; /* its cells then do not show its characters */
+    size_t line;    /* of the job, once the run is taken */
 } run;
 
 typedef struct {
@@ -158,8 +159,7 @@ static bool is_listed(const cutter *c, run *r)
             return false;
         read = true;
     }
-    if (read && listing_is_decorated(&c->shape, first, end))
-        return false;
+    r->decorated = read && listing_is_decorated(&c->shape, first, end);
     /* Under words that were read, a few marks may touch a rule or another row. */
     ptrdiff_t strays = 0;
     for (const detect_mark *mark = first; mark < end; mark++)
@@ -387,7 +387,7 @@ static ocr_status read_listing(cutter *c, ocr_error *err)
     for (size_t i = 0; status == OCR_OK && i < c->run_count; i++) {
         const run *r = &c->runs[i];
         ocr_strip strip = lineup_strip_of(c->text, &r->box);
-        if (!c->job->options->allow) /* what the cells spell may not be allowed */
+        if (!c->job->options->allow && !r->decorated) /* what the cells spell may not be allowed */
             status = listing_settle_line(c->job, shape, &strip, r->cells, r->count,
                                          &c->job->lines[r->line], err);
         replace_lines(c, r);
