@@ -38,13 +38,13 @@ static bool begins_with(const char *text, const char *characters)
     return false;
 }
 
-static bool set_text(ocr_line *line, const char *text)
+static bool set_word(ocr_line *line, size_t index, const char *text)
 {
     char *copy = strdup(text);
     if (!copy)
         return false;
-    free(line->words->text);
-    line->words->text = copy;
+    free(line->words[index].text);
+    line->words[index].text = copy;
     return ocr_line_join_words(line);
 }
 
@@ -82,9 +82,10 @@ static bool measure_dash(const page_job *job, const lineup_box *box, ocr_line *l
             strokes++;
         }
     free(marks.items);
-    return strokes != 1 || set_text(line, length < MIN_EN_DASH   ? "-"
-                                          : length < MIN_EM_DASH ? "–"
-                                                                 : "—");
+    return strokes != 1 || set_word(line, 0,
+                                    length < MIN_EN_DASH   ? "-"
+                                    : length < MIN_EM_DASH ? "–"
+                                                           : "—");
 }
 
 static bool settle(page_job *job, const lineup *l, const lineup_box *box)
@@ -100,7 +101,48 @@ static bool settle(page_job *job, const lineup *l, const lineup_box *box)
         if (begins_with(line->text, LOOK_ALIKES[i].doubted) &&
             (LOOK_ALIKES[i].is_mark || line->confidence < SURE) &&
             is_outvoted(job, l, box, &LOOK_ALIKES[i]))
-            return set_text(line, LOOK_ALIKES[i].meant);
+            return set_word(line, 0, LOOK_ALIKES[i].meant);
+    return true;
+}
+
+static const char *const CROSSES[] = {"X", "x", "×"};
+enum { CROSS_COUNT = OCR_COUNT(CROSSES) };
+
+/* CROSS_COUNT for any other word. */
+static size_t cross_of(const ocr_word *word)
+{
+    size_t i = 0;
+    while (i < CROSS_COUNT && strcmp(word->text, CROSSES[i]) != 0)
+        i++;
+    return i;
+}
+
+static size_t count_crosses(const ocr_line *line)
+{
+    for (size_t i = 0; i < line->word_count; i++)
+        if (cross_of(&line->words[i]) == CROSS_COUNT)
+            return 0;
+    return line->word_count;
+}
+
+/* In lines of nothing else, a doubted cross is spelt as most of the page's are. */
+static bool settle_crosses(page_job *job)
+{
+    enum { MAJORITY = 3 }; /* to one */
+    ocr_line *const end = job->lines + job->strips.count;
+    size_t counts[CROSS_COUNT + 1] = {0}, all = 0, most = 0;
+    for (const ocr_line *line = job->lines; line < end; line++)
+        for (size_t i = count_crosses(line); i-- > 0; all++) {
+            size_t cross = cross_of(&line->words[i]);
+            counts[cross]++;
+            most = counts[cross] > counts[most] ? cross : most;
+        }
+    if (counts[most] == all || counts[most] < MAJORITY * (all - counts[most]))
+        return true;
+    for (ocr_line *line = job->lines; line < end; line++)
+        for (size_t i = count_crosses(line); i-- > 0;)
+            if (line->words[i].confidence < SURE && !set_word(line, i, CROSSES[most]))
+                return false;
     return true;
 }
 
@@ -114,5 +156,5 @@ bool pipeline_settle_cells(page_job *job)
     for (size_t i = 0; done && i < l.count; i++)
         done = settle(job, &l, &l.boxes[i]);
     free(l.boxes);
-    return done;
+    return done && settle_crosses(job);
 }

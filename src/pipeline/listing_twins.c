@@ -241,7 +241,9 @@ static bool is_open(const ocr_word *word, const char *at)
 static bool is_model(const ocr_word *word, const char *at)
 {
     bool by_neighbours = alike_of(*at) && word->text[1];
-    return !is_open(word, at) && (by_neighbours || !is_doubted(word, at));
+    /* It stands alone at the ends of a macro's lines, where the network is never certain of it. */
+    bool backslash = *at == '\\' && word->confidence >= PIPELINE_SURE_WORD;
+    return !is_open(word, at) && (by_neighbours || backslash || !is_doubted(word, at));
 }
 
 static bool learn_line(typeface *face, const ocr_line *line)
