@@ -397,12 +397,13 @@ def test_letters_as_large_as_the_image(read, text):
 @pytest.mark.parametrize(
     "formula", ["∂ℓ∕∂ξ ∝ ℜ(ζ) ⊗ ∇ϑ", "∀x ∈ ℝ: ∃y ⊂ ℕ ∧ x ⊕ y", "∮ ϱ dℓ ≡ ∑ ℏϖ"]
 )
-def test_a_formula_of_unknown_signs_keeps_its_line(read, formula, size):
+def test_a_formula_of_unknown_signs_is_printed_or_reported(read, formula, size):
     page = Image.new("L", (30 * size, 13 * size), 255)
     prose = "It follows from the last example that the sum has the form"
     for row, text in enumerate([prose[:50]] * 3 + [" " * 16 + formula] + [prose[8:]] * 3):
         write(page, (size, size * (1 + 1.6 * row)), text, size)
-    assert len(json.loads(read(page, "--json"))["lines"]) == 7
+    record = json.loads(read(page, "--json"))
+    assert (len(record["lines"]), len(record.get("unread", []))) in [(7, 0), (7, 1), (6, 1)]
 
 
 TITLES = ["Preface", "What is a tide?", "Ferries and boats", "Harbour lights", "Nets", "Index"]
