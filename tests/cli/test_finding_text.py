@@ -6,6 +6,7 @@ import json
 import random
 import re
 
+import numpy as np
 import pytest
 from conftest import FONT, MONO, WORDS, write
 from PIL import Image, ImageChops, ImageDraw, ImageFilter, ImageFont, ImageOps
@@ -446,3 +447,14 @@ def test_a_table_with_leaders_keeps_its_columns(read):
         entry(page, 40, 600, 30 + 34 * i, word, first, 24, 0.5)
         write(page, (800, 30 + 34 * i), second, 24, anchor="ra")
     assert [row.split(",") for row in read(page, "-f", "csv").split()] == rows
+
+
+@pytest.mark.parametrize(("across", "down"), [(0.5, 0.3), (0.3, -0.45), (0, 1.57)])
+def test_a_photographed_screen_is_read_through_its_fringes(read, across, down):
+    page, rows = Image.new("L", (1700, 2200), 255), [(WORDS * 5)[i : i + 10] for i in range(36)]
+    for row, words in enumerate(rows):
+        write(page, (200, 200 + 44 * row), " ".join(words), 27, FONT.replace("Sans", "Serif"))
+    y, x = np.indices(page.size[::-1])
+    light = 0.82 + 0.18 * np.sin(across * x + down * y)
+    found = read(Image.fromarray(np.uint8(np.asarray(page) * light))).split()
+    assert sum(word in WORDS for word in found) >= 0.95 * 10 * len(rows)

@@ -31,7 +31,7 @@ from PIL import Image, ImageDraw, ImageFont
 from prepare.fonts import truthful
 from replay import Replay
 from run import Run
-from synth import blocks, decoys, documents, fonts, lines, numerals, plots, signs, tiles
+from synth import blocks, damage, decoys, documents, fonts, lines, numerals, plots, signs, tiles
 from synth.typeset import VARIABLE, Style, typeset
 from synth.vocabulary import QUOTES, curled
 
@@ -500,3 +500,10 @@ def test_validation_names_the_weights_that_a_folder_lacks(tmp_path, monkeypatch,
     with pytest.raises(SystemExit):
         validate.main()
     assert "has no recognizer.npz" in capsys.readouterr().err
+
+
+def test_moire_darkens_a_page_in_fringes_and_leaves_it_legible():
+    random.seed(1)
+    for _ in range(20):
+        light = damage.moire(np.full((96, 96, 3), 255, np.uint8))
+        assert light.shape == (96, 96, 3) and np.ptp(light) >= 10 and light.min() >= 255 // 4
