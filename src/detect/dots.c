@@ -87,3 +87,11 @@ bool detect_dot_is_point(const detect_mark *dot, float contrast, float height)
            dot->bottom < OCR_BASELINE - 0.5f + MAX_OFF_FOOT &&
            dot->contrast >= MIN_CONTRAST * contrast;
 }
+
+bool detect_dots_are_alike(const detect_mark *a, const detect_mark *b, float height)
+{
+    static const float MAX_UNLIKE = 0.03f; /* in heights, and a pixel */
+    float slack = MAX_UNLIKE * height + 1;
+    return fabsf(a->right - a->left - (b->right - b->left)) < slack &&
+           fabsf(a->top - b->top) * height < slack && fabsf(a->bottom - b->bottom) * height < slack;
+}

@@ -21,4 +21,7 @@ bool detect_dot_is_low(const detect_mark *mark, float height);
 /* Whether a low dot is round, stands on the baseline and suits letters of this contrast. */
 bool detect_dot_is_point(const detect_mark *dot, float contrast, float height);
 
+/* Whether two small marks have one size, and one place in their line. */
+bool detect_dots_are_alike(const detect_mark *a, const detect_mark *b, float height);
+
 #endif

@@ -33,13 +33,6 @@ static bool is_filler(const model_recognizer *model, const recognize_glyph *glyp
     return c == '.' || c == ' ';
 }
 
-static bool are_alike(const detect_mark *a, const detect_mark *b, float height)
-{
-    float slack = MAX_UNEVEN * height + 1;
-    return fabsf(a->right - a->left - (b->right - b->left)) < slack &&
-           fabsf(a->top - b->top) * height < slack && fabsf(a->bottom - b->bottom) * height < slack;
-}
-
 /* False unless the marks have one row of dots, and that is an ellipsis. Ink outside `from` and `to`
  * is the text's, however like a dot a serif may be. */
 static bool measure(ellipsis *out, const detect_marks *marks, float from, float to, float height,
@@ -60,7 +53,7 @@ static bool measure(ellipsis *out, const detect_marks *marks, float from, float 
     for (size_t i = 0; i < DOTS; i++) {
         if (!detect_dot_is_low(&dots[i], height) ||
             !detect_dot_is_point(&dots[i], contrast, height) ||
-            !are_alike(&dots[i], &dots[1], height))
+            !detect_dots_are_alike(&dots[i], &dots[1], height))
             return false;
         out->middles[i] = (dots[i].left + dots[i].right) / 2;
     }

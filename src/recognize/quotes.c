@@ -12,7 +12,6 @@ static const float MAX_TOP = -0.22f, MAX_BOTTOM = 0; /* below the line's middle 
 static const float MIN_LENGTH = 0.15f, MAX_WIDTH = 0.28f, MAX_STEP = 0.42f;
 static const float MAX_SPACED_STEP = 0.65f; /* with a thin space between the marks */
 static const float MAX_OFF = 0.3f;          /* from the run's middle to its nearest stroke */
-static const float MAX_UNLIKE = 0.03f;      /* and a pixel */
 static const float MIN_LEAD = 0.01f;        /* and half a pixel: of the step to the single mark */
 static const float SURE = 0.98f;            /* a mark that is read so surely is not taken away */
 static const float MAX_BREAK = 1.5f;        /* in pixels */
@@ -45,14 +44,6 @@ static bool is_stroke(const detect_mark *m, float height)
            m->right - m->left < MAX_WIDTH * height && detect_mark_is_in_line(m);
 }
 
-/* The dot of an i, an accent and a raised figure all differ in length or place. */
-static bool are_alike(const detect_mark *a, const detect_mark *b, float height)
-{
-    float slack = MAX_UNLIKE * height + 1;
-    return fabsf(a->right - a->left - (b->right - b->left)) < slack &&
-           fabsf(a->top - b->top) * height < slack && fabsf(a->bottom - b->bottom) * height < slack;
-}
-
 /* In small type, the hairline of a slash or a caret falls into pieces. */
 static bool is_tip(const detect_marks *marks, const detect_mark *stroke, float height)
 {
@@ -63,7 +54,8 @@ static bool is_tip(const detect_marks *marks, const detect_mark *stroke, float h
     return false;
 }
 
-/* The middles of the row of like strokes at a place. Returns how many, at most MAX_STROKES. */
+/* The middles of the row of like strokes at a place. Returns how many, at most MAX_STROKES. The
+ * dot of an i, an accent and a raised figure all differ in length or place. */
 static size_t find_strokes(const detect_marks *marks, float place, float height, float *middles)
 {
     const detect_mark *nearest = NULL, *end = marks->items + marks->count;
@@ -73,7 +65,8 @@ static size_t find_strokes(const detect_marks *marks, float place, float height,
             least = fabsf(middle_of(nearest = m) - place);
     size_t count = 0;
     for (const detect_mark *m = marks->items; nearest && m < end && count < MAX_STROKES; m++) {
-        if (!is_stroke(m, height) || !are_alike(m, nearest, height) || is_tip(marks, m, height))
+        if (!is_stroke(m, height) || !detect_dots_are_alike(m, nearest, height) ||
+            is_tip(marks, m, height))
             continue;
         bool apart = count > 0 && middle_of(m) - middles[count - 1] > MAX_STEP * height;
         if (apart && m > nearest)
