@@ -93,7 +93,7 @@ def dither(tone: np.ndarray, period: float) -> np.ndarray:
 
 def moire(image: np.ndarray) -> np.ndarray:
     """The fringes of a photographed screen, or its rows of pixels, over an image of RGB bytes."""
-    y, x = np.indices(image.shape[:2], np.float32)
+    y, x = np.meshgrid(*(np.arange(n, dtype=np.float32) for n in image.shape[:2]), indexing="ij")
     light = np.ones(image.shape, np.float32)
     straight, depth, period = chance(0.3), spread(0.1, 0.5), spread(2.2, 30)
     angle = random.choice([0, math.pi / 2]) if straight else random.uniform(0, math.pi)
@@ -101,7 +101,7 @@ def moire(image: np.ndarray) -> np.ndarray:
         angle += turn * math.pi / 2
         along = x * math.cos(angle) + y * math.sin(angle)
         if not straight:
-            along += noise(image.shape, 40) * spread(0.1, 15)
+            along = along + noise(image.shape, 40) * spread(0.1, 15)
         tints = np.arange(3, dtype=np.float32) * random.choice([0, 0, 2.1])
         light *= 1 - depth * (0.5 + 0.5 * np.sin(along[..., None] * (2 * math.pi / period) + tints))
     return to_bytes(to_float(image) * light)
