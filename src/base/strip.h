@@ -61,6 +61,12 @@ static inline float ocr_strip_along(const ocr_strip *strip, ocr_point p)
 ocr_quad ocr_strip_quad(const ocr_strip *strip, float from, float to);
 /* The same line between two places, which may lie past either end. */
 ocr_strip ocr_strip_part(const ocr_strip *strip, float from, float to);
+/* Its part under a quad, which may read either way. */
+static inline ocr_strip ocr_strip_under(const ocr_strip *strip, const ocr_quad *quad)
+{
+    float from = ocr_strip_along(strip, quad->p[0]), to = ocr_strip_along(strip, quad->p[1]);
+    return ocr_strip_part(strip, fminf(from, to), fmaxf(from, to));
+}
 float ocr_strip_height(const ocr_strip *strip); /* the mean */
 static inline float ocr_strip_area(const ocr_strip *strip)
 {

@@ -118,7 +118,8 @@ static bool build_lattice(const layout_regions *r, const layout_strip *s, ocr_re
 {
     if (!layout_build_in(r, s, trim(r, s->rows, rect), t))
         return false;
-    if (!t->lattice || t->rows == 0 || rect_contains(rect = without_overhangs(r, t), t->rect))
+    rect = t->lattice && t->rows > 0 ? without_overhangs(r, t) : t->rect;
+    if (rect_contains(rect, t->rect))
         return true;
     layout_table_free(t);
     return layout_build_in(r, s, rect, t);

@@ -78,9 +78,8 @@ static bool withdraw_doubted(ocr_page *page, const ocr_strip *strip, ocr_line *l
             first--;
         if (first == end)
             continue;
-        float from = ocr_strip_along(strip, line->words[first].quad.p[0]);
-        float to = ocr_strip_along(strip, line->words[end - 1].quad.p[1]);
-        ocr_strip part = ocr_strip_part(strip, fminf(from, to), fmaxf(from, to));
+        ocr_quad quad = ocr_quad_between(&line->words[first].quad, &line->words[end - 1].quad);
+        ocr_strip part = ocr_strip_under(strip, &quad);
         if (!filter_report_unread(page, &part))
             return false;
         ocr_line_remove_words(line, first, end);

@@ -39,9 +39,7 @@ pipeline_inks pipeline_inks_of(const ocr_image *image, const ocr_strip *strip)
 static bool has_coloured_word(const ocr_image *image, const ocr_strip *strip, const ocr_line *line)
 {
     for (const ocr_word *word = line->words; word < line->words + line->word_count; word++) {
-        float from = ocr_strip_along(strip, word->quad.p[0]);
-        float to = ocr_strip_along(strip, word->quad.p[1]);
-        ocr_strip part = ocr_strip_part(strip, fminf(from, to), fmaxf(from, to));
+        ocr_strip part = ocr_strip_under(strip, &word->quad);
         pipeline_inks inks = pipeline_inks_of(image, &part);
         if (inks.colour && !inks.print)
             return true;

@@ -96,6 +96,19 @@ static int resumed_ink(const model_recognizer *recognizer, const stroke *s,
     return least;
 }
 
+/* For one underscore inside a word, whose stroke runs on under one neighbour or under none. */
+static bool is_broken_underline(const model_recognizer *recognizer, const stroke *s,
+                                const recognize_reading *reading, size_t at, bool runs_on)
+{
+    int before = resumed_ink(recognizer, s, reading, at, -1);
+    int after = resumed_ink(recognizer, s, reading, at, 1);
+    int sides = (before > 0) + (after > 0);
+    if (sides < (runs_on ? 1 : 2))
+        return runs_on;
+    int usual = (before + after) / sides;
+    return (float)ink_below(s, s->column) < MIN_DOUBLED * (float)usual;
+}
+
 void recognize_drop_underlines(const model_recognizer *recognizer, const ocr_image *image,
                                recognize_reading *reading)
 {
@@ -112,13 +125,8 @@ void recognize_drop_underlines(const model_recognizer *recognizer, const ocr_ima
         int underlined = (left && runs_under(&s, left)) + (right && runs_under(&s, right));
         bool inside = left && left + 1 == &glyphs[first] && right == &glyphs[end];
         bool drop = underlined == 1 || (underlined == 2 && !inside);
-        if (inside && underlined < 2 && end == first + 1) {
-            int before = resumed_ink(recognizer, &s, reading, first, -1);
-            int after = resumed_ink(recognizer, &s, reading, first, 1);
-            int least = before && after ? (before + after) / 2 : before + after;
-            if (least && (underlined || (before && after)))
-                drop = (float)ink_below(&s, s.column) < MIN_DOUBLED * (float)least;
-        }
+        if (inside && underlined < 2 && end == first + 1)
+            drop = is_broken_underline(recognizer, &s, reading, first, underlined == 1);
         size_t space = drop ? recognize_class_of(recognizer, ' ') : 0;
         for (size_t i = first; space && i < end; i++)
             glyphs[i].class = space;

@@ -85,11 +85,6 @@ static bool is_rule(candidate *c, float height)
     return peak && follow(c, -1) + follow(c, 1) >= MIN_RULE;
 }
 
-static candidate candidate_on(const ocr_image *image, const crop_geometry *crop)
-{
-    return (candidate){image, .ground = ocr_ground_along(image, crop->strip)};
-}
-
 /* The first column of a rule between two others, or 0. */
 static float next_rule(candidate c, const crop_geometry *crop, float from, float to)
 {
@@ -143,7 +138,7 @@ static bool may_be_in_two_cells(const model_recognizer *recognizer,
 }
 
 /* The rules that may be the walls of cells, or else those that run through a word. */
-static size_t count_rules(const model_recognizer *recognizer, const ocr_image *image,
+static size_t count_rules(const model_recognizer *recognizer, candidate c,
                           const recognize_reading *reading, bool walls)
 {
     size_t count = 0;
@@ -153,8 +148,7 @@ static size_t count_rules(const model_recognizer *recognizer, const ocr_image *i
             continue;
         if (last && may_be_in_two_cells(recognizer, reading, last, g) == walls &&
             (walls || (g == last + 1 && !stand_apart(reading, last, g))))
-            count += next_rule(candidate_on(image, &reading->crop), &reading->crop, last->place,
-                               g->place) > 0;
+            count += next_rule(c, &reading->crop, last->place, g->place) > 0;
         last = g;
     }
     return count;
@@ -174,13 +168,12 @@ static float take_rules(candidate c, recognize_reading *reading, float from, flo
 }
 
 /* Copies the glyphs with those spaces. Returns how many there are then, or 0 for a comb. */
-static size_t copy_parted(const model_recognizer *recognizer, const ocr_image *image,
+static size_t copy_parted(const model_recognizer *recognizer, candidate c,
                           recognize_reading *reading, size_t space, recognize_glyph *out)
 {
     size_t count = 0;
     uint64_t letters = 0; /* a bit for each class, give or take, of the capitals in single cells */
     float from = 0;
-    candidate c = candidate_on(image, &reading->crop);
     for (const recognize_glyph *g = reading->glyphs; g < reading->glyphs + reading->count; g++) {
         float rule = take_rules(c, reading, from, g->place);
         bool parted = rule > 0 && count > 0 && !recognize_is_space(recognizer, g[-1].class) &&
@@ -200,32 +193,32 @@ static size_t copy_parted(const model_recognizer *recognizer, const ocr_image *i
 }
 
 /* A strip on nothing but a rule. A figure's stem is further from its cell's wall. */
-static bool is_rule_alone(const model_recognizer *recognizer, const ocr_image *image,
+static bool is_rule_alone(const model_recognizer *recognizer, candidate c,
                           const recognize_reading *reading)
 {
     if (reading->count != 1)
         return false;
-    uint32_t c = model_character_of(recognizer, reading->glyphs->class);
+    uint32_t read = model_character_of(recognizer, reading->glyphs->class);
     float middle = (float)reading->crop.width / 2,
           reach = REACH * crop_columns_in_height(&reading->crop);
-    return (c == '1' || c == 'I' || c == 'l') &&
-           next_rule(candidate_on(image, &reading->crop), &reading->crop, middle - reach,
-                     middle + reach) > 0;
+    return (read == '1' || read == 'I' || read == 'l') &&
+           next_rule(c, &reading->crop, middle - reach, middle + reach) > 0;
 }
 
 bool recognize_part_at_rules(const model_recognizer *recognizer, const ocr_image *image,
                              recognize_reading *reading)
 {
-    if (is_rule_alone(recognizer, image, reading))
+    const candidate c = {image, .ground = ocr_ground_along(image, reading->crop.strip)};
+    if (is_rule_alone(recognizer, c, reading))
         reading->count = 0;
-    size_t walls = count_rules(recognizer, image, reading, true); /* nearly all lines have none */
-    if (walls == 0 || walls <= WALLS_TO_ONE * count_rules(recognizer, image, reading, false))
+    size_t walls = count_rules(recognizer, c, reading, true); /* nearly all lines have none */
+    if (walls == 0 || walls <= WALLS_TO_ONE * count_rules(recognizer, c, reading, false))
         return true;
     size_t space = recognize_class_of(recognizer, ' ');
     recognize_glyph *glyphs = calloc(2 * reading->count, sizeof *glyphs);
     if (!glyphs)
         return false;
-    size_t count = space ? copy_parted(recognizer, image, reading, space, glyphs) : 0;
+    size_t count = space ? copy_parted(recognizer, c, reading, space, glyphs) : 0;
     free(count ? reading->glyphs : glyphs);
     if (count)
         reading->glyphs = glyphs, reading->count = count;
