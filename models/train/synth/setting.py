@@ -24,6 +24,33 @@ def strike(line: Line, tone: int = 255) -> None:
     cv2.line(line.ink, (int(start - beyond), y), (int(end + beyond), y), (tone,), thickness)
 
 
+def frame(line: Line, tone: int, width: int) -> None:
+    """A key or a link in its box, or a tag with round ends."""
+    a, (start, end) = line.ascent, random.choice(line.words)
+    pad = a * random.uniform(0.12, 0.3)
+    top, foot = round(line.baseline - a - pad), round(line.baseline + 0.15 * a + pad)
+    if chance(0.5):
+        cv2.rectangle(line.ink, (round(start - pad), top), (round(end + pad), foot), (tone,), width)
+        return
+    radius, inset = (foot - top) // 2, a * random.uniform(-0.1, 0.45)
+    left, right = round(line.words[0][0] + inset), round(line.words[-1][1] - inset)
+    ends = [
+        cv2.ellipse2Poly((x, top + radius), (radius, radius), 0, angle, angle + 180, 10)
+        for x, angle in ((min(left, right), 90), (max(left, right), -90))
+    ]
+    cv2.polylines(line.ink, [np.concatenate(ends)], True, (tone,), width, cv2.LINE_AA)
+
+
+def dot_under(line: Line, tone: int, width: int) -> None:
+    """The dotted or dashed underline of an abbreviation or a link."""
+    start, end = random.choice([*line.words, (line.words[0][0], line.words[-1][1])])
+    y = round(line.baseline + line.ascent * random.uniform(0.1, 0.3))
+    dash = width * random.choice([1, 1, 2, 3])
+    spot = line.ink[y : y + width, int(start) : int(end)]
+    dots = np.arange(spot.shape[1]) % (dash + width * random.randint(1, 2)) < dash
+    spot[:, dots] = np.maximum(spot[:, dots], tone)
+
+
 def surround(line: Line, rules: float = 1) -> Line:
     """Adds what else a crop holds: neighbouring lines, rules, cell borders, leaders, pen marks."""
     if chance(0.065 * min(rules, 1)) and len(line.text) > 3:
@@ -69,10 +96,10 @@ def surround(line: Line, rules: float = 1) -> Line:
         for axis in (ink.T, ink) if pitch < 2 * a else (ink.T,):
             ruled = (np.arange(len(axis)) + random.randrange(pitch)) % pitch < max(1, width // 2)
             axis[ruled] = np.maximum(axis[ruled], pale)
-    if chance(0.015 * rules):  # a key, a tag or a link in its frame
-        (start, end), pad = random.choice(line.words), a * random.uniform(0.12, 0.3)
-        corner = round(start - pad), round(base - a - pad)
-        cv2.rectangle(ink, corner, (round(end + pad), round(base + 0.15 * a + pad)), tone, width)
+    if chance(0.03 * rules):
+        frame(line, tone[0], width)
+    if chance(0.015 * rules) and "_" not in line.text:
+        dot_under(line, tone[0], width)
     if chance(0.045):
         strike(line, tone[0])
     if chance(0.02 * rules):
