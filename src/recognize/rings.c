@@ -13,11 +13,12 @@
 /* Characters about as wide as a zero, a little narrower than an O, and much narrower than either.
  */
 static const char NARROW[] = "2345689abdegopq", CAPITALS[] = "ABCDGHKNPRTUVXYZ";
-static const char THIN[] = "1Iijlt";
+static const char THIN[] = "1Iijlt", FIGURES[] = "2345689";
 
 /* A ring's width over theirs, by codes in 50 fonts, clean and spoilt. Over the narrow ones a zero
  * is 1.03, and an O is 1.4. */
 static const float MIN_ZERO = 0.85f, MAX_ZERO = 1.2f, MIN_O = 1.24f, MIN_OXIDE = 1.3f;
+static const float MIN_LONE = 1.28f; /* over figures alone; one zero in a hundred is wider */
 /* In monospaced and much condensed type, both rings are as wide as the capitals. Serifs make those
  * wider than an O. */
 static const float MAX_ZERO_OF_CAPITAL = 0.95f, MIN_O_OF_CAPITAL = 0.88f;
@@ -36,6 +37,7 @@ static const float REACH = 7;       /* of the characters that a ring is compared
 static const float MAX_OFF = 0.15f; /* from a glyph's place to its ink */
 static const float MIN_TALL = 0.3f; /* of a small letter */
 static const float MIN_RING = 0.55f;
+static const float MIN_CAPITAL = 0.63f; /* an old-style zero is round, but lower */
 /* Of the ring's height. Characters of another size are in another font. */
 static const float MIN_SMALL = 0.6f, MIN_EQUAL = 0.85f, MAX_EQUAL = 1.13f;
 enum { SAMPLES = 48, MAX_COMPARED = 64 };
@@ -74,6 +76,13 @@ static bool is_word(const line *l, size_t first, size_t length)
     }
     model_file table = l->recognizer->language;
     return language_score(table, read, length) - language_score(table, other, length) > MIN_WORD;
+}
+
+static bool is_alone(const line *l, size_t at)
+{
+    uint32_t after = character_at(l, at + 1);
+    return character_at(l, at - 1) == ' ' &&
+           (after == ' ' || (after == ',' && character_at(l, at + 2) == ' '));
 }
 
 /* Whether the run of letters and figures around a glyph is neither a number nor a word. */
@@ -119,7 +128,7 @@ static float width_over(const line *l, const detect_mark *ring, const char *char
         uint32_t c = character_at(l, i);
         const detect_mark *m =
             c > 0 && c < 0x80 && strchr(characters, (int)c) ? ink_of(l, i) : NULL;
-        if (!m)
+        if (!m || m == ring)
             continue;
         float size = (m->bottom - m->top) / (ring->bottom - ring->top);
         if (size > (c >= 'a' ? MIN_SMALL : MIN_EQUAL) && size < MAX_EQUAL)
@@ -141,14 +150,19 @@ static bool is_zero(const line *l, const detect_mark *ring, float aspect)
 }
 
 /* Zeros are far commoner, and a few fonts have round ones. So an O must stand where it is likely:
- * after a letter, or in an oxide such as H2O. */
+ * after a letter, in an oxide such as H2O, or alone and wider than the figures and zeros nearby. */
 static bool is_o(const line *l, size_t at, const detect_mark *ring, float aspect)
 {
+    if (!(aspect > MIN_O_ASPECT && aspect < MAX_O_ASPECT) ||
+        width_over(l, ring, CAPITALS) < MIN_O_OF_CAPITAL)
+        return false;
+    if (is_alone(l, at))
+        return ring->bottom - ring->top > MIN_CAPITAL && width_over(l, ring, FIGURES) > MIN_LONE &&
+               !(width_over(l, ring, "0") < MIN_O);
     uint32_t before = character_at(l, at - 1);
     bool oxide = (before == '2' || before == '3') && ocr_is_ascii_letter(character_at(l, at - 2));
-    return (oxide || ocr_is_ascii_letter(before)) && aspect > MIN_O_ASPECT &&
-           aspect < MAX_O_ASPECT && width_over(l, ring, NARROW) > (oxide ? MIN_OXIDE : MIN_O) &&
-           !(width_over(l, ring, CAPITALS) < MIN_O_OF_CAPITAL);
+    return (oxide || ocr_is_ascii_letter(before)) &&
+           width_over(l, ring, NARROW) > (oxide ? MIN_OXIDE : MIN_O);
 }
 
 static bool is_the_other_ring(const line *l, size_t at)
@@ -179,7 +193,7 @@ bool recognize_settle_rings(const model_recognizer *recognizer, const ocr_image 
     for (size_t at = 0; recognizer->language.bytes && at < reading->count; at++) {
         recognize_glyph *glyph = &reading->glyphs[at];
         recognize_rival *rival = rival_of(recognizer, glyph);
-        if (!rival || rival->probability < MIN_RIVAL || !is_in_code(&l, at))
+        if (!rival || rival->probability < MIN_RIVAL || !(is_alone(&l, at) || is_in_code(&l, at)))
             continue;
         float height = ocr_strip_height(strip), along = along_of(&l, at);
         if (!detect_marks_find_finely(
