@@ -16,6 +16,8 @@ static const float MIN_LARGE = 1.5f; /* of the mean height; trying lower strips 
 static const float MIN_FILLED = 0.35f;
 /* In heights. A figure is 0.55 wide, and the ends of two strips of one line differ by less. */
 static const float MIN_PAST = 0.5f, MAX_OFF_ROW = 0.25f;
+static const float MIN_NESTLED =
+    0.35f; /* off the larger one's middle, whose small letters end at 0.28 */
 static const float MIN_PARALLEL = 0.995f; /* a cosine */
 
 static float rank_of(const page_job *job, size_t index)
@@ -23,6 +25,18 @@ static float rank_of(const page_job *job, size_t index)
     const ocr_strip *strip = &job->strips.items[index];
     return pipeline_text_score(&job->lines[index], 1) *
            (strip->source == OCR_STRIP_DETECTOR ? strip->score : PLACED_SCORE);
+}
+
+/* A smaller word may nestle between the tall letters or the tails of another, as on a poster. */
+static bool is_nestled(const page_job *job, size_t index, size_t other)
+{
+    const ocr_strip *own = &job->strips.items[index], *over = &job->strips.items[other];
+    ocr_point centre = ocr_strip_centre(own);
+    ocr_section cut = ocr_strip_section(over, ocr_strip_along(over, centre));
+    return ocr_distance(centre, cut.middle) > MIN_NESTLED * ocr_strip_height(over) &&
+           ocr_strip_height(own) < ocr_strip_height(over) &&
+           job->lines[other].confidence >= PIPELINE_SURE_WORD &&
+           !strstr(job->lines[other].text, job->lines[index].text);
 }
 
 /* A caption beside a large figure, or a word under a stamp. Pieces of large letters read unsurely,
@@ -37,7 +51,8 @@ static bool is_own_text(const page_job *job, size_t index, size_t other)
     bool stray = ocr_utf8_length(large) == 1 &&
                  !(ocr_is_digit((uint8_t)*large) && pipeline_is_sure(&job->lines[other]));
     return !stray && strcmp(large, line->text) != 0 &&
-           (stamped || OTHER_SIZE * ocr_strip_height(own) < ocr_strip_height(over)) &&
+           (stamped || OTHER_SIZE * ocr_strip_height(own) < ocr_strip_height(over) ||
+            is_nestled(job, index, other)) &&
            pipeline_is_sure(line) && ocr_utf8_length(line->text) > 1 && !evidence_has_marker(line);
 }
 

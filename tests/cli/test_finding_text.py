@@ -19,6 +19,14 @@ def test_small_labels_on_a_large_screen(read):
     assert sorted(read(screen).split()) == sorted(WORDS)
 
 
+@pytest.mark.parametrize("size", [60, 90, 140])
+def test_a_small_word_that_nestles_over_a_large_one(read, size):
+    poster = Image.new("L", (8 * size, 4 * size), 240)
+    write(poster, (size, 2.4 * size), "Museum", size, anchor="ls")
+    write(poster, (2.3 * size, 1.75 * size), "Annual", size // 2, anchor="ls")
+    assert sorted(read(poster).split()) == ["Annual", "Museum"]
+
+
 def test_a_small_footnote_under_large_type(read):
     page = Image.new("L", (2400, 1600), 255)
     for row in range(8):
