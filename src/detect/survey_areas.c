@@ -12,6 +12,7 @@
 enum {
     MAX_UNEVENNESS = 2, /* between neighbours in a shade */
     MIN_TINT = 5,       /* between a shade and the paper */
+    MIN_WHITE_RULE = 6, /* between a hairline and the shades that it parts */
     MIN_EDGE = 24,      /* in a picture; grain and shadows change more slowly */
     MIN_INK = 50        /* between a bullet and its ground */
 };
@@ -34,10 +35,17 @@ typedef struct {
     uint32_t samples, sum, painted;
 } tone;
 
+/* Whether a sample has the tone of the one before it, with no white rule between the two. */
+static bool goes_on(const uint8_t *sample, size_t pixel_step)
+{
+    int before = *(sample - STEP * pixel_step), between = *(sample - pixel_step);
+    return abs(*sample - before) <= MAX_UNEVENNESS && between - before < MIN_WHITE_RULE;
+}
+
 /* Fills the tones and their sets, and returns how many there are. */
 static size_t find_tones(const detect_plan *plan, tone *tones, size_t *sets, size_t *above)
 {
-    size_t count = 0, stride = (size_t)STEP * plan->width;
+    size_t count = 0;
     for (int y = 0; y < plan->height; y += STEP) {
         const uint8_t *row = plan->grey + (size_t)y * plan->width;
         const uint8_t *marks = plan->marks + (size_t)y * plan->width;
@@ -49,11 +57,11 @@ static size_t find_tones(const detect_plan *plan, tone *tones, size_t *sets, siz
                 own.painted += (marks[x] & PLAN_PAINTED) != 0;
                 own.sum += row[x];
                 size_t other = above[x / STEP];
-                if (other != joined && y > 0 && abs(row[x] - (row - stride)[x]) <= MAX_UNEVENNESS)
+                if (other != joined && y > 0 && goes_on(row + x, (size_t)width))
                     ocr_sets_join(sets, count, joined = other);
                 above[x / STEP] = count;
                 x += STEP;
-            } while (x < width && abs(row[x] - row[x - STEP]) <= MAX_UNEVENNESS);
+            } while (x < width && goes_on(row + x, 1));
             own.box.right = x;
             own.samples = (uint32_t)(x - own.box.left) / STEP;
             tones[count] = own;

@@ -154,7 +154,7 @@ static bool try_lattice(layout_regions *r, ocr_rect rect, layout_rects *art, lay
                      layout_rules_between(r->drawing, LAYOUT_LEVEL, t.ys[1], t.ys[t.rows - 1]),
                      rect.left, rect.right);
     if (done && (boxes || (t.lattice && layout_is_table(&t))) &&
-        (framed || !layout_goes_on_beside(r, &t)) &&
+        (layout_is_drawn_frame(r, rect) || !layout_goes_on_beside(r, &t)) &&
         (art_in(art, rect) < MIN_CHART_ART || layout_table_fill(&t) > MIN_ILLUSTRATED_FILL))
         layout_add_region(r, LAYOUT_TABLE, t.rect);
     else if (count_rules(r, rect) >= MIN_DIAGRAM_RULES &&

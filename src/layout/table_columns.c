@@ -13,6 +13,8 @@ static const float OVERHANG = 0.4f;
 static const float MIN_RULED = 0.4f;
 /* Of the rows in a ruled column: how many must leave a valley open for it to part that column. */
 static const float MIN_OPEN_ROWS = 0.7f;
+/* An empty column that only parts two others: in text heights, and of the narrower of those. */
+static const float MAX_SPACING = 2, MAX_SPACING_SHARE = 0.7f;
 
 enum { MAX_HEADER_LINES = 3 };
 
@@ -159,6 +161,23 @@ static bool add_valleys(dividers *d)
     return true;
 }
 
+/* The room between two boxes, as of a form's fields. A puzzle's empty column is as wide as the
+ * rest. */
+static bool is_spacing(const dividers *d, int column)
+{
+    if (column == 0 || column == d->count)
+        return false;
+    const layout_table *t = d->table;
+    float from = edge(d, column - 1), to = edge(d, column);
+    float beside = fminf(from - edge(d, column - 2), edge(d, column + 1) - to);
+    if (to - from > fminf(MAX_SPACING * t->height, MAX_SPACING_SHARE * beside))
+        return false;
+    for (const layout_chunk *c = t->chunks; c < t->chunks + t->chunk_count; c++)
+        if (layout_centre(c->box) > from && layout_centre(c->box) < to)
+            return false;
+    return true;
+}
+
 /* Whether two columns are one: a header that is set off from its figures, the sign of a currency
  * and its amount, or the words of a justified line. */
 static bool is_needless(const dividers *d, int i)
@@ -166,7 +185,7 @@ static bool is_needless(const dividers *d, int i)
     const layout_table *t = d->table;
     witnesses w = count_witnesses(t, edge(d, i - 1), edge(d, i), edge(d, i + 1));
     if (d->items[i].ruled)
-        return t->inner_rules == 0 && (w.left == 0 || w.right == 0);
+        return t->inner_rules == 0 ? w.left == 0 || w.right == 0 : is_spacing(d, i);
     bool introduces = w.markers > 0 && w.markers >= w.both && w.markers + 1 >= w.left_chunks;
     if (w.left == 0 || w.right == 0 || introduces)
         return true;

@@ -225,8 +225,8 @@ bool layout_table_rows(layout_table *t)
         size_t to = from;
         while (to < t->text.count && (t->text.items[to].box.mid < y || i == rules.count))
             to++;
-        /* Only a lattice has empty rows. */
-        bool empty = to == from ? !t->lattice || y - t->ys[t->rows] < margin
+        /* Only a lattice has empty rows, and they have room for text. */
+        bool empty = to == from ? !t->lattice || y - t->ys[t->rows] < t->height
                                 : i < rules.count && to == t->text.count && !t->lattice;
         if (empty || (i < rules.count && !parts_rows(t, rules.items[i])))
             continue;

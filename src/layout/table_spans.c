@@ -6,6 +6,8 @@
 static const float MIN_RULED = 0.45f;
 /* In text heights: how far a spanning header may be from the middle of its columns. */
 static const float MAX_OFF_CENTRE = 1.5f;
+/* In the same unit, from middle to middle: the lines of one cell are closer. */
+static const float MIN_ENTRY_PITCH = 1.7f;
 enum { MAX_HEADER_ROWS = 3 };
 
 typedef struct {
@@ -93,6 +95,19 @@ static void merge_open_columns(merger *m)
     }
 }
 
+/* Whether a text stands on a row with other cells, and too far below the last to carry that on. */
+static bool is_own_entry(const layout_table *t, const layout_chunk *text)
+{
+    bool beside = false;
+    for (const layout_chunk *c = t->chunks; c < t->chunks + t->chunk_count; c++) {
+        float pitch = text->box.mid - c->box.mid;
+        if (c->column == text->column && c->row < text->row && pitch < MIN_ENTRY_PITCH * t->height)
+            return false;
+        beside |= c->column != text->column && c->piece->row == text->piece->row;
+    }
+    return beside;
+}
+
 /* Two figures are never one cell, and without a drawn lattice no two texts are. */
 static void merge_open_rows(merger *m)
 {
@@ -107,7 +122,8 @@ static void merge_open_rows(merger *m)
             const layout_chunk *above = text_at(m, row - 1, column), *own = text_at(m, row, column);
             bool both = above && own && (!lattice || above->figure || own->figure);
             bool stub = lattice || row < MAX_HEADER_ROWS || (above && !above->figure);
-            if (!both && stub && !is_ruled_above(t, row, column))
+            if (!both && stub && !is_ruled_above(t, row, column) &&
+                !(above && own && is_own_entry(t, own)))
                 merge(m, row, column, LAYOUT_LEVEL);
         }
     }

@@ -3,6 +3,7 @@
 #include "base/failure.h"
 #include "base/util.h"
 #include "recognize/allow.h"
+#include "recognize/dotted.h"
 #include "recognize/ellipses.h"
 #include "recognize/pass.h"
 #include "recognize/quotes.h"
@@ -55,6 +56,7 @@ static ocr_status read_again(const job *j, recognize_reading *readings, size_t c
             !recognize_count_quotes(j->r, j->image, &readings[i]) ||
             !recognize_restore_tucked(j->r, j->image, &readings[i]) ||
             !recognize_settle_rings(j->r->model, j->image, &readings[i]) ||
+            !recognize_drop_dotted_rules(j->r->model, j->image, &readings[i]) ||
             !recognize_part_at_rules(j->r->model, j->image, &readings[i]))
             status = ocr_no_memory(err);
     }

@@ -379,14 +379,19 @@ LEDGER = [
 ]
 
 
-def ledger(size, padding):
-    image, font = Image.new("RGB", (40 * size, 16 * size), "white"), ImageFont.truetype(FONT, size)
+def ruled(pen, box):
+    pen.rectangle(box, outline="#444")
+
+
+def ledger(size, padding, draw_cell=ruled):
+    image = Image.new("RGB", (40 * size, max(16 * size, 8 * size + 12 * padding)), "white")
+    font = ImageFont.truetype(FONT, size)
     pen, left, high = ImageDraw.Draw(image), 2 * size, round(1.15 * size) + 2 * padding
     for column in zip(*LEDGER, strict=True):
         right = left + round(max(map(font.getlength, column))) + 2 * padding + 2
         for row, text in enumerate(column):
             top = 2 * size + high * row
-            pen.rectangle((left, top, right, top + high), outline="#444")
+            draw_cell(pen, (left, top, right, top + high))
             pen.text((left + padding + 1, top + high / 2), text, "black", font, "lm")
         left = right
     return image
@@ -406,3 +411,26 @@ def test_a_stroke_across_a_table_adds_no_row_or_column(read, box, colour):
     stroke = Image.new("RGB", (table := ledger(20, 6)).size, "white")
     ImageDraw.Draw(stroke).rectangle(box, colour)
     assert csv_rows(read(ImageChops.darker(table, stroke), "-f", "csv").encode()) == LEDGER
+
+
+def ruled_in_white(pen, box):
+    pen.rectangle(box, "#d9e2f3", "white")
+
+
+def dotted(pen, box):
+    left, top, right, bottom = box
+    for y in range(top, bottom, 4):
+        pen.rectangle((right, y, right + 1, y + 1), "#444")
+    for x in range(left, right, 4):
+        pen.rectangle((x, bottom, x + 1, bottom + 1), "#444")
+
+
+def as_a_field(pen, box):
+    left, top, right, bottom = box
+    pen.rounded_rectangle((left + 8, top + 7, right - 8, bottom - 7), 3, outline="#888")
+
+
+@pytest.mark.parametrize("size", [14, 15, 18])
+@pytest.mark.parametrize("draw_cell", [ruled_in_white, dotted, as_a_field])
+def test_cells_that_have_no_plain_rules(read, draw_cell, size):
+    assert csv_rows(read(ledger(size, 14, draw_cell), "-f", "csv").encode()) == LEDGER
