@@ -22,8 +22,9 @@ enum { STEP = 2, PATCH = 6 };
 static const float MIN_SHADE = 0.45f, MIN_PICTURE = 3.5f;
 /* The share of its box that a shade fills, though it has round corners or holds a mark. */
 static const float MIN_FILL = 0.8f;
-/* A larger share of painted-out text means that the paint made the shade. */
-static const float MAX_PAINTED = 0.75f;
+/* A larger share of painted-out text means that the paint made the shade. One that is several
+ * text heights high may hold a paragraph, which leaves less of it. */
+static const float MAX_PAINTED = 0.75f, MIN_BLOCK = 3, MAX_BLOCK_PAINTED = 0.92f;
 /* In heights of its line: how far before the text a bullet may be, and how large. */
 static const float MAX_BULLET_GAP = 3.5f, MIN_BULLET = 0.12f, MAX_BULLET = 0.6f;
 /* In the same unit: the white around it, and how far its middle may be from the line's. */
@@ -52,13 +53,17 @@ static size_t find_tones(const detect_plan *plan, tone *tones, size_t *sets, siz
         for (int x = 0, width = plan->width; x < width; count++) {
             tone own = {.box = {x, y, x, y + STEP}};
             size_t joined = SIZE_MAX;
+            bool was_even = false;
             sets[count] = count;
             do {
                 own.painted += (marks[x] & PLAN_PAINTED) != 0;
                 own.sum += row[x];
                 size_t other = above[x / STEP];
-                if (other != joined && y > 0 && goes_on(row + x, (size_t)width))
+                bool even = y > 0 && goes_on(row + x, (size_t)width);
+                /* Two samples wide, or a shade would run out along the rules that have its tone. */
+                if (even && was_even && other != joined)
                     ocr_sets_join(sets, count, joined = other);
+                was_even = even;
                 above[x / STEP] = count;
                 x += STEP;
             } while (x < width && goes_on(row + x, 1));
@@ -74,7 +79,9 @@ static bool add_shade(detect_plan *plan, tone t)
 {
     float width = t.box.right - t.box.left, height = t.box.bottom - t.box.top;
     if (fminf(width, height) < MIN_SHADE * plan->text_height ||
-        fmaxf(width, height) < plan->text_height || t.painted > MAX_PAINTED * t.samples ||
+        fmaxf(width, height) < plan->text_height ||
+        t.painted > (height > MIN_BLOCK * plan->text_height ? MAX_BLOCK_PAINTED : MAX_PAINTED) *
+                        t.samples ||
         (float)t.samples * STEP * STEP < MIN_FILL * width * height ||
         abs((int)(t.sum / t.samples) - plan->paper) < MIN_TINT)
         return true;

@@ -67,12 +67,23 @@ static bool is_unbroken(const tracer *t, run r, const uint8_t *ridge)
     return true;
 }
 
+/* The side of a box around one cell may be short, but it goes on above and below the word. */
+static bool is_longer_than_stem(const tracer *t, run r)
+{
+    const uint8_t *marks = t->plan->marks + r.box.top;
+    size_t stride = t->plan->width;
+    float length = (r.box.right - r.box.left) / t->plan->text_height;
+    return length > MAX_STEM ||
+           (length > MIN_UPRIGHT_RULE &&
+            !((marks[r.box.left * stride] | marks[(r.box.right - 1) * stride]) & PLAN_WORD_CORE));
+}
+
 static bool is_part_of_rule(const tracer *t, run r, const uint8_t *ridge)
 {
     float length = r.box.right - r.box.left, height = t->plan->text_height;
     if (length < MIN_RUN * height || r.pixels < MIN_RIDGE * length)
         return false;
-    if (t->transposed && length > MAX_STEM * height && is_unbroken(t, r, ridge))
+    if (t->transposed && is_longer_than_stem(t, r) && is_unbroken(t, r, ridge))
         return true;
     const uint8_t *marks = t->plan->marks;
     size_t stride = t->plan->width, y = r.box.top, in_words = 0;

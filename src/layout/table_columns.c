@@ -7,6 +7,8 @@
 
 /* In text heights. Rules closer than this have no column between them. */
 static const float MIN_COLUMN = 0.8f;
+/* In the same unit, between headers below the first row: a monospaced space is narrower. */
+static const float MIN_LATER_GAP = 1.2f;
 /* In text heights: how far a chunk may poke into the next column and still keep to its own. */
 static const float OVERHANG = 0.4f;
 /* Of the table's height: what the rule of a column covers, despite headers that span it. */
@@ -85,9 +87,10 @@ static witnesses count_witnesses(const layout_table *t, float from, float x, flo
                                            layout_marker_of(c->words->text) == LAYOUT_BULLET);
             }
         }
-        w.headers |= row < t->text.items + MAX_HEADER_LINES && left && right && !left->figure &&
-                     !right->figure && !layout_marker_of(left->words->text) &&
-                     right->box.left - left->box.right > MIN_COLUMN * t->height;
+        w.headers |= row < t->text.items + MAX_HEADER_LINES && left && right && !across &&
+                     !left->figure && !right->figure && !layout_marker_of(left->words->text) &&
+                     right->box.left - left->box.right >
+                         (row == t->text.items ? MIN_COLUMN : MIN_LATER_GAP) * t->height;
         w.left += left != NULL, w.right += right != NULL, w.both += left && right,
             w.across += across;
     }
