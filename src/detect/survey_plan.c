@@ -19,6 +19,9 @@ static const float MIN_SKEW = 0.006f;
 enum { MIN_PAPER = 100 };
 /* Of a word's height: what PLAN_WORD adds at the top and bottom, and PLAN_WORD_CORE leaves out. */
 static const float WORD_MARGIN = 0.12f;
+/* In text heights: what PLAN_DEEP_IN_WORD leaves out at a word's ends, where a rule may touch it.
+ */
+static const float WORD_DEPTH = 0.4f;
 
 ocr_point detect_plan_point(const detect_plan *plan, ocr_point in_image)
 {
@@ -222,13 +225,17 @@ static void paint_out(detect_plan *plan, ocr_box box)
 static bool survey(detect_plan *plan)
 {
     const ocr_page *page = plan->page;
+    int depth = (int)ceilf(WORD_DEPTH * plan->text_height);
     plan->marks = calloc(plan->width, plan->height);
     if (!plan->marks)
         return false;
     for (const ocr_line *line = page->lines; line < page->lines + page->line_count; line++) {
         for (size_t i = 0; i < line->word_count; i++) {
             detect_plan_mark(plan, box_of(plan, &line->words[i].quad, -WORD_MARGIN), PLAN_WORD);
-            detect_plan_mark(plan, box_of(plan, &line->words[i].quad, WORD_MARGIN), PLAN_WORD_CORE);
+            ocr_box core = box_of(plan, &line->words[i].quad, WORD_MARGIN);
+            detect_plan_mark(plan, core, PLAN_WORD_CORE);
+            core.left += depth, core.right -= depth;
+            detect_plan_mark(plan, core, PLAN_DEEP_IN_WORD);
         }
     }
     if (!detect_rules(plan))

@@ -10,8 +10,9 @@ enum {
     PLAN_WORD = 1,      /* its box, and half the way to the rows above and below */
     PLAN_WORD_CORE = 2, /* without the top and bottom, which a table's rules may touch */
     PLAN_PAINTED = 4,
-    PLAN_EXPLAINED = 8, /* an edge here is no part of a picture */
-    PLAN_STREAK = 16    /* an upright line that runs through words */
+    PLAN_EXPLAINED = 8,    /* an edge here is no part of a picture */
+    PLAN_STREAK = 16,      /* an upright line that runs through words */
+    PLAN_DEEP_IN_WORD = 32 /* the core without its ends */
 };
 
 typedef struct {

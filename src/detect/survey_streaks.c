@@ -4,29 +4,20 @@
 #include "detect/survey_plan.h"
 #include "page/place.h"
 
-/* In text heights: how deep in a word a line must lie, how far it must run through words, which is
- * three rows' worth, and how far it must show outside of them. */
-static const float MIN_DEPTH = 0.4f, MIN_THROUGH = 2, MIN_BARE = 2;
+/* In text heights: how far a line must run through words, which is three rows' worth, and how far
+ * it must show outside of them. */
+static const float MIN_THROUGH = 2, MIN_BARE = 2;
 static const float MIN_SEEN = 0.5f; /* of its way through words; their strokes hide the rest */
 /* Squared paper has this many lines through words, at most so many text heights apart. */
 enum { MIN_SQUARED = 4 };
 static const float MAX_SQUARE = 4;
 enum { MAX_BREAK = 2, REACH = 2 /* pixels */ };
 
-static bool is_deep_in_word(const detect_plan *plan, int x, int y)
-{
-    int depth = (int)ceilf(MIN_DEPTH * plan->text_height);
-    bool deep = x >= depth && x + depth < plan->width;
-    for (int i = x - depth; deep && i <= x + depth; i++)
-        deep = plan->marks[(size_t)y * plan->width + i] & PLAN_WORD_CORE;
-    return deep;
-}
-
 static bool is_streak(const detect_plan *plan, ocr_box box, const uint8_t *ridge)
 {
     int through = 0, seen = 0;
     for (int y = box.top; y < box.bottom; y++)
-        if (is_deep_in_word(plan, box.left, y))
+        if (plan->marks[(size_t)y * plan->width + box.left] & PLAN_DEEP_IN_WORD)
             through++, seen += ridge[y];
     return through >= MIN_THROUGH * plan->text_height && seen >= MIN_SEEN * through;
 }

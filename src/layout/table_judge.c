@@ -119,10 +119,20 @@ static bool is_form(const layout_table *t, const column *columns)
            2 * (columns[0].colons + columns[1].colons) > columns[0].all;
 }
 
-/* Code, or displayed formulas with their limits and fractions. */
+static bool is_monospaced(const layout_table *t)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < t->chunk_count; i++)
+        count += t->chunks[i].piece->font.monospace;
+    return 2 * count > t->chunk_count;
+}
+
+/* Code, or displayed formulas with their limits and fractions. Names such as "user_id" in several
+ * columns of proportional type are data. */
 static bool is_listing(const layout_table *t, int numeric_columns)
 {
-    return 2 * count_rows_with(t, layout_looks_like_code) >= t->text.count ||
+    return ((t->columns == 2 || is_monospaced(t)) &&
+            2 * count_rows_with(t, layout_looks_like_code) >= t->text.count) ||
            (numeric_columns < 2 && 4 * count_rows_with(t, is_equation) >= t->text.count);
 }
 

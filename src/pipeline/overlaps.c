@@ -18,6 +18,8 @@ static const float MIN_FILLED = 0.35f;
 static const float MIN_PAST = 0.5f, MAX_OFF_ROW = 0.25f;
 static const float MIN_NESTLED =
     0.35f; /* off the larger one's middle, whose small letters end at 0.28 */
+static const float MIN_END_WORD = 0.5f;   /* a confidence at which 19 words in 20 are right */
+static const float MAX_ACROSS = 0.5f;     /* a cosine */
 static const float MIN_PARALLEL = 0.995f; /* a cosine */
 
 static float rank_of(const page_job *job, size_t index)
@@ -56,6 +58,11 @@ static bool is_own_text(const page_job *job, size_t index, size_t other)
            pipeline_is_sure(line) && ocr_utf8_length(line->text) > 1 && !evidence_has_marker(line);
 }
 
+static bool ends_well(const ocr_line *line, bool at_right)
+{
+    return line->words[at_right ? line->word_count - 1 : 0].confidence >= MIN_END_WORD;
+}
+
 /* A strip may bridge two cells from the middle of the first, as in "32 tea" beside "232". The one
  * that reaches past its end stays too, and filter_drop_repeats() takes the cut word out. */
 static bool reaches_past(const page_job *job, size_t index, size_t other)
@@ -64,13 +71,15 @@ static bool reaches_past(const page_job *job, size_t index, size_t other)
     const ocr_strip *own = &job->strips.items[index], *over = &job->strips.items[other];
     ocr_point along = job->direction;
     float height = ocr_strip_height(over);
-    if (cut->word_count < 2 || !pipeline_is_sure(line) || own->length > over->length ||
+    if (cut->word_count < 2 ||
         fminf(ocr_dot(own->direction, along), ocr_dot(over->direction, along)) < MIN_PARALLEL ||
         fabsf(ocr_dot(ocr_minus(own->origin, over->origin), ocr_across(along))) >
             MAX_OFF_ROW * height)
         return false;
     float from = ocr_dot(ocr_minus(own->origin, over->origin), along);
-    return fmaxf(-from, from + own->length - over->length) > MIN_PAST * height;
+    float to = from + own->length - over->length;
+    return from * to > 0 && fminf(fabsf(from), fabsf(to)) > MIN_PAST * height &&
+           ends_well(line, from > 0) && (own->length < over->length || ends_well(cut, from < 0));
 }
 
 static bool are_two_texts(const void *job, size_t a, size_t b)
@@ -101,14 +110,33 @@ static bool is_blur_of_others(const page_job *job, size_t index)
            (filled > MIN_FILLED || !pipeline_is_sure(line) || evidence_has_marker(line));
 }
 
+/* A table's column may pass for a line of Chinese that runs down the page. */
+static bool is_column_of_others(const page_job *job, size_t index)
+{
+    const ocr_strip *strips = job->strips.items, *column = &strips[index];
+    if (fabsf(ocr_dot(column->direction, job->direction)) > MAX_ACROSS ||
+        !evidence_has_marker(&job->lines[index]))
+        return false;
+    float area = ocr_strip_area(column), filled = 0;
+    for (size_t i = 0; i < job->strips.count; i++) {
+        const ocr_line *line = &job->lines[i];
+        if (ocr_dot(strips[i].direction, job->direction) > MAX_ACROSS && pipeline_is_sure(line) &&
+            ocr_utf8_length(line->text) > 1 && !evidence_has_marker(line))
+            filled += detect_overlap(column, &strips[i], DETECT_OF_SMALLER) *
+                      fminf(ocr_strip_area(&strips[i]), area);
+    }
+    return filled > MIN_FILLED * area;
+}
+
 static void drop_blurs(page_job *job, bool *kept)
 {
     float mean = 0;
     for (size_t i = 0; i < job->strips.count; i++)
         mean += ocr_strip_height(&job->strips.items[i]) / (float)job->strips.count;
     for (size_t i = 0; i < job->strips.count; i++)
-        kept[i] = ocr_strip_height(&job->strips.items[i]) < MIN_LARGE * mean ||
-                  !is_blur_of_others(job, i);
+        kept[i] = (ocr_strip_height(&job->strips.items[i]) < MIN_LARGE * mean ||
+                   !is_blur_of_others(job, i)) &&
+                  !is_column_of_others(job, i);
     pipeline_keep(job, kept);
 }
 

@@ -6,7 +6,9 @@
 
 #include <stdlib.h>
 
-static const float MIN_COVERED = 0.7f; /* of a word; the rest allows for the error of its edges */
+static const float MIN_COVERED = 0.6f;   /* of a word; the rest allows for the error of its edges */
+static const float MAX_GAP = 0.3f;       /* in heights: a crop shows so much beyond its strip */
+static const float MAX_HEIGHT_RATIO = 2; /* beyond that of two strips of one line */
 
 static float left_of(const lineup *l, const ocr_word *word)
 {
@@ -47,14 +49,20 @@ static bool part(const lineup *l, ocr_line *left, ocr_line *right)
     return done;
 }
 
+static bool meet(const lineup_box *left, const lineup_box *right)
+{
+    float low = fminf(left->height, right->height), high = fmaxf(left->height, right->height);
+    return right->left > left->left && right->right > left->right &&
+           right->left < left->right + MAX_GAP * low && high < MAX_HEIGHT_RATIO * low;
+}
+
 bool filter_drop_repeats(page_job *job)
 {
     lineup l;
     bool done = lineup_build(&l, &job->strips, job->lines, job->direction);
     for (const lineup_box *box = l.boxes; done && box < l.boxes + l.count; box++)
         for (lineup_range r = lineup_row_range(&l, box); done && r.first < r.end; r.first++)
-            if (r.first->left > box->left && r.first->left < box->right &&
-                r.first->right > box->right)
+            if (meet(box, r.first))
                 done = part(&l, &job->lines[box->strip], &job->lines[r.first->strip]);
     free(l.boxes);
     return done;

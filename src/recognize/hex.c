@@ -4,6 +4,7 @@
 
 #include <string.h>
 
+#define DIGITS "0123456789abcdefABCDEF"
 #define STRAYS "lO"
 /* Of random keys in base 36, one in 160,000 has only 0 to 9, a to f and l at this length. */
 enum { MIN_LENGTH = 16, LENGTH_FOR_EACH_STRAY = 8 };
@@ -22,15 +23,26 @@ static bool is_hash(const char *run, size_t length)
     return length >= MIN_LENGTH && strays * LENGTH_FOR_EACH_STRAY <= length;
 }
 
+/* What follows "Ox" in a word such as "Oxal", is all small letters, and is not "ff". */
+static bool has_prefix(const char *run)
+{
+    if ((*run != '0' && *run != 'O' && *run != 'o') || run[1] != 'x')
+        return false;
+    size_t length = strspn(run + 2, DIGITS STRAYS);
+    return *run == '0' || strspn(run + 2, "abcdefl") < length || strspn(run + 2, "f") > 1;
+}
+
 void recognize_mend_hex(char *word)
 {
     for (char *run = word; *run; run += *run != 0) {
-        bool prefixed = strncmp(run, "0x", 2) == 0;
-        run += prefixed ? 2 : 0;
-        size_t length = strspn(run, "0123456789abcdefABCDEF" STRAYS);
+        char *prefix = has_prefix(run) ? run : NULL;
+        run += prefix ? 2 : 0;
+        size_t length = strspn(run, DIGITS STRAYS);
         /* In C, a final "l" makes a number long. */
         bool hex = !ocr_is_ascii_alphanumeric(run[length]) &&
-                   (prefixed ? length > 1 && run[length - 1] != 'l' : is_hash(run, length));
+                   (prefix ? length > 1 && run[length - 1] != 'l' : is_hash(run, length));
+        if (hex && prefix)
+            *prefix = '0';
         for (; ocr_is_ascii_alphanumeric(*run); run++)
             if (hex && strchr(STRAYS, *run))
                 *run = *run == 'l' ? '1' : '0';

@@ -39,6 +39,15 @@ TABLES = {
         """,
         "id|name|note/1|claw hammer|/13||-",
     ),
+    "names from a program, in proportional type": (
+        """
+          Field         Type       Default
+          user_id       Number     None
+          first_name    Text       Empty
+          last_seen     Date       Today
+        """,
+        "Field|Type|Default/user_id|Number|None/first_name|Text|Empty/last_seen|Date|Today",
+    ),
     "typed without a frame": (
         """
         M  id | login | active
@@ -434,3 +443,20 @@ def as_a_field(pen, box):
 @pytest.mark.parametrize("draw_cell", [ruled_in_white, dotted, as_a_field])
 def test_cells_that_have_no_plain_rules(read, draw_cell, size):
     assert csv_rows(read(ledger(size, 14, draw_cell), "-f", "csv").encode()) == LEDGER
+
+
+@pytest.mark.parametrize("shift", [0, 1])
+def test_a_shaded_header_over_rules_of_nearly_its_tone(read, shift):
+    def draw_cell(pen, box):
+        pen.rectangle(box, "#eee" if box[1] == 48 else None, "#ddd")
+
+    table = ImageChops.offset(ledger(24, 10, draw_cell), shift)
+    assert csv_rows(read(table, "-f", "csv").encode()) == LEDGER
+
+
+@pytest.mark.parametrize("size", [13, 14, 15, 16])
+def test_a_tight_box_around_each_cell(read, size):
+    def draw_cell(pen, box):
+        pen.rectangle((box[0] + 1, box[1] + 1, box[2] - 2, box[3] - 2), outline="#777")
+
+    assert csv_rows(read(ledger(size, 3, draw_cell), "-f", "csv").encode()) == LEDGER

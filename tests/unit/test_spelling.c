@@ -177,6 +177,8 @@ static void hexadecimal_numbers_have_no_other_letters(void)
         {"\"89ba57fa078762303028laf544\",", "\"89ba57fa0787623030281af544\","},
         {"sha256:7O3e79e30281af5445c2", "sha256:703e79e30281af5445c2"},
         {"f(0xlA,0xFO)", "f(0x1A,0xF0)"},
+        {"OxOA,Oxff,ox1e", "0x0A,0xff,0x1e"},
+        {"Oxbed,Oxford,boxAB", "Oxbed,Oxford,boxAB"},
         {"0xFFl", "0xFFl"},
         {"0xlarge", "0xlarge"},
         {"fable20240131093000", "fable20240131093000"},
