@@ -13,6 +13,7 @@ static const float USUAL_QUANTILE = 0.4f;
 static const float ORDINARY_SPACE = 0.3f, MAX_SPACE = 0.85f;
 /* In text heights: how far a bullet is from its text, and from the next bullet of its list. */
 static const float MAX_BULLET_GAP = 4, MAX_ITEM_HEIGHT = 25;
+static const float MAX_BULLET = 0.7f; /* its size; a larger shape is an icon or a check box */
 enum { MAX_WORDS = 64, MIN_WORD_BYTES = 3 /* the stems of shorter ones are too few to measure */ };
 
 static ocr_font font_of(const layout_piece *piece)
@@ -88,7 +89,7 @@ bool layout_measure_type(layout_sheet *sheet)
     return layout_usual_font(sheet->pieces, sheet->count, &sheet->body);
 }
 
-/* A bullet alone is more likely a speck. */
+/* In pixels, a bullet alone is more likely a speck. */
 static bool has_fellow(const layout_rects *bullets, const ocr_rect *own, float height)
 {
     for (const ocr_rect *b = bullets->items; b < bullets->items + bullets->count; b++) {
@@ -112,7 +113,8 @@ void layout_place_bullets(layout_sheet *sheet, const layout_drawing *drawing)
                 (!best || p->box.left < best->box.left))
                 best = p;
         }
-        if (best && has_fellow(bullets, b, best->box.height))
+        if (best && b->bottom - b->top < MAX_BULLET * best->box.height &&
+            (best->line->source != OCR_SOURCE_OCR || has_fellow(bullets, b, best->box.height)))
             best->bulleted = true;
     }
 }

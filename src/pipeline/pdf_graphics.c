@@ -1,4 +1,4 @@
-/* The rules, shades and pictures of a page, from the marks that its content paints. */
+/* The rules, shades, pictures and bullets of a page, from the marks that its content paints. */
 #include "pipeline/pdf_job.h"
 
 /* In pixels. Tables are often ruled cell by cell, with separate dots for the crossings. */
@@ -6,9 +6,12 @@ static const float MAX_RULE_OFFSET = 0.5f * PDF_POINT, MAX_RULE_GAP = 1.5f * PDF
 static const float MIN_RULE = 7 * PDF_POINT, MIN_SHADE = 6 * PDF_POINT;
 /* Paths this near each other belong to one drawing. Smaller drawings are icons and bullets. */
 static const float DRAWING_REACH = 10 * PDF_POINT, MIN_PICTURE = 36 * PDF_POINT;
+/* Browsers draw a list's discs, rings and squares as paths, a third as large as its type. */
+static const float MIN_BULLET = 1.5f * PDF_POINT, MAX_BULLET = 10 * PDF_POINT,
+                   MAX_BULLET_ASPECT = 1.5f;
 /* Of luminance, and of the page's area. */
 static const float WHITE = 0.99f, BACKGROUND_SHARE = 0.8f;
-enum { MAX_GRAPHICS = 20000, MAX_DRAWINGS = 512 };
+enum { MAX_GRAPHICS = 20000, MAX_DRAWINGS = 512, MAX_BULLETS = 300 /* that are tried */ };
 
 typedef PDF_LIST(ocr_rect) rect_list;
 typedef PDF_LIST(ocr_graphic) graphic_list;
@@ -78,6 +81,43 @@ static bool is_picture(ocr_rect box)
     return OCR_MIN(rect_width(box), rect_height(box)) >= MIN_PICTURE;
 }
 
+static bool could_be_bullet(const pdf_mark *mark)
+{
+    float least = OCR_MIN(rect_width(mark->box), rect_height(mark->box));
+    float most = OCR_MAX(rect_width(mark->box), rect_height(mark->box));
+    return least >= MIN_BULLET && most <= OCR_MIN(MAX_BULLET, MAX_BULLET_ASPECT * least) &&
+           mark->colour <= WHITE;
+}
+
+/* Unlike a dot of a border or the crossing of two rules. A background does not count, nor does the
+ * outline of the same shape. */
+static bool stands_clear(const pdf_job *job, ocr_rect own)
+{
+    ocr_rect around = rect_grow(own, rect_width(own)),
+             outline = rect_grow(own, rect_width(own) / 2);
+    for (size_t i = 0; i < job->content.marks.count; i++) {
+        ocr_rect box = job->content.marks.items[i].box;
+        if (rect_touch(around, box) && !rect_contains(box, around) && !rect_contains(outline, box))
+            return false;
+    }
+    return true;
+}
+
+/* The layout decides which of them stand before a line. */
+static bool add_bullets(const pdf_job *job, graphic_list *graphics)
+{
+    bool fine = true;
+    for (size_t i = 0, tried = 0; fine && i < job->content.marks.count && tried < MAX_BULLETS;
+         i++) {
+        const pdf_mark *mark = &job->content.marks.items[i];
+        if (!could_be_bullet(mark) || !rect_contains(job->area, mark->box))
+            continue;
+        tried++;
+        fine = !stands_clear(job, mark->box) || add(graphics, OCR_GRAPHIC_BULLET, mark->box);
+    }
+    return fine;
+}
+
 bool pdf_add_graphics(pdf_job *job, bool scan)
 {
     ocr_page *page = job->page;
@@ -103,7 +143,8 @@ bool pdf_add_graphics(pdf_job *job, bool scan)
     for (size_t i = 0; fine && i < drawings.count; i++)
         if (is_picture(drawings.items[i]) && rect_area(drawings.items[i]) <= background)
             fine = add(&graphics, OCR_GRAPHIC_PICTURE, drawings.items[i]);
-    fine = fine && add_joined(&graphics, &level, false) && add_joined(&graphics, &upright, true);
+    fine = fine && add_joined(&graphics, &level, false) && add_joined(&graphics, &upright, true) &&
+           (scan || add_bullets(job, &graphics));
     page->graphics = graphics.items;
     page->graphic_count = graphics.count;
     free(level.items);

@@ -56,7 +56,7 @@ ocr_status pdf_read_pixels(pdf_job *job);
 bool pdf_settle_words(pdf_job *job);
 /* Adds the trusted words to the page as lines. */
 ocr_status pdf_add_own_lines(pdf_job *job);
-/* Adds rules, shades and, unless the page is a scan, pictures. */
+/* Adds rules, shades and, unless the page is a scan, pictures and bullets. */
 bool pdf_add_graphics(pdf_job *job, bool scan);
 
 /* Drops shadows and filled blanks, and marks in `on_top` each span that lies across another. */
