@@ -20,7 +20,7 @@ static const float APART_RATIO = 1.25f, PITCH_NOISE = 0.1f;
 /* Of the width between the margins: a full row, and the room that a last line leaves. */
 static const float MIN_FULL = 0.88f, MIN_LAST_ROOM = 0.2f;
 /* In text heights. */
-static const float MIN_INDENT = 0.6f, MAX_INDENT = 6;
+static const float MIN_INDENT = 0.6f, MAX_INDENT = 6, MIN_DEFINITION_INDENT = 1.2f;
 /* Ratios of sizes that part blocks: anywhere, and after a row that ends early. */
 static const float SURE_RESIZE = 1.4f, MIN_RESIZE = 1.14f;
 /* Of both rows' width: a rule between them, which is more than an underline. */
@@ -165,6 +165,17 @@ static bool starts_paragraph(const grouper *g, size_t i)
     return (full && next_at_margin && room > -height) || room > first_word + height;
 }
 
+/* Prose that is indented under a short term, as in a glossary or a list of options. */
+static bool starts_definition(const grouper *g, size_t i)
+{
+    const row *own = &g->rows[i], *term = own - 1;
+    float height = own->box.height, indent = own->box.left - term->box.left;
+    return !term->marker && !own->font.monospace && !own->runs_on && is_long(own) &&
+           own->words >= MIN_PROSE_WORDS && indent > MIN_DEFINITION_INDENT * height &&
+           indent < MAX_INDENT * height &&
+           own->box.right - term->box.right > own->first->first_word + height;
+}
+
 static bool has_sibling(const grouper *g, size_t i)
 {
     const row *own = &g->rows[i];
@@ -235,7 +246,8 @@ static bool starts_block(const grouper *g, size_t i)
                 (before->has_cells ? own->font.size > SURE_RESIZE * before->font.size
                                    : before->font.size > MIN_RESIZE * own->font.size));
     return changes_type(g, i) || starts_item(g, i) || ends_item(g, i) || starts_paragraph(g, i) ||
-           is_ruled_off(g, i) || (layout_starts_caption(own->first->line) && ends_early(g, i));
+           starts_definition(g, i) || is_ruled_off(g, i) ||
+           (layout_starts_caption(own->first->line) && ends_early(g, i));
 }
 
 static bool is_full(const row *r, layout_box all)

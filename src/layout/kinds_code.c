@@ -43,11 +43,18 @@ static bool reads_as_code(const layout_part *part)
     return rows >= MIN_CODE_ROWS * part->rows;
 }
 
+/* A list may name functions. In pixels, its bullet may as well be a dot in an editor's margin. */
+static bool may_be_code(const layout_part *part)
+{
+    return layout_is_paragraph(part) &&
+           !(part->first->bulleted && part->first->line->source != OCR_SOURCE_OCR);
+}
+
 static bool continues_code(const layout_part *own, spacing type, const layout_part *other)
 {
     float white = fmaxf(own->rect.top - other->rect.bottom, other->rect.top - own->rect.bottom);
     float ratio = own->block->font.size / other->block->font.size;
-    return layout_is_paragraph(own) && other->block->kind == OCR_BLOCK_CODE &&
+    return may_be_code(own) && other->block->kind == OCR_BLOCK_CODE &&
            own->first->zone == other->first->zone && white < MAX_BLANK * other->first->box.height &&
            ratio < MAX_SIZE_RATIO && 1 / ratio < MAX_SIZE_RATIO &&
            (type == MONOSPACED ||
@@ -69,7 +76,7 @@ bool layout_find_code(const layout_parts *page)
     for (size_t i = 0; done && i < page->count; i++) {
         bool sure = parts[i].block->font.monospace || parts[i].words >= SURE_WORDS;
         bool stands_out = words[PROPORTIONAL] > 2 * words[MONOSPACED] && sure && parts[i].rows > 1;
-        if (layout_is_paragraph(&parts[i]) && types[i] == MONOSPACED &&
+        if (may_be_code(&parts[i]) && types[i] == MONOSPACED &&
             (stands_out ||
              (reads_as_code(&parts[i]) && (sure || parts[i].rows > 1 || page->count == 1))))
             parts[i].block->kind = OCR_BLOCK_CODE;

@@ -16,6 +16,7 @@ static const float MIN_NUMBERED_SIZE = 0.7f;
 static const float MIN_COVER_TITLE = 1.0f / 50, MAX_COVER_TITLE = 1.0f / 14;
 /* In the heading's heights: the most white before the text that it heads. */
 static const float MAX_WHITE_BELOW = 4;
+static const float MAX_OUTDENT = 4; /* in text heights, from the prose before it */
 enum {
     MAX_TITLE_ROWS = 4,
     MAX_TITLE_WORDS = 28,
@@ -135,7 +136,12 @@ static bool is_heading(const layout_parts *page, const layout_part *part)
     const char *start = part->first->line->text;
     bool sentence =
         layout_last_character(part->last->line->text) == '.' && part->words > MAX_CLAUSE_WORDS;
-    if (!next || part->rows > MAX_ROWS || part->words > MAX_WORDS ||
+    bool stands_out = font.size > LARGER * body.size && layout_is_bolder(font, body);
+    if (!next) /* a browser may end a page with a heading */
+        return stands_out && !sentence && part->rows == 1 && part > page->parts &&
+               part[-1].words >= MIN_PROSE_WORDS &&
+               fabsf(part->rect.left - part[-1].rect.left) < MAX_OUTDENT * page->sheet->height;
+    if (part->rows > MAX_ROWS || part->words > MAX_WORDS ||
         font.size < (layout_section_depth(part->first->line->words->text) > 1 ? MIN_NUMBERED_SIZE
                                                                               : MIN_SIZE) *
                         body.size ||
@@ -150,7 +156,7 @@ static bool is_heading(const layout_parts *page, const layout_part *part)
     /* Among the labels of a chart, one is often larger than the next. */
     if (layout_is_paragraph(next) &&
         (next->census.letters == 0 ||
-         (part->words <= MAX_LABEL_WORDS && next->words <= MAX_LABEL_WORDS &&
+         (!stands_out && part->words <= MAX_LABEL_WORDS && next->words <= MAX_LABEL_WORDS &&
           next->block->font.size < font.size && font.size < TITLE * body.size)))
         return false;
     if (is_front_matter(page, part, next))

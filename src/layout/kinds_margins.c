@@ -92,6 +92,9 @@ static bool is_running(const layout_parts *page, const layout_part *part, bool a
     bool sure = part->rows == 1 &&
                 ((has_page_number(part, at_foot) && (part->words == 1 || part->has_cells)) ||
                  (!at_foot && font.size < MAX_SMALL_SIZE * page->body.size));
+    if (part->rows == 1 && (part->has_cells || font.size < MAX_SMALL_SIZE * page->body.size) &&
+        layout_is_at_edge(page->sheet, part->first, at_foot))
+        return true;
     float margin = sure ? WIDE_MARGIN : at_foot ? FOOT_MARGIN : HEAD_MARGIN;
     if (!layout_is_paragraph(part) || part->rows > MAX_MARGIN_ROWS ||
         part->words > MAX_MARGIN_WORDS || depth > margin * (sheet.bottom - sheet.top) ||

@@ -209,3 +209,16 @@ bool layout_take_sheet(const ocr_page *page, int index, layout_sheet *sheet)
     qsort(sheet->pieces, sheet->count, sizeof *sheet->pieces, top_down);
     return true;
 }
+
+bool layout_is_at_edge(const layout_sheet *sheet, const layout_piece *piece, bool at_foot)
+{
+    /* Of the paper's length. Nearer text is on a page that was cropped to it, as is a small page.
+     */
+    const float min_depth = 0.012f, max_depth = 0.035f, min_side = 30 * sheet->height;
+    ocr_rect page = sheet->page, own = layout_rect_of(piece->box);
+    float length = fmaxf(rect_width(page), rect_height(page));
+    float depth = at_foot ? page.bottom - own.bottom : own.top - page.top;
+    return piece->line->source != OCR_SOURCE_OCR && depth > min_depth * length &&
+           depth + piece->box.height < max_depth * length &&
+           fminf(rect_width(page), rect_height(page)) > min_side;
+}

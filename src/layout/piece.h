@@ -104,6 +104,10 @@ bool layout_take_sheet(const ocr_page *page, int index, layout_sheet *sheet);
 /* Whether the line runs another way than the sheet. */
 bool layout_turns_from(const layout_sheet *sheet, const ocr_line *line);
 
+/* Whether a piece is a PDF's own text in the outermost centimetre of the paper, where a browser
+ * prints the date, title and address. */
+bool layout_is_at_edge(const layout_sheet *sheet, const layout_piece *piece, bool at_foot);
+
 /* The font of most of the characters in the pieces. False without memory. */
 bool layout_usual_font(const layout_piece *pieces, size_t count, ocr_font *font);
 

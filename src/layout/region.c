@@ -79,10 +79,26 @@ static void find_panels(layout_regions *r, layout_rects *frames)
     }
 }
 
+/* The text may nearly touch a running head or foot at the paper's edge. */
+static void set_apart_edge(layout_regions *r, bool at_foot)
+{
+    const layout_sheet *sheet = r->sheet;
+    ocr_rect row = OCR_NO_RECT;
+    size_t count = 0;
+    for (const layout_piece *p = sheet->pieces; p < sheet->pieces + sheet->count; p++) {
+        if (layout_is_at_edge(sheet, p, at_foot))
+            row = rect_union(row, layout_rect_of(p->box)), count++;
+    }
+    if (count > 0 && count < sheet->count && row.bottom - row.top < MIN_PANEL_TEXT * sheet->height)
+        layout_add_region(r, LAYOUT_PANEL, row);
+}
+
 bool layout_find_regions(layout_regions *r)
 {
     ocr_rect room[2][LAYOUT_MAX_REGIONS];
     layout_rects art = {room[0], 0}, frames = {room[1], 0};
+    set_apart_edge(r, false);
+    set_apart_edge(r, true);
     if (!layout_find_typed_tables(r))
         return false;
     layout_find_art(r, &art);

@@ -1,0 +1,98 @@
+"""PDFs as a browser prints them: bullets and boxes are paths, and the margins are narrow."""
+
+import json
+import math
+
+import pytest
+from reportlab.pdfgen.canvas import Canvas
+
+WIDTH, HEIGHT = 612, 792
+PROSE = [
+    "The ferry left the harbour at dawn with the mail and two crates of lemons",
+    "for the islands to the west, and did not come back until the tide had turned",
+    "and the last of the fishing boats had been tied up for the night.",
+]
+
+
+@pytest.fixture
+def page(tmp_path):
+    canvas = Canvas(str(tmp_path / "page.pdf"), (WIDTH, HEIGHT))
+    canvas.setFont("Helvetica", 11)
+    return canvas
+
+
+@pytest.fixture
+def printed(ocr, page, tmp_path):
+    def run(form):
+        page.save()
+        return ocr("-f", form, tmp_path / "page.pdf").stdout
+
+    return run
+
+
+def put(page, top, rows, left=50):
+    for i, row in enumerate(rows):
+        page.drawString(left, HEIGHT - top - 13 * i, row)
+
+
+def kinds(output):
+    return [block["kind"] for block in json.loads(output)["blocks"]]
+
+
+def test_discs_rings_and_squares_are_bullets(page, printed):
+    put(page, 100, PROSE)
+    for i, (depth, text) in enumerate([(0, "Mail"), (1, "Letters"), (2, "By air"), (0, "Lemons")]):
+        x, y = 70 + 30 * depth, HEIGHT - 150 - 13 * i
+        if depth == 2:
+            page.rect(x - 2, y + 2, 4, 4, stroke=0, fill=1)
+        else:
+            page.circle(x, y + 4, 2, stroke=depth, fill=1 - depth)
+        page.drawString(x + 10, y, text)
+    assert printed("md").endswith("\n\n- Mail\n  - Letters\n    - By air\n- Lemons\n")
+
+
+def test_the_dots_of_a_border_are_no_bullets(page, printed):
+    put(page, 100, PROSE)
+    for y in range(90, 130, 4):
+        page.circle(42, HEIGHT - y, 1, stroke=0, fill=1)
+    assert kinds(printed("json")) == ["paragraph"]
+
+
+def test_text_may_nearly_touch_the_date_and_the_address(page, printed):
+    put(page, 38, PROSE)
+    put(page, 732, PROSE)
+    page.setFont("Helvetica", 8)
+    for top, left, right in (23, "1/4/27, 11:36 AM", "Ferries"), (774, "example.org/ferry", "1/2"):
+        put(page, top, [left], 24)
+        put(page, top, [right], 550)
+    assert kinds(printed("json")) == ["header", "paragraph", "paragraph", "footer"]
+
+
+def test_a_box_with_corners_of_four_curves_is_no_picture(page, printed):
+    put(page, 100, PROSE)
+    path, radius = page.beginPath(), 4
+    for quarter, (x, y) in enumerate([(550, 640), (50, 640), (50, 580), (550, 580)]):
+        for step in range(5):
+            angle = math.pi / 2 * (quarter + step / 4)
+            to = x + radius * math.cos(angle), y + radius * math.sin(angle)
+            (path.lineTo if quarter or step else path.moveTo)(*to)
+    path.close()
+    page.setFillGray(0.93)
+    page.drawPath(path, stroke=0, fill=1)
+    page.setFillGray(0)
+    page.setFont("Courier", 10)
+    put(page, 170, ["def sail():", "    return tide()"], 56)
+    assert printed("md").endswith("```\ndef sail():\n    return tide()\n```\n")
+
+
+def test_a_term_is_parted_from_its_indented_definition(page, printed):
+    put(page, 100, ["Morning crossing"])
+    put(page, 113, PROSE, 80)
+    assert printed("md").lstrip("# ") == f"Morning crossing\n\n{' '.join(PROSE)}\n"
+
+
+def test_a_heading_may_end_a_page(page, printed):
+    put(page, 600, PROSE)
+    page.setFont("Helvetica-Bold", 14)
+    put(page, 670, ["Winter timetable"])
+    assert kinds(printed("json")) == ["paragraph", "heading"]
