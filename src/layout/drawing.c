@@ -13,6 +13,9 @@ static const float MAX_RULE_BREAK = 0.5f;
 static const float MAX_LINING = 1.5f;
 /* In text heights: a shade behind one line, without the padding of a cell. */
 static const float MAX_SHADED_LINE = 1.55f;
+/* In text heights: the shade of a word in a sentence, and the most white beside it. */
+static const float MAX_SHADED_WORD = 1.9f, MAX_SPACE = 0.7f;
+enum { MIN_SENTENCE = 3 }; /* words */
 /* In a line's heights, from its middle: an edge that is closer runs through its small letters. */
 static const float MIN_CLEARANCE = 0.25f;
 
@@ -119,6 +122,32 @@ static bool cuts_text(const layout_sheet *sheet, ocr_rect shade)
     return false;
 }
 
+static bool is_shaded(const layout_rects *shades, ocr_point p, float max_height)
+{
+    for (const ocr_rect *r = shades->items; r < shades->items + shades->count; r++)
+        if (rect_holds(*r, p) && rect_height(*r) < max_height)
+            return true;
+    return false;
+}
+
+/* Code in a sentence may have a shade of its own. The words beside it have none, as cells would. */
+static bool is_in_sentence(const layout_sheet *sheet, const layout_rects *shades, ocr_rect own)
+{
+    float space = MAX_SPACE * sheet->height, max_height = MAX_SHADED_WORD * sheet->height;
+    if (rect_height(own) > max_height)
+        return false;
+    for (const layout_piece *p = sheet->pieces; p < sheet->pieces + sheet->count; p++) {
+        if (p->box.mid < own.top || p->box.mid > own.bottom || p->line->word_count < MIN_SENTENCE)
+            continue;
+        const float beside[] = {own.left - space, own.right + space};
+        for (size_t i = 0; i < OCR_COUNT(beside); i++)
+            if (beside[i] > p->box.left && beside[i] < p->box.right &&
+                !is_shaded(shades, (ocr_point){beside[i], p->box.mid}, max_height))
+                return true;
+    }
+    return false;
+}
+
 bool layout_take_drawing(const ocr_page *page, const layout_sheet *sheet, layout_drawing *d)
 {
     size_t room = OCR_MIN(2 * page->graphic_count + 1, MAX_GRAPHICS);
@@ -135,7 +164,8 @@ bool layout_take_drawing(const ocr_page *page, const layout_sheet *sheet, layout
         add_graphic(d, page->graphics[i].kind, layout_rect_in(sheet, &page->graphics[i].quad));
     for (size_t i = 0; i < d->shades.count; i++) {
         ocr_rect r = d->shades.items[i];
-        if (is_lining(&d->shades, i, sheet->height) || cuts_text(sheet, r))
+        if (is_lining(&d->shades, i, sheet->height) || cuts_text(sheet, r) ||
+            is_in_sentence(sheet, &d->shades, r))
             continue;
         if (!abuts_line(&d->shades, r, r.top, sheet->height))
             add_rule(level, (layout_rule){r.top, r.left, r.right, false});

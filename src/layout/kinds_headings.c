@@ -145,7 +145,7 @@ static bool is_heading(const layout_parts *page, const layout_part *part)
         font.size < (layout_section_depth(part->first->line->words->text) > 1 ? MIN_NUMBERED_SIZE
                                                                               : MIN_SIZE) *
                         body.size ||
-        sentence || layout_starts_lowercase(start))
+        sentence || (layout_starts_lowercase(start) && !stands_out))
         return false;
     bool near = next->rect.top - part->rect.bottom < MAX_WHITE_BELOW * part->first->box.height;
     if (layout_is_paragraph(next) && !near && !next->has_cells && next->words < MIN_PROSE_WORDS)

@@ -109,6 +109,18 @@ static bool is_equation(const char *text)
     return strchr(text, '=') != NULL;
 }
 
+/* Bullets at several indents make as many columns. */
+static bool is_nested_list(const layout_table *t)
+{
+    int items = 0;
+    for (const layout_text_row *row = t->text.items; row < t->text.items + t->text.count; row++) {
+        layout_marker marker = layout_marker_of(row->chunks->words->text);
+        items += (marker == LAYOUT_BULLET || marker == LAYOUT_DASH) && row->count == 2 &&
+                 row->chunks->word_count == 1;
+    }
+    return most(items, (int)t->text.count);
+}
+
 /* Labels that end in a colon, each before its value. */
 static bool is_form(const layout_table *t, const column *columns)
 {
@@ -172,7 +184,8 @@ static bool is_open_table(const layout_table *t, const column *columns)
     if (records < 2 || 2 * records < t->rows || layout_table_fill(t) < MIN_FILL ||
         is_contents(t, columns) || is_dotted_contents(t) || (!ruled_rows && prose == t->columns))
         return false;
-    if (!ruled && (is_form(t, columns) || is_listing(t, numeric) || !most(aligned + 1, pairs)))
+    if (!ruled && (is_form(t, columns) || is_nested_list(t) || is_listing(t, numeric) ||
+                   !most(aligned + 1, pairs)))
         return false;
     if (t->columns == 2 && (columns[0].markers == columns[0].all ||
                             (!headed && most(columns[0].markers, columns[0].all))))

@@ -96,3 +96,21 @@ def test_a_heading_may_end_a_page(page, printed):
     page.setFont("Helvetica-Bold", 14)
     put(page, 670, ["Winter timetable"])
     assert kinds(printed("json")) == ["paragraph", "heading"]
+
+
+def test_shaded_words_in_a_paragraph_make_no_table(page, printed):
+    rows = [
+        ("This ferry needs the help of", "the_crane", 286, "and gives support to the"),
+        ("", "Island Mail Protocol version 1.3", 260, "(from here on IMP)."),
+    ]
+    for y, (before, code, right, after) in zip((690, 676), rows, strict=True):
+        left = right - 6 * len(code)
+        page.setFillGray(0.9)
+        page.roundRect(left - 4, y - 4, right - left + 8, 14, 2, stroke=0, fill=1)
+        page.setFillGray(0)
+        page.setFont("Helvetica", 11)
+        page.drawRightString(left - 7, y, before)
+        page.drawString(right + 7, y, after)
+        page.setFont("Courier", 10)
+        page.drawString(left, y, code)
+    assert kinds(printed("json")) == ["paragraph"]

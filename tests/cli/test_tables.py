@@ -195,6 +195,14 @@ NO_TABLES = {
           2.    Apples
           3.    Brown bread
     """,
+    "a list with dashes at two indents": """
+          –    Dairy
+                       –    Oat milk
+                       –    Butter
+                       –    Blue cheese
+          –    Bakery
+                       –    Brown bread
+    """,
     "a form": """
           Name:        Ada Quill
           Street:      12 Mill Lane
