@@ -37,6 +37,10 @@ bool layout_take_text_rows(const layout_sheet *sheet, layout_piece *pieces, size
                            layout_text_rows *rows);
 void layout_text_rows_free(layout_text_rows *rows);
 
+/* Whether a later word of a chunk in that row starts a cell, though no gap shows it. */
+bool layout_starts_flush_cell(const layout_sheet *sheet, layout_text_rows rows, size_t row,
+                              const layout_chunk *chunk, size_t index);
+
 /* Draws the run of rows from *from to *to out over those around it that keep its columns, but not
  * before `first`. */
 void layout_extend_run(layout_text_rows rows, size_t first, size_t *from, size_t *to);

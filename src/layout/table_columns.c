@@ -15,6 +15,8 @@ static const float OVERHANG = 0.4f;
 static const float MIN_RULED = 0.4f;
 /* Of the rows in a ruled column: how many must leave a valley open for it to part that column. */
 static const float MIN_OPEN_ROWS = 0.7f;
+/* In text heights: the padding of two cells of a spreadsheet. */
+static const float MAX_FLUSH_GAP = 0.5f;
 /* An empty column that only parts two others: in text heights, and of the narrower of those. */
 static const float MAX_SPACING = 2, MAX_SPACING_SHARE = 0.7f;
 
@@ -198,13 +200,28 @@ static bool is_needless(const dividers *d, int i)
     return w.across > w.both;
 }
 
+/* The narrowest go first. But a spreadsheet's figures end just before the next column's header,
+ * and further from their own. */
+static float order_of(const dividers *d, int i)
+{
+    const layout_table *t = d->table;
+    witnesses w = count_witnesses(t, edge(d, i - 1), edge(d, i), edge(d, i + 1));
+    bool flush = !d->items[i].ruled && d->items[i].width < MAX_FLUSH_GAP * t->height &&
+                 w.left > 1 && w.right == 1 && w.both == 0;
+    return flush ? INFINITY : d->items[i].width;
+}
+
 static void remove_needless(dividers *d)
 {
     for (;;) {
         int worst = -1;
+        float least = INFINITY;
         for (int i = 0; i < d->count; i++) {
-            if ((worst < 0 || d->items[i].width < d->items[worst].width) && is_needless(d, i))
-                worst = i;
+            if ((worst >= 0 && d->items[i].width >= least) || !is_needless(d, i))
+                continue;
+            float order = order_of(d, i);
+            if (worst < 0 || order < least)
+                worst = i, least = order;
         }
         if (worst < 0)
             return;

@@ -56,6 +56,45 @@ static void add_chunks(const layout_sheet *sheet, layout_piece *piece, layout_te
     }
 }
 
+static void add_part(const layout_sheet *sheet, const layout_chunk *whole, size_t from, size_t to,
+                     layout_text_row *row)
+{
+    layout_chunk *part = &row->chunks[row->count++];
+    *part = *whole;
+    part->words += from;
+    part->word_count = to - from;
+    if (from > 0)
+        part->box.left = layout_measure(&sheet->frame, &part->words->quad).left;
+    if (to < whole->word_count)
+        part->box.right = layout_measure(&sheet->frame, &whole->words[to - 1].quad).right;
+}
+
+static bool part_flush_cells(const layout_sheet *sheet, layout_text_rows *rows, size_t words)
+{
+    layout_text_rows parted = {calloc(rows->count + 1, sizeof *parted.items), rows->count};
+    layout_chunk *next = parted.items ? calloc(words, sizeof *next) : NULL;
+    if (!next) {
+        free(parted.items);
+        return false;
+    }
+    parted.items->chunks = next;
+    for (size_t i = 0; i < rows->count; next += parted.items[i++].count) {
+        const layout_text_row *old = &rows->items[i];
+        layout_text_row *row = &parted.items[i];
+        *row = *old;
+        row->chunks = next, row->count = 0;
+        for (const layout_chunk *c = old->chunks; c < old->chunks + old->count; c++)
+            for (size_t from = 0, to = 1; to <= c->word_count; to++)
+                if (to == c->word_count || layout_starts_flush_cell(sheet, *rows, i, c, to)) {
+                    add_part(sheet, c, from, to, row);
+                    from = to;
+                }
+    }
+    layout_text_rows_free(rows);
+    *rows = parted;
+    return true;
+}
+
 static bool has_gap_before(const layout_text_row *row, size_t i)
 {
     layout_box a = row->chunks[i - 1].box, b = row->chunks[i].box;
@@ -82,6 +121,8 @@ bool layout_take_text_rows(const layout_sheet *sheet, layout_piece *pieces, size
         row->piece_count++;
         add_chunks(sheet, &pieces[i], row);
     }
+    if (!part_flush_cells(sheet, rows, words))
+        return false;
     for (row = rows->items; row < rows->items + rows->count; row++) {
         for (size_t i = 0; i < row->count; i++) {
             row->chunks[i].figure =

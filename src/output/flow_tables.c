@@ -1,4 +1,5 @@
-/* The tables of a flow. One that goes on under the same header on the next page is one table. */
+/* The tables of a flow. One that goes on on the next page, under the same header or under none, is
+ * one table. */
 #include "base/util.h"
 #include "layout/words.h"
 #include "output/escape.h"
@@ -57,14 +58,41 @@ static bool have_same_header(const ocr_block *a, const ocr_block *b)
     return same > 0 && 4 * same >= 3 * texts;
 }
 
+typedef enum { EMPTY, WORDS, FIGURE } content;
+
+static content content_of(const ocr_block *table, int row, int column)
+{
+    for (const ocr_cell *c = table->cells; c < table->cells + table->cell_count; c++)
+        if (c->row == row && c->column == column && *c->text)
+            return layout_is_figure(&(ocr_word){.text = c->text}, 1) ? FIGURE : WORDS;
+    return EMPTY;
+}
+
+/* Whether the first row of `b` is like the last of `a`, with a figure where its header has words.
+ */
+static bool goes_on_without_header(const ocr_block *a, const ocr_block *b)
+{
+    bool figures = false;
+    for (int column = 0; a->columns == b->columns && column < a->columns; column++) {
+        content last = content_of(a, a->rows - 1, column), next = content_of(b, 0, column);
+        if (last != EMPTY && next != EMPTY && last != next)
+            return false;
+        figures |= last == FIGURE && next == FIGURE && content_of(a, 0, column) == WORDS;
+    }
+    return figures;
+}
+
 static output_item *unfinished_table(output_flow *flow, int page, const ocr_block *next)
 {
     size_t bytes = 0;
     for (size_t i = flow->count; i-- > 0 && bytes <= MAX_BYTES_BETWEEN;) {
         output_item *item = &flow->items[i];
         ocr_block_kind kind = item->block.kind;
-        if (kind == OCR_BLOCK_TABLE)
-            return item->page + 1 == page && have_same_header(&item->block, next) ? item : NULL;
+        if (kind == OCR_BLOCK_TABLE) {
+            bool goes_on = have_same_header(&item->block, next) ||
+                           (bytes == 0 && goes_on_without_header(&item->block, next));
+            return item->page + 1 == page && goes_on ? item : NULL;
+        }
         if ((kind == OCR_BLOCK_HEADING || kind == OCR_BLOCK_CAPTION) &&
             !strcasestr(item->text, "cont")) {
             /* A title that every page repeats is a running head. */
@@ -84,7 +112,7 @@ static output_item *unfinished_table(output_flow *flow, int page, const ocr_bloc
 bool output_flow_add_table(output_flow *flow, const ocr_page *page, const ocr_block *table)
 {
     output_item *item = unfinished_table(flow, page->number, table);
-    int skipped = item ? output_header_rows(table) : 0;
+    int skipped = item && have_same_header(&item->block, table) ? output_header_rows(table) : 0;
     if (!item && !(item = output_flow_append(flow, page, table)))
         return false;
     int first = item->block.rows - skipped;

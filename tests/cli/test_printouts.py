@@ -1,4 +1,5 @@
-"""PDFs as a browser prints them: bullets and boxes are paths, and the margins are narrow."""
+"""PDFs as browsers and spreadsheets print them: bullets and boxes are paths, the margins are
+narrow, and cells may nearly touch."""
 
 import json
 import math
@@ -23,9 +24,9 @@ def page(tmp_path):
 
 @pytest.fixture
 def printed(ocr, page, tmp_path):
-    def run(form):
+    def run(form, *flags):
         page.save()
-        return ocr("-f", form, tmp_path / "page.pdf").stdout
+        return ocr("-f", form, *flags, tmp_path / "page.pdf").stdout
 
     return run
 
@@ -114,3 +115,48 @@ def test_shaded_words_in_a_paragraph_make_no_table(page, printed):
         page.setFont("Courier", 10)
         page.drawString(left, y, code)
     assert kinds(printed("json")) == ["paragraph"]
+
+
+SHEET = [
+    ["Stock", "Sold", "Price", "Item"],
+    *([str(7 * n + 90), str(3 * n), f"{n}9.50", "Oat milk"] for n in range(1, 6)),
+    ["12", "4", "3.25", "Butter"],
+]
+
+
+def put_cells(page, rows):
+    """Without rules. Numbers are flush right, and all other text is flush left."""
+    for i, row in enumerate(rows):
+        for column, text in enumerate(row):
+            if text[0].isdigit():
+                page.drawRightString(129 + 80 * column, 700 - 14 * i, text)
+            else:
+                page.drawString(51.5 + 80 * column, 700 - 14 * i, text)
+
+
+@pytest.mark.parametrize("own_text", ["auto", "never"])
+def test_a_spreadsheets_numbers_stay_under_their_headers(page, printed, own_text):
+    put_cells(page, SHEET)
+    rows = printed("csv", "--pdf-text", own_text).splitlines()
+    assert [row.split(",") for row in rows] == SHEET
+
+
+def test_a_table_goes_on_without_its_header(page, printed):
+    rows = [[row[3], *row[:3]] for row in SHEET]
+    put_cells(page, rows)
+    page.showPage()
+    page.setFont("Helvetica", 11)
+    put_cells(page, rows[1:])
+    assert [row.split(",") for row in printed("csv").splitlines()] == rows + rows[1:]
+
+
+def test_a_unit_stays_with_its_number(page, printed):
+    page.setFont("Helvetica-Bold", 11)
+    page.drawString(50, 700, "Item")
+    page.drawRightString(230, 700, "Weight")
+    page.setFont("Helvetica", 11)
+    rows = [("Oats", "12.5 kg"), ("Butter", "3.0 kg"), ("Rye", "140.0 kg"), ("Salt", "0.5 kg")]
+    for i, (item, weight) in enumerate(rows):
+        page.drawString(50, 686 - 14 * i, item)
+        page.drawRightString(230, 686 - 14 * i, weight)
+    assert printed("csv").splitlines() == ["Item,Weight", *map(",".join, rows)]
