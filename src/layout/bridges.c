@@ -3,6 +3,7 @@
 #include "base/util.h"
 #include "layout/index.h"
 #include "layout/steps.h"
+#include "layout/words.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -21,6 +22,7 @@ typedef struct {
     size_t line, word;
     bool after_phrase; /* more than a bullet or a number comes before it */
     bool ruled;
+    bool bullet; /* it needs no wide space, and fewer others */
 } edge;
 
 static bool is_ruled(const layout_drawing *drawing, layout_box box, float from, float to)
@@ -45,7 +47,7 @@ static size_t find_edges(const ocr_page *page, const layout_sheet *sheet,
     size_t count = 0, words = line->word_count, line_index = (size_t)(line - page->lines);
     layout_box box = piece->box;
     box.right = box.left;
-    edges[count++] = (edge){box, line_index, 0, false, false};
+    edges[count++] = (edge){box, line_index, 0, false, false, false};
 
     float *starts = gaps + words, *sorted = starts + words, end = box.left;
     for (size_t i = 0; i < words; i++) {
@@ -59,9 +61,11 @@ static size_t find_edges(const ocr_page *page, const layout_sheet *sheet,
     for (size_t i = 1; i < words; i++) {
         box.left = box.right = starts[i];
         bool ruled = is_ruled(drawing, box, starts[i] - gaps[i], starts[i]);
-        if ((gaps[i] >= wide && !line->words[i].after_leader) || ruled)
-            edges[count++] = (edge){box, line_index, i,
-                                    starts[i] - piece->box.left > MIN_PHRASE * box.height, ruled};
+        bool bullet = layout_marker_of(line->words[i].text) == LAYOUT_BULLET;
+        if ((gaps[i] >= wide && !line->words[i].after_leader) || ruled || bullet)
+            edges[count++] =
+                (edge){box,   line_index, i, starts[i] - piece->box.left > MIN_PHRASE * box.height,
+                       ruled, bullet};
     }
     return count;
 }
@@ -77,7 +81,7 @@ static bool is_gutter(const layout_index *index, const edge *e)
         others += distance > height / 2;
         near += distance > height / 2 && distance < NEAR * height;
     }
-    return e->ruled || (e->after_phrase && others >= MIN_FAR && near >= MIN_NEAR);
+    return e->ruled || (e->after_phrase && (e->bullet || others >= MIN_FAR) && near >= MIN_NEAR);
 }
 
 /* Gives a line the text and length of its words. Its confidence stays that of the reading which the

@@ -27,7 +27,8 @@ enum {
     MIN_PROSE_WORDS = 15,
     MAX_LOGO_LETTERS = 5,
     MAX_LABEL_WORDS = 2,
-    MIN_ENTRIES = 3 /* that follow each other, and so are a list */
+    MIN_ENTRIES = 3, /* that follow each other, and so are a list */
+    MIN_NUMBERED_ENTRIES = 2
 };
 
 static const layout_part *next_of(const layout_parts *page, const layout_part *part)
@@ -188,7 +189,10 @@ static void drop_entries(const layout_parts *page)
                layout_section_depth(page->parts[to].first->line->words->text) == depth &&
                are_alike(first->font, page->parts[to].block->font))
             to++;
-        for (size_t i = from; to - from >= MIN_ENTRIES && i < to; i++)
+        bool numbered =
+            layout_marker_of(page->parts[from].first->line->words->text) == LAYOUT_NUMBER;
+        for (size_t i = from;
+             to - from >= (numbered ? MIN_NUMBERED_ENTRIES : MIN_ENTRIES) && i < to; i++)
             page->parts[i].block->kind = OCR_BLOCK_PARAGRAPH;
     }
 }

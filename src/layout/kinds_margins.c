@@ -100,7 +100,8 @@ static bool is_running(const layout_parts *page, const layout_part *part, bool a
         part->words > MAX_MARGIN_WORDS || depth > margin * (sheet.bottom - sheet.top) ||
         white_inwards(page, part, at_foot) < MIN_MARGIN_WHITE)
         return false;
-    if (layout_ends_sentence(part->last->line->text) && part->words > 3)
+    if ((layout_ends_sentence(part->last->line->text) && part->words > 3) ||
+        part->first->bulleted || layout_marker_of(part->first->line->words->text) == LAYOUT_BULLET)
         return false;
     if (has_page_number(part, at_foot))
         return at_foot || part->words == 1 || font.size < MAX_HEAD_SIZE * page->body.size;

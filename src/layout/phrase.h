@@ -16,11 +16,12 @@ struct layout_phrase {
         float left, right; /* the furthest that two lines in succession reach */
         size_t count;
     } stack;
-    bool prose;   /* in a stack of long lines of like length */
-    bool wrapped; /* the same, with the lines broken just where the next word would not fit */
-    bool inset;   /* in a caption or quotation that two columns flow around */
-    bool solid;   /* it stands in for a region */
-    bool caption; /* it starts one */
+    bool prose;    /* in a stack of long lines of like length */
+    bool wrapped;  /* the same, with the lines broken just where the next word would not fit */
+    bool inset;    /* in a caption or quotation that two columns flow around */
+    bool solid;    /* it stands in for a region */
+    bool caption;  /* it starts one */
+    bool bulleted; /* it starts an item of a list */
     int zone;
 };
 

@@ -120,6 +120,18 @@ static void mark_prose(layout_phrase *phrase)
         phrase->wrapped = next->wrapped = true;
 }
 
+/* Two lists side by side, as on a slide, are columns however short their items are. */
+static void mark_lists(layout_phrase *left)
+{
+    layout_phrase *right = left->beside[LAYOUT_RIGHT];
+    if (!right || !left->bulleted || !right->bulleted || OCR_MIN(left->words, right->words) < 2)
+        return;
+    for (layout_phrase *p = left; p && (p == left || !p->prose); p = p->below)
+        p->prose = true;
+    for (layout_phrase *p = right; p && (p == right || !p->prose); p = p->below)
+        p->prose = true;
+}
+
 static void measure_stack(layout_phrase *top)
 {
     top->stack.left = top->box.right;
@@ -161,6 +173,7 @@ bool layout_find_prose(layout_phrase *phrases, size_t count)
     free(index.entries);
     for (size_t i = 0; i < count; i++) {
         mark_prose(&phrases[i]);
+        mark_lists(&phrases[i]);
         if (!phrases[i].above)
             measure_stack(&phrases[i]);
     }

@@ -204,6 +204,16 @@ static bool is_in_prose(const layout_text_row *row, const layout_text_row *model
     return runs_on && count_closed(model, row) > 0;
 }
 
+/* The one gap of a list's item, or of a numbered heading, is not that of a wider table. */
+static bool is_item(const layout_text_row *row, const layout_text_row *model)
+{
+    const layout_chunk *label = row->chunks;
+    if (row->count != 2 || model->gaps < 2 || label->word_count > 1 || label[1].figure)
+        return false;
+    return (layout_marker_of(label->words->text) || layout_section_depth(label->words->text) > 1) &&
+           fabsf(label[1].box.left - model->chunks[1].box.left) > MIN_SURE_GAP * row->box.height;
+}
+
 /* Walks from the row at `start` by `step`, and returns the last row that belongs with it. */
 static size_t walk(layout_text_rows rows, size_t start, const layout_text_row *model, int step,
                    size_t limit)
@@ -219,6 +229,8 @@ static size_t walk(layout_text_rows rows, size_t start, const layout_text_row *m
             (row->gaps ? layout_size_ratio(row->box, model->box) > MAX_HEADER_RATIO
                        : row->box.height > MAX_SIZE_RATIO * model->box.height) ||
             layout_starts_caption(row->pieces->line))
+            break;
+        if (is_item(row, model) || is_item(model, row))
             break;
         if (row->gaps > 0) {
             if (is_in_prose(row, model))
