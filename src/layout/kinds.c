@@ -70,13 +70,18 @@ static layout_marker marker_of(const layout_part *part)
     return entries && marker != LAYOUT_BULLET ? LAYOUT_UNMARKED : marker;
 }
 
-/* An initial or a dash starts an item only if another does so near it. */
+/* An initial or a dash starts an item only if another does so near it, or it is set in under one.
+ */
 static bool is_item(const layout_parts *page, size_t i)
 {
     enum { REACH = 3 };
     layout_marker marker = marker_of(&page->parts[i]);
     if (marker != LAYOUT_CAPITAL && marker != LAYOUT_DASH)
         return marker != LAYOUT_UNMARKED;
+    const layout_part *own = &page->parts[i];
+    if (i > 0 && own[-1].block->kind == OCR_BLOCK_LIST_ITEM &&
+        own->rect.left > own[-1].rect.left + MIN_INDENT * own->first->box.height)
+        return true;
     for (size_t near = i > REACH ? i - REACH : 0; near < page->count && near <= i + REACH; near++) {
         if (near != i && marker_of(&page->parts[near]) == marker)
             return true;

@@ -13,6 +13,7 @@ typedef struct {
     const ocr_word *words;
     size_t word_count;
     bool figure;
+    bool flush; /* it starts a cell with no gap before it */
     int row, column, last_column;
 } layout_chunk;
 

@@ -5,9 +5,7 @@
 
 /* In text heights: how far the starts of a column stray in a PDF's own text and in pixels, and the
  * most from one row to the next. */
-static const float MAX_OWN_STRAY = 0.05f, MAX_READ_STRAY = 0.2f, MAX_PITCH = 2.5f;
-/* In the page's usual spaces. A word of a title may line up with a column by chance. */
-static const float MIN_SPACES = 1.3f;
+static const float MAX_OWN_STRAY = 0.02f, MAX_READ_STRAY = 0.2f, MAX_PITCH = 2.5f;
 enum { MIN_STARTS = 3, MIN_OWN_STARTS = 2, MAX_ROWS = 80 /* that are looked at, each way */ };
 
 typedef struct {
@@ -54,12 +52,9 @@ bool layout_starts_flush_cell(const layout_sheet *sheet, layout_text_rows rows, 
     if (word->font.monospace || chunk->piece->line->right_to_left || (read && !after_figure))
         return false;
     float height = chunk->box.height, x = layout_measure(&sheet->frame, &word->quad).left;
-    float gap = x - layout_measure(&sheet->frame, &word[-1].quad).right;
-    if (!after_figure && gap < MIN_SPACES * sheet->space * height)
-        return false;
     column_start s = {sheet, x, .stray = (read ? MAX_READ_STRAY : MAX_OWN_STRAY) * height};
     take_rows(&s, rows, row, -1);
     take_rows(&s, rows, row, 1);
     return after_figure ? s.sure > 0 && s.starts >= (read ? MIN_STARTS : MIN_OWN_STARTS)
-                        : s.sure >= MIN_STARTS;
+                        : s.sure >= MIN_OWN_STARTS;
 }

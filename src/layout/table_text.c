@@ -61,6 +61,7 @@ static void add_part(const layout_sheet *sheet, const layout_chunk *whole, size_
 {
     layout_chunk *part = &row->chunks[row->count++];
     *part = *whole;
+    part->flush = from > 0;
     part->words += from;
     part->word_count = to - from;
     if (from > 0)
@@ -98,7 +99,7 @@ static bool part_flush_cells(const layout_sheet *sheet, layout_text_rows *rows, 
 static bool has_gap_before(const layout_text_row *row, size_t i)
 {
     layout_box a = row->chunks[i - 1].box, b = row->chunks[i].box;
-    return b.left - a.right >= MIN_SURE_GAP * fminf(a.height, b.height);
+    return row->chunks[i].flush || b.left - a.right >= MIN_SURE_GAP * fminf(a.height, b.height);
 }
 
 bool layout_take_text_rows(const layout_sheet *sheet, layout_piece *pieces, size_t count,

@@ -14,10 +14,10 @@ static const float MAX_GLYPH_IMAGE = 14 * PDF_POINT;   /* an image that holds on
 enum { MIN_GLYPH_SEGMENTS = 6, SURE_GLYPH_SEGMENTS = 12 };
 /* Of its perimeter, the straight share of a box with round corners. */
 static const float MIN_STRAIGHT_SHARE = 0.6f;
-/* Chrome draws a corner as four curves. Such a box needs more, to be told from a letter, and more
- * height than the frame of a word in a sentence, whose sides would pass for a table's rules. */
+/* Chrome draws a corner as several curves. Such a box needs more, to be told from a letter, and
+ * more height than the frame of a word in a sentence, whose sides would pass for a table's rules.
+ */
 static const float MIN_PLAIN_SHARE = 0.8f, MIN_PANEL = 22 * PDF_POINT;
-enum { MAX_CORNER_CURVES = 16 };
 
 void pdf_add_mark(pdf_machine *m, pdf_mark mark)
 {
@@ -128,7 +128,7 @@ static bool is_rounded_box(const subpath *s)
     float perimeter = 2 * (rect_width(s->box) + rect_height(s->box));
     if (s->bent == 4)
         return s->segments <= 9 && s->straight >= MIN_STRAIGHT_SHARE * perimeter;
-    return s->bent > 0 && s->bent <= MAX_CORNER_CURVES && s->segments - s->bent <= 5 &&
+    return s->bent > 0 && s->segments - s->bent <= 5 &&
            s->straight >= MIN_PLAIN_SHARE * perimeter && is_convex(s) &&
            OCR_MIN(rect_width(s->box), rect_height(s->box)) >= MIN_PANEL;
 }
