@@ -54,7 +54,11 @@ static bool continues_code(const layout_part *own, spacing type, const layout_pa
 {
     float white = fmaxf(own->rect.top - other->rect.bottom, other->rect.top - own->rect.bottom);
     float ratio = own->block->font.size / other->block->font.size;
-    return may_be_code(own) && other->block->kind == OCR_BLOCK_CODE &&
+    bool other_kind =
+        layout_marker_of(own->first->line->words->text) == LAYOUT_BULLET ||
+        (layout_is_bolder(own->block->font, other->block->font) && !reads_as_code(own) &&
+         !own->block->font.monospace && !layout_starts_lowercase(own->first->line->text));
+    return may_be_code(own) && !other_kind && other->block->kind == OCR_BLOCK_CODE &&
            own->first->zone == other->first->zone && white < MAX_BLANK * other->first->box.height &&
            ratio < MAX_SIZE_RATIO && 1 / ratio < MAX_SIZE_RATIO &&
            (type == MONOSPACED ||

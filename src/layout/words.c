@@ -107,7 +107,7 @@ layout_marker layout_marker_of(const char *word)
     /* Word's bullets reach a PDF as private characters of its symbol fonts. */
     if (is_among(c, "•·∙●○◦▪▫■□◆◇❖►▶▸‣⁃➢➤✓✔") || category_of(c) == UTF8PROC_CATEGORY_CO)
         return LAYOUT_BULLET;
-    if (is_among(c, "-–—*"))
+    if (is_among(c, "-–—*o"))
         return LAYOUT_DASH;
     char label[6] = "";
     word += *word == '(' || *word == '[';

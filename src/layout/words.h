@@ -33,7 +33,7 @@ bool layout_ends_sentence(const char *text);
 typedef enum {
     LAYOUT_UNMARKED,
     LAYOUT_BULLET,
-    LAYOUT_DASH,    /* - or *, which prose has too */
+    LAYOUT_DASH,    /* - or *, or the o that stands for a ring, which prose has too */
     LAYOUT_NUMBER,  /* 1. or 1) or (1) or [1] */
     LAYOUT_LETTER,  /* the same with a or iv */
     LAYOUT_CAPITAL, /* the same with A or IV, which may be an initial */
