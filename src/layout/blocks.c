@@ -198,8 +198,9 @@ static bool starts_item(const grouper *g, size_t i)
     bool hangs = before->box.left - own->box.left > MIN_INDENT * own->box.height;
     if (start->marker && (hangs || (before == start && own->marker == start->marker)))
         return true;
-    bool nested = start->marker && own->box.left > start->text_left + MIN_INDENT * own->box.height;
-    return (nested || has_sibling(g, i)) &&
+    if (start->marker && own->box.left > start->text_left + MIN_INDENT * own->box.height)
+        return true; /* it is nested */
+    return has_sibling(g, i) &&
            (ends_early(g, i) || layout_ends_sentence(before->last->line->text));
 }
 

@@ -6,6 +6,7 @@
 /* In text heights: how far the starts of a column stray in a PDF's own text and in pixels, and the
  * most from one row to the next. */
 static const float MAX_OWN_STRAY = 0.02f, MAX_READ_STRAY = 0.2f, MAX_PITCH = 2.5f;
+static const float MIN_GAP = 0.6f; /* in text heights: wider than a space */
 enum { MIN_STARTS = 3, MIN_OWN_STARTS = 2, MAX_ROWS = 80 /* that are looked at, each way */ };
 
 typedef struct {
@@ -23,8 +24,11 @@ static bool take_row(column_start *s, const layout_text_row *row)
             layout_box word = layout_measure(&s->sheet->frame, &c->words[i].quad);
             if (word.left < s->x - s->stray && word.right > s->x + s->stray)
                 return false;
-            if (fabsf(word.left - s->x) <= s->stray)
-                s->starts++, s->sure += i == 0 && c > row->chunks;
+            if (fabsf(word.left - s->x) > s->stray)
+                continue;
+            s->starts++;
+            s->sure +=
+                i == 0 && c > row->chunks && word.left - c[-1].box.right > MIN_GAP * c->box.height;
         }
     }
     return true;

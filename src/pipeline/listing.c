@@ -23,12 +23,14 @@ enum {
 };
 static const float MIN_AGREEMENT = 0.4f;         /* of a run's marks: see detect_grid_agreement */
 static const float MIN_TELLING_AGREEMENT = 0.8f; /* of a row beyond the lines that were found */
+static const float MIN_WORDS_AGREEMENT = 0.65f;  /* of words that were read surely */
 static const float MIN_KEPT_SCORE = 0.5f; /* a strip half a row off its line reads far worse */
 /* In heights. */
 static const float MAX_OFF_ROW = 0.25f;     /* sure text that is off by more is not of this row */
 static const float MIN_OTHER_ROW = 0.7f;    /* and none of its ink is */
 static const float MIN_FIGURES = 0.8f;      /* of their strip; that of stars has a half */
 static const float MIN_TELLING_LENGTH = 2;  /* a shorter strip may be off its row */
+static const float MIN_HEADING = 1.25f;     /* brackets raise a row's strip by less */
 static const float MAX_STRAY_HEIGHT = 2.2f; /* a higher strip is no misreading of one row */
 
 /* Cells of one row that are read as one strip. */
@@ -122,6 +124,14 @@ static bool runs_into_prose(const cutter *c, const lineup_box *old, const detect
     return false;
 }
 
+/* A few words of other type, such as a heading just above, may half fit the grid by chance. */
+static bool is_other_type(const cutter *c, const lineup_box *old, float agreement)
+{
+    const ocr_line *line = &c->job->lines[old->strip];
+    return pipeline_is_sure(line) && ocr_script_letters(line->text) >= MIN_TELLING_MARKS &&
+           (old->height > MIN_HEADING * c->shape.height || agreement < MIN_WORDS_AGREEMENT);
+}
+
 static bool sticks_out(const cutter *c, const lineup_box *old, const run *r)
 {
     return fmaxf(r->box.left - old->left, old->right - r->box.right) > c->shape.grid.pitch;
@@ -137,8 +147,9 @@ static bool is_listed(const cutter *c, run *r)
         first++;
     while (end > first && end[-1].left + end[-1].right > 2 * r->box.right)
         end--;
-    if (first == end ||
-        detect_grid_agreement(c->shape.grid, first, (size_t)(end - first)) < MIN_AGREEMENT)
+    float agreement =
+        first < end ? detect_grid_agreement(c->shape.grid, first, (size_t)(end - first)) : 0;
+    if (agreement < MIN_AGREEMENT)
         return false;
     *ink = (lineup_box){.left = first->left,
                         .right = end[-1].right,
@@ -155,7 +166,7 @@ static bool is_listed(const cutter *c, run *r)
             is_wordless(&c->job->lines[old->strip]);
         if (was_cut(c, old) || !is_under(old, ink) || sticks_out(c, old, r) ||
             (!vague && fabsf(old->middle - ink->middle) > MAX_OFF_ROW * ink->height) ||
-            runs_into_prose(c, old, first, end))
+            is_other_type(c, old, agreement) || runs_into_prose(c, old, first, end))
             return false;
         read = true;
     }

@@ -23,8 +23,9 @@ static const float MIN_UNDERSCORE_WIDTH = 0.75f, MIN_DASH_WIDTH = 0.35f, MIN_EQU
 static const float MIN_DOUBLE_QUOTE_WIDTH = 0.45f, MIN_O_WIDTH = 0.72f;
 /* Over the x-height. Capitals have at least 1.25, and rounding adds a pixel to small letters. */
 static const float MIN_CAPITAL = 1.22f, MAX_SMALL_LETTER = 1.05f;
-static const float MAX_X_HEIGHT = 0.62f;  /* in heights: more is the height of capitals */
-static const float MIN_DESCENDER = 0.42f; /* tells "p" from "P" */
+static const float MAX_X_HEIGHT = 0.62f; /* in heights: more is the height of capitals */
+static const float MIN_DESCENDER = 0.42f;
+static const float MAX_STANDING = 0.33f; /* tells "P" from "p", even in a row that is cut low */
 static const char DIGITS[] = "0123456789";
 
 static bool is_among(uint32_t c, const char *characters)
@@ -125,7 +126,7 @@ static uint32_t correct_case(const listing *shape, uint32_t c, listing_cell cell
     bool tall = size > MIN_CAPITAL && cell.bottom - cell.top > MAX_X_HEIGHT;
     if (is_among(c, "cosuvwxz") && tall && cell.bottom < MIN_DESCENDER) /* else it is underlined */
         return c - 'a' + 'A';
-    if (c == 'p' && tall && cell.bottom < MIN_DESCENDER &&
+    if (c == 'p' && tall && cell.bottom < MAX_STANDING &&
         cell.top < OCR_BASELINE - 0.5f - MIN_CAPITAL * shape->x_height)
         return 'P';
     if (c == '0' && cell.hollow && size < MAX_SMALL_LETTER)

@@ -51,6 +51,7 @@ static ocr_status read_again(const job *j, recognize_reading *readings, size_t c
         free(readings[i].frames);
         readings[i].frames = NULL;
         recognize_drop_underlines(j->r->model, j->image, &readings[i]);
+        recognize_restore_underscores(j->r, j->image, &readings[i]);
         recognize_drop_false_spaces(j->r->model, &readings[i]);
         if (!recognize_restore_ellipses(j->r, j->image, &readings[i]) ||
             !recognize_count_quotes(j->r, j->image, &readings[i]) ||

@@ -1,6 +1,11 @@
 #include "recognize/underline.h"
 
+#include "base/ascii.h"
+#include "base/util.h"
+#include "detect/ground.h"
+#include "detect/marks.h"
 #include "image/colour.h"
+#include "recognize/ink.h"
 
 /* In line heights. */
 static const float MIN_DEPTH = OCR_BASELINE - 0.5f, MAX_DEPTH = 0.62f; /* below the middle */
@@ -10,6 +15,10 @@ static const float UNDER_FEET = MIN_DEPTH + 0.05f;
 /* Against the underline beside it, an underscore that lies along one has this much ink, by links
  * that a browser drew in five faces. */
 static const float MIN_DOUBLED = 1.25f;
+/* One that was read as a space must show more, but less than a blot does. */
+static const float MIN_HIDDEN = 1.5f, MAX_HIDDEN = 4;
+static const float MIN_UNDERSCORE = 0.42f, MAX_UNDERSCORE = 0.9f; /* its gap; a space has 0.3 */
+enum { NEAREST = 3 };
 enum { MAX_SKIPPED = 5 }; /* glyphs, after which an underline must go on */
 enum { SAMPLES = 16, MAX_BARE = 1 /* of them: a fax's lines have breaks */ };
 
@@ -27,11 +36,12 @@ static int ink_at(const stroke *s, float column, float depth)
     return ocr_ink_at(s->image, ocr_step(cut.middle, cut.down, depth), s->ground);
 }
 
-static stroke stroke_at(const ocr_image *image, const crop_geometry *crop, float column)
+static stroke stroke_below(const ocr_image *image, const crop_geometry *crop, float column,
+                           float top)
 {
     stroke s = {image, crop, column, .ground = ocr_ground_along(image, crop->strip)};
     for (int i = 0; i <= SAMPLES; i++) {
-        float depth = MIN_DEPTH + (MAX_DEPTH - MIN_DEPTH) * (float)i / SAMPLES;
+        float depth = top + (MAX_DEPTH - top) * (float)i / SAMPLES;
         int ink = ink_at(&s, column, depth);
         if (ink >= s.ink)
             s.ink = ink, s.depth = depth;
@@ -118,8 +128,8 @@ void recognize_drop_underlines(const model_recognizer *recognizer, const ocr_ima
             end++;
         if (end == first)
             continue;
-        stroke s =
-            stroke_at(image, &reading->crop, (glyphs[first].place + glyphs[end - 1].place) / 2);
+        stroke s = stroke_below(image, &reading->crop,
+                                (glyphs[first].place + glyphs[end - 1].place) / 2, MIN_DEPTH);
         const recognize_glyph *left = neighbour(recognizer, reading, first, -1);
         const recognize_glyph *right = neighbour(recognizer, reading, end, 1);
         int underlined = (left && runs_under(&s, left)) + (right && runs_under(&s, right));
@@ -130,5 +140,62 @@ void recognize_drop_underlines(const model_recognizer *recognizer, const ocr_ima
         size_t space = drop ? recognize_class_of(recognizer, ' ') : 0;
         for (size_t i = first; space && i < end; i++)
             glyphs[i].class = space;
+    }
+}
+
+/* The median ink under the nearest glyphs to one side, since some have tails. */
+static int usual_ink(const stroke *s, const recognize_reading *reading, size_t at, int way)
+{
+    int inks[NEAREST], count = 0;
+    while (count < NEAREST && (at += (size_t)way) < reading->count)
+        inks[count++] = ink_below(s, reading->glyphs[at].place);
+    int low = OCR_MIN(inks[0], inks[count > 1]), high = OCR_MAX(inks[0], inks[count > 1]);
+    return count < NEAREST ? low : OCR_CLAMP(inks[2], low, high);
+}
+
+static bool is_in_name(const model_recognizer *recognizer, const recognize_glyph *glyph)
+{
+    return ocr_is_ascii_alphanumeric(model_character_of(recognizer, glyph->class));
+}
+
+/* Whether a stroke runs from under a glyph to that column. */
+static bool is_underlined_to(const ocr_image *image, const recognize_reading *reading,
+                             const recognize_glyph *glyph, float column)
+{
+    stroke s = stroke_below(image, &reading->crop, glyph->place, UNDER_FEET);
+    return runs_along(&s, glyph->place, column - glyph->place);
+}
+
+/* Whether the underline is doubled all across the gap at a space. */
+static bool hides_underscore(const ocr_image *image, const recognize_reading *reading, size_t at)
+{
+    const recognize_glyph *space = &reading->glyphs[at];
+    float gap[2], height = crop_columns_in_height(&reading->crop);
+    recognize_find_gap(reading, space[-1].place, space[1].place, gap);
+    float width = gap[1] - gap[0], middle = (gap[0] + gap[1]) / 2;
+    if (width < MIN_UNDERSCORE * height || width > MAX_UNDERSCORE * height ||
+        !detect_marks_cross(image, reading->crop.strip, crop_along(&reading->crop, middle),
+                            UNDER_FEET, MAX_DEPTH))
+        return false;
+    stroke s = stroke_below(image, &reading->crop, middle, MIN_DEPTH);
+    int least = OCR_MIN(ink_below(&s, middle - width / 4), ink_below(&s, middle + width / 4));
+    int before = usual_ink(&s, reading, at, -1), after = usual_ink(&s, reading, at, 1);
+    int usual = OCR_MAX(before, after);
+    return 2 * OCR_MIN(before, after) > usual && (float)least > MIN_HIDDEN * (float)usual &&
+           (float)least < MAX_HIDDEN * (float)usual &&
+           (is_underlined_to(image, reading, space - 1, middle) ||
+            is_underlined_to(image, reading, space + 1, middle)) &&
+           detect_is_crisp(image, reading->crop.strip);
+}
+
+void recognize_restore_underscores(const recognizer *r, const ocr_image *image,
+                                   recognize_reading *reading)
+{
+    size_t underscore = recognize_class_to_add(r, '_');
+    for (size_t at = 1; underscore && at + 1 < reading->count; at++) {
+        recognize_glyph *glyph = &reading->glyphs[at];
+        if (recognize_is_space(r->model, glyph->class) && is_in_name(r->model, glyph - 1) &&
+            is_in_name(r->model, glyph + 1) && hides_underscore(image, reading, at))
+            glyph->class = underscore;
     }
 }

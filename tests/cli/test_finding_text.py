@@ -11,6 +11,8 @@ import pytest
 from conftest import FONT, MONO, WORDS, write
 from PIL import Image, ImageChops, ImageDraw, ImageFilter, ImageFont, ImageOps
 
+SERIF = FONT.replace("Sans", "Serif")
+
 
 def test_small_labels_on_a_large_screen(read):
     screen = Image.new("L", (3840, 2160), 255)
@@ -179,6 +181,21 @@ def test_the_line_of_a_form_is_no_underscore(read, drop):
         write(form, (130 + 4 * row, 50 + 55 * row), value, 26, anchor="ls")
         ImageDraw.Draw(form).rectangle((116, 50 + 55 * row + drop, 600, 51 + 55 * row + drop), 0)
     assert read(form).split() == " ".join(map(" ".join, fields.items())).split()
+
+
+@pytest.mark.parametrize("size", [18, 30])
+def test_an_underscore_below_a_links_underline(read, size):
+    links = [
+        "Call mod3_reset() for more",
+        "See listen_address and work_mem",
+        "Read the whole manual",
+    ]
+    page, font = Image.new("L", (22 * size, 8 * size), 255), ImageFont.truetype(SERIF, size)
+    for row, text in enumerate(links, 1):
+        write(page, (size, y := 2 * size * row), text, size, SERIF, anchor="ls")
+        rule = size, y + size // 8, size + font.getlength(text), y + size // 8 + size // 30
+        ImageDraw.Draw(page).rectangle(rule, 0)
+    assert read(page).split() == " ".join(links).split()
 
 
 def test_an_underline_that_skips_the_tails_of_letters_is_seldom_an_underscore(read):

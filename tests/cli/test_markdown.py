@@ -318,3 +318,37 @@ def test_a_narrow_bracket_on_its_own_does_not_push_a_listing_aside(ocr_path):
         text = " ".join(word["text"] for word in words)
         page["lines"].append(whole | {"text": text, "quad": box, "words": words})
     assert write_pages(ocr_path, "layout", page).decode().splitlines() == rows
+
+
+def test_two_lists_side_by_side_are_read_in_turn(markdown):
+    slide = """
+      • North route            • South route
+      • Runs daily             • Runs weekly
+      • Carries mail           • Carries timber
+    """
+    items = "North route/Runs daily/Carries mail/South route/Runs weekly/Carries timber"
+    assert markdown(slide) == "".join(f"- {item}\n" for item in items.split("/"))
+
+
+def test_a_table_takes_in_no_list_beside_it(markdown):
+    page = """
+      1.   Paint the crane
+      2.   Dredge the channel
+      Cargo                       Out         In
+      Mail                         40         38
+      Lemons                       12          9
+      •    North route
+      •    South route
+    """
+    before, table, after = markdown(page).split("\n\n")
+    assert before == "1. Paint the crane\n2. Dredge the channel"
+    assert table.count("\n") == 3 and after == "- North route\n- South route\n"
+
+
+def test_an_o_is_the_bullet_of_a_nested_item(markdown):
+    page = """
+      • Freight for the islands
+            o Mail
+      • Repairs
+    """
+    assert markdown(page) == "- Freight for the islands\n  - Mail\n- Repairs\n"
