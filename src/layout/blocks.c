@@ -221,6 +221,9 @@ static bool changes_type(const grouper *g, size_t i)
     if (ratio > SURE_RESIZE)
         return true;
     bool early = ends_early(g, i);
+    if (early && own->font.monospace && layout_is_bolder(before->font, own->font) &&
+        !before->font.monospace)
+        return true; /* code starts in small letters */
     if (own->runs_on && !(early && before->words < MIN_PROSE_WORDS && i == g->start + 1))
         return false;
     if (layout_is_bolder(before->font, own->font))

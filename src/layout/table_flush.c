@@ -15,6 +15,13 @@ typedef struct {
     int starts, sure; /* words that start there, and those of them with a cell's gap before them */
 } column_start;
 
+static bool follows_cell(const layout_chunk *chunk)
+{
+    const layout_chunk *before = chunk - 1;
+    return chunk->box.left - before->box.right > MIN_GAP * chunk->box.height &&
+           (before->word_count > 1 || !layout_marker_of(before->words->text));
+}
+
 /* False if one of the row's words runs across the place. */
 static bool take_row(column_start *s, const layout_text_row *row)
 {
@@ -27,8 +34,7 @@ static bool take_row(column_start *s, const layout_text_row *row)
             if (fabsf(word.left - s->x) > s->stray)
                 continue;
             s->starts++;
-            s->sure +=
-                i == 0 && c > row->chunks && word.left - c[-1].box.right > MIN_GAP * c->box.height;
+            s->sure += i == 0 && c > row->chunks && follows_cell(c);
         }
     }
     return true;

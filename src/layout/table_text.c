@@ -211,8 +211,11 @@ static bool is_item(const layout_text_row *row, const layout_text_row *model)
     const layout_chunk *label = row->chunks;
     if (row->count != 2 || model->gaps < 2 || label->word_count > 1 || label[1].figure)
         return false;
-    return (layout_marker_of(label->words->text) || layout_section_depth(label->words->text) > 1) &&
-           fabsf(label[1].box.left - model->chunks[1].box.left) > MIN_SURE_GAP * row->box.height;
+    layout_marker marker = layout_marker_of(label->words->text);
+    bool in_column =
+        fabsf(label[1].box.left - model->chunks[1].box.left) < MIN_SURE_GAP * row->box.height &&
+        layout_overlap(label->box, model->chunks->box) > 0;
+    return (marker || layout_section_depth(label->words->text) > 1) && !in_column;
 }
 
 /* Walks from the row at `start` by `step`, and returns the last row that belongs with it. */
