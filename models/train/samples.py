@@ -46,13 +46,12 @@ def line_rows(alphabet: str, own: list[Line], easy: int, diet: lines.Diet) -> Ro
 
 def tile_rows(lessons: list[str]) -> Rows:
     """A row's last byte tells whether it shows a lesson, which the others then never do."""
-    taught = {content for name in lessons for content in tiles.LESSONS[name]}
+    taught = {content for name in lessons for content in tiles.LESSONS[name].contents}
     rest = {content: share for content, share in tiles.CONTENTS.items() if content not in taught}
     while True:
         if new := bool(lessons) and random.random() < LESSON_SHARE:
-            name = random.choice(lessons)
-            contents = tiles.LESSONS[name] or tiles.CONTENTS
-            image, target = tiles.sample(contents, tiles.PAGE_KINDS, fringed=name == "moire")
+            contents, fringed = tiles.LESSONS[random.choice(lessons)]
+            image, target = tiles.sample(contents or tiles.CONTENTS, tiles.PAGE_KINDS, fringed)
         else:
             image, target = tiles.sample(rest, fringed=0) if lessons else tiles.sample()
         yield TILES, image.tobytes() + target.tobytes() + bytes([new])

@@ -1,6 +1,7 @@
 #include "recognize/underline.h"
 
 #include "base/ascii.h"
+#include "base/quantile.h"
 #include "base/util.h"
 #include "detect/ground.h"
 #include "detect/marks.h"
@@ -146,11 +147,11 @@ void recognize_drop_underlines(const model_recognizer *recognizer, const ocr_ima
 /* The median ink under the nearest glyphs to one side, since some have tails. */
 static int usual_ink(const stroke *s, const recognize_reading *reading, size_t at, int way)
 {
-    int inks[NEAREST], count = 0;
+    float inks[NEAREST];
+    size_t count = 0;
     while (count < NEAREST && (at += (size_t)way) < reading->count)
-        inks[count++] = ink_below(s, reading->glyphs[at].place);
-    int low = OCR_MIN(inks[0], inks[count > 1]), high = OCR_MAX(inks[0], inks[count > 1]);
-    return count < NEAREST ? low : OCR_CLAMP(inks[2], low, high);
+        inks[count++] = (float)ink_below(s, reading->glyphs[at].place);
+    return (int)ocr_quantile(inks, count, 0.4f);
 }
 
 static bool is_in_name(const model_recognizer *recognizer, const recognize_glyph *glyph)

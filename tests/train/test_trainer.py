@@ -365,7 +365,7 @@ def test_a_line_that_wear_has_wiped_out_is_not_taught_as_text():
     assert tiles.shows(upper, printed, ink) and not tiles.shows(lower, printed, ink)
 
 
-@pytest.mark.parametrize("content", tiles.LESSONS["numerals"], ids=lambda each: each.__name__)
+@pytest.mark.parametrize("content", tiles.NUMERALS, ids=lambda each: each.__name__)
 def test_lone_numbers_are_taught_where_their_ink_is(content):
     random.seed(5)
     drawn = [blocks.Block(np.zeros((240, 300), np.uint8)) for _ in range(12)]

@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Callable, Iterator
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -39,20 +40,29 @@ CONTENTS: Contents = {
     numerals.alone: 0.5,
     blocks.bar_code: 0.1,
 }
-# What a trained detector can be taught on its own, with `--lesson`.
-LESSONS: dict[str, Contents] = {
-    "plots": {plots.plot: 3, plots.turned_headings: 1.5, blocks.figures: 0.7},
-    "numerals": {
-        numerals.steps: 3,
-        numerals.stages: 2.5,
-        numerals.call_outs: 1.5,
-        numerals.chapter: 2,
-        numerals.footnotes: 2,
-        numerals.margin: 2,
-        numerals.alone: 2,
-        blocks.figures: 1,
-    },
-    "moire": {},  # the usual contents, under fringes
+
+
+class Lesson(NamedTuple):
+    """What a trained detector can be taught on its own, with `--lesson`."""
+
+    contents: Contents  # without any, it shows the usual ones
+    fringed: float = 0  # the chance of moiré
+
+
+NUMERALS: Contents = {
+    numerals.steps: 3,
+    numerals.stages: 2.5,
+    numerals.call_outs: 1.5,
+    numerals.chapter: 2,
+    numerals.footnotes: 2,
+    numerals.margin: 2,
+    numerals.alone: 2,
+    blocks.figures: 1,
+}
+LESSONS = {
+    "plots": Lesson({plots.plot: 3, plots.turned_headings: 1.5, blocks.figures: 0.7}),
+    "numerals": Lesson(NUMERALS),
+    "moire": Lesson({}, fringed=1),
 }
 
 
