@@ -14,6 +14,8 @@ static const float ALONG = 0.6f;            /* a cosine with the page's directio
 /* A line is tried from this many heights on. It is turned if it then reads surely or, being long,
  * is worth half of what clean print is for each height. */
 static const float MIN_ASPECT = 2.6f, MIN_LONG_ASPECT = 6, MIN_WORTH = 0.4f;
+static const float MIN_EITHER_WAY =
+    0.9f;                 /* the confidence of figures that stay as they were read */
 enum { MIN_LETTERS = 5 }; /* fewer may be figures upside down, or a word like NOON */
 
 static bool is_along(const page_job *job, size_t index)
@@ -37,7 +39,10 @@ static bool may_be_inverted(const page_job *job, size_t index)
 static bool is_plainly_inverted(const page_job *job, size_t index, const ocr_line *turned)
 {
     float aspect = ocr_strip_aspect(&job->strips.items[index]);
-    return !evidence_has_marker(turned) && pipeline_is_better(turned, &job->lines[index]) &&
+    bool either_way =
+        job->lines[index].confidence >= MIN_EITHER_WAY && !pipeline_shows_its_way(turned);
+    return !either_way && !evidence_has_marker(turned) &&
+           pipeline_is_better(turned, &job->lines[index]) &&
            (pipeline_is_sure(turned) ||
             (aspect > MIN_LONG_ASPECT && pipeline_text_worth(turned) > MIN_WORTH * aspect));
 }

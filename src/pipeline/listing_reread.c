@@ -4,6 +4,7 @@
 #include "base/ascii.h"
 #include "base/utf8.h"
 #include "base/util.h"
+#include "page/script.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -201,6 +202,18 @@ static bool keeps_letters(const ocr_line *again, const ocr_line *own)
     return true;
 }
 
+/* A word in other type may fit the grid by chance, with a wide letter in two cells. */
+static bool may_have_wide_letter(const row *r, const ocr_line *own)
+{
+    if (own->word_count != 1 || !pipeline_is_sure(own) ||
+        ocr_script_letters(own->words->text) < ocr_utf8_length(own->words->text))
+        return false;
+    for (int i = 0; i < r->count; i++)
+        if (r->cells[i].width > 0 && r->cells[i].pieces == 0)
+            return true;
+    return false;
+}
+
 /* Reads again each stretch between two spaces that has more cells than characters. */
 static ocr_status read_short_words(const row *r, ocr_line *line, ocr_error *err)
 {
@@ -213,7 +226,7 @@ static ocr_status read_short_words(const row *r, ocr_line *line, ocr_error *err)
         const row stretch = part_of(r, first, end, &strip);
         const ocr_line own = {.words = to > from ? line->words + from : NULL,
                               .word_count = to - from};
-        if (shortfall(&stretch, &own) <= 0)
+        if (shortfall(&stretch, &own) <= 0 || may_have_wide_letter(&stretch, &own))
             continue;
         ocr_line again = {.confidence = 1, .text_probability = 1};
         bool whole;

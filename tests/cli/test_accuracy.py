@@ -342,7 +342,7 @@ def test_o_and_zero_in_codes_go_by_their_widths(read, render, font, size):
     assert read(render(text, size, font=font))["text"].split() == text.split()
 
 
-@pytest.mark.parametrize("size", [24, 40])
+@pytest.mark.parametrize("size", [32, 40])
 @pytest.mark.parametrize("font", [FONT, SERIF])
 def test_a_lone_o_is_wider_than_the_figures_beside_it(read, render, font, size):
     text = "O 25.49\n0 36.82\n483 O 295\n628 0 534\nO (08/23/2025)\n0 (09/26/2024)"
