@@ -115,7 +115,7 @@ static bool spell_by_marks(speller *s)
 
 static bool is_wide(uint32_t c)
 {
-    return ocr_is_ascii_letter(c) || c == '&' || c == '%' || c == '@';
+    return ocr_is_ascii_letter(c) || c == '&' || c == '%' || c == '@' || c == '\\';
 }
 
 /* One character too many, where only one is doubled: a wide one was read twice. */
