@@ -21,6 +21,12 @@ static inline bool ocr_is_ascii_alphanumeric(uint32_t c)
     return ocr_is_digit(c) || ocr_is_ascii_letter(c);
 }
 
+/* Whether `c` is one of the ASCII `characters`. */
+static inline bool ocr_is_among(uint32_t c, const char *characters)
+{
+    return c > 0 && c < 0x80 && strchr(characters, (int)c);
+}
+
 /* True of an empty text too. */
 static inline bool ocr_is_all_digits(const char *text)
 {

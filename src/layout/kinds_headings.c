@@ -50,8 +50,7 @@ static bool could_be_heading(const layout_part *part)
                   !(numbered && part->last - part->first == part->rows && first->word_count == 1 &&
                     !layout_is_figure(last->words, last->word_count)));
     return (layout_is_paragraph(part) || part->block->kind == OCR_BLOCK_HEADING) && !entry &&
-           !part->first->bulleted && layout_marker_of(first->words->text) != LAYOUT_BULLET &&
-           part->census.letters >= 3 &&
+           !layout_has_bullet(part->first) && part->census.letters >= 3 &&
            (2 * part->census.letters > part->census.characters ||
             (layout_section_depth(first->words->text) > 1 &&
              layout_count(part->first->line->words + 1, first->word_count > 1).capitals > 0)) &&

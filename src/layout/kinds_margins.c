@@ -101,7 +101,7 @@ static bool is_running(const layout_parts *page, const layout_part *part, bool a
         white_inwards(page, part, at_foot) < MIN_MARGIN_WHITE)
         return false;
     if ((layout_ends_sentence(part->last->line->text) && part->words > 3) ||
-        part->first->bulleted || layout_marker_of(part->first->line->words->text) == LAYOUT_BULLET)
+        layout_has_bullet(part->first))
         return false;
     if (has_page_number(part, at_foot))
         return at_foot || part->words == 1 || font.size < MAX_HEAD_SIZE * page->body.size;

@@ -93,8 +93,7 @@ size_t layout_make_phrases(const layout_sheet *sheet, layout_phrase *phrases, si
         phrase->caption |= layout_starts_caption(piece->line);
         if (piece->box.left <= phrase->box.left) {
             phrase->first_word = piece->first_word;
-            phrase->bulleted =
-                piece->bulleted || layout_marker_of(piece->line->words->text) == LAYOUT_BULLET;
+            phrase->bulleted = layout_has_bullet(piece);
         }
         phrase->box = layout_join(phrase->box, piece->box);
         phrase->words += piece->line->word_count;

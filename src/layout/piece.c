@@ -210,6 +210,11 @@ bool layout_take_sheet(const ocr_page *page, int index, layout_sheet *sheet)
     return true;
 }
 
+bool layout_has_bullet(const layout_piece *piece)
+{
+    return piece->bulleted || layout_marker_of(piece->line->words->text) == LAYOUT_BULLET;
+}
+
 bool layout_is_at_edge(const layout_sheet *sheet, const layout_piece *piece, bool at_foot)
 {
     /* Of the paper's length. Nearer text is on a page that was cropped to it, as is a small page.

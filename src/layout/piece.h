@@ -104,6 +104,9 @@ bool layout_take_sheet(const ocr_page *page, int index, layout_sheet *sheet);
 /* Whether the line runs another way than the sheet. */
 bool layout_turns_from(const layout_sheet *sheet, const ocr_line *line);
 
+/* Whether a bullet stands before the piece, read or only seen. */
+bool layout_has_bullet(const layout_piece *piece);
+
 /* Whether a piece is a PDF's own text in the outermost centimetre of the paper, where a browser
  * prints the date, title and address. */
 bool layout_is_at_edge(const layout_sheet *sheet, const layout_piece *piece, bool at_foot);

@@ -185,10 +185,9 @@ static bool is_spacing(const dividers *d, int column)
 
 /* Whether two columns are one: a header that is set off from its figures, the sign of a currency
  * and its amount, or the words of a justified line. */
-static bool is_needless(const dividers *d, int i)
+static bool is_needless(const dividers *d, int i, witnesses w)
 {
     const layout_table *t = d->table;
-    witnesses w = count_witnesses(t, edge(d, i - 1), edge(d, i), edge(d, i + 1));
     if (d->items[i].ruled)
         return t->inner_rules == 0 ? w.left == 0 || w.right == 0 : is_spacing(d, i);
     bool introduces = w.markers > 0 && w.markers >= w.both && w.markers + 1 >= w.left_chunks;
@@ -202,10 +201,9 @@ static bool is_needless(const dividers *d, int i)
 
 /* The narrowest go first. But a spreadsheet's figures end just before the next column's header,
  * and further from their own. */
-static float order_of(const dividers *d, int i)
+static float order_of(const dividers *d, int i, witnesses w)
 {
     const layout_table *t = d->table;
-    witnesses w = count_witnesses(t, edge(d, i - 1), edge(d, i), edge(d, i + 1));
     bool flush = !d->items[i].ruled && d->items[i].width < MAX_FLUSH_GAP * t->height &&
                  w.left > 1 && w.right == 1 && w.both == 0;
     return flush ? INFINITY : d->items[i].width;
@@ -217,9 +215,12 @@ static void remove_needless(dividers *d)
         int worst = -1;
         float least = INFINITY;
         for (int i = 0; i < d->count; i++) {
-            if ((worst >= 0 && d->items[i].width >= least) || !is_needless(d, i))
+            if (worst >= 0 && d->items[i].width >= least)
                 continue;
-            float order = order_of(d, i);
+            witnesses w = count_witnesses(d->table, edge(d, i - 1), edge(d, i), edge(d, i + 1));
+            if (!is_needless(d, i, w))
+                continue;
+            float order = order_of(d, i, w);
             if (worst < 0 || order < least)
                 worst = i, least = order;
         }

@@ -57,9 +57,11 @@ bool layout_starts_flush_cell(const layout_sheet *sheet, layout_text_rows rows, 
                               const layout_chunk *chunk, size_t index)
 {
     const ocr_word *word = &chunk->words[index];
+    if (word->font.monospace || chunk->piece->line->right_to_left)
+        return false;
     bool read = chunk->piece->line->source == OCR_SOURCE_OCR;
     bool after_figure = layout_count(word - 1, 1).digits > 0 && layout_is_figure(word - 1, 1);
-    if (word->font.monospace || chunk->piece->line->right_to_left || (read && !after_figure))
+    if (read && !after_figure)
         return false;
     float height = chunk->box.height, x = layout_measure(&sheet->frame, &word->quad).left;
     column_start s = {sheet, x, .stray = (read ? MAX_READ_STRAY : MAX_OWN_STRAY) * height};

@@ -4,8 +4,6 @@
 
 #include "base/ascii.h"
 
-#include <string.h>
-
 /* In heights; places are below the middle, where the baseline lies at 0.28. */
 static const float MAX_FLAT = 0.21f; /* a stroke of two pixels in small type; "~" has 0.25 */
 static const float MIN_WAVE = 0.11f, MAX_WAVE = 0.3f; /* a dash so wide is thinner */
@@ -27,11 +25,6 @@ static const float MAX_X_HEIGHT = 0.62f; /* in heights: more is the height of ca
 static const float MIN_DESCENDER = 0.42f;
 static const float MAX_STANDING = 0.33f; /* tells "P" from "p", even in a row that is cut low */
 static const char DIGITS[] = "0123456789";
-
-static bool is_among(uint32_t c, const char *characters)
-{
-    return c > 0 && c < 0x80 && strchr(characters, (int)c);
-}
 
 static bool is_capital(uint32_t c)
 {
@@ -124,14 +117,15 @@ static uint32_t correct_case(const listing *shape, uint32_t c, listing_cell cell
 {
     float size = (cell.bottom - cell.top) / shape->x_height;
     bool tall = size > MIN_CAPITAL && cell.bottom - cell.top > MAX_X_HEIGHT;
-    if (is_among(c, "cosuvwxz") && tall && cell.bottom < MIN_DESCENDER) /* else it is underlined */
+    if (ocr_is_among(c, "cosuvwxz") && tall &&
+        cell.bottom < MIN_DESCENDER) /* else it is underlined */
         return c - 'a' + 'A';
     if (c == 'p' && tall && cell.bottom < MAX_STANDING &&
         cell.top < OCR_BASELINE - 0.5f - MIN_CAPITAL * shape->x_height)
         return 'P';
     if (c == '0' && cell.hollow && size < MAX_SMALL_LETTER)
         return 'o';
-    if (is_among(c, "COSUVWXZ") && size < MAX_SMALL_LETTER)
+    if (ocr_is_among(c, "COSUVWXZ") && size < MAX_SMALL_LETTER)
         return c - 'A' + 'a';
     return c;
 }
@@ -153,15 +147,15 @@ uint32_t listing_correct(const listing *shape, uint32_t c, listing_cell cell, ui
         return '.';
     /* A coding font's zero has a dot or a slash in it, and a typewriter's is narrow. */
     if (c == '0' && cell.hollow && cell.pieces > 0 && cell.width > MIN_O_WIDTH &&
-        (is_capital(left) || is_capital(right) || right == '_') && !is_among(left, DIGITS) &&
-        !is_among(right, DIGITS))
+        (is_capital(left) || is_capital(right) || right == '_') && !ocr_is_among(left, DIGITS) &&
+        !ocr_is_among(right, DIGITS))
         return 'O';
     /* A cell draws these much like the signs that code is made of. */
     c = c == EN_DASH ? '-' : c == LEFT_ANGLE ? '<' : c == RIGHT_ANGLE ? '>' : c;
     if (c == BULLET && listing_faint_mark(cell) == '.')
         return '.';
     c = listing_plain_mark(c, cell);
-    if (raised && (ocr_is_ascii_letter(c) || is_among(c, ".,1") || c == LEFT_GUILLEMET ||
+    if (raised && (ocr_is_ascii_letter(c) || ocr_is_among(c, ".,1") || c == LEFT_GUILLEMET ||
                    c == RIGHT_GUILLEMET))
         return listing_is_double_quote(cell) ? '"' : '\'';
     if (c == '-' && is_equals(cell))

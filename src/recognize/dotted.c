@@ -1,9 +1,9 @@
 #include "recognize/dotted.h"
 
+#include "base/ascii.h"
 #include "detect/marks.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 static const char LIKE_DOTS[] = ":;!|i";
 /* In line heights. */
@@ -46,7 +46,7 @@ static bool is_lone_mark(const model_recognizer *recognizer, const recognize_rea
 {
     const recognize_glyph *glyph = &reading->glyphs[at];
     uint32_t c = model_character_of(recognizer, glyph->class);
-    return c > 0 && c < 0x80 && strchr(LIKE_DOTS, (int)c) &&
+    return ocr_is_among(c, LIKE_DOTS) &&
            (at == 0 || recognize_is_space(recognizer, glyph[-1].class)) &&
            (at + 1 == reading->count || recognize_is_space(recognizer, glyph[1].class));
 }

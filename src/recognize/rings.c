@@ -7,7 +7,6 @@
 #include "recognize/language.h"
 
 #include <stdlib.h>
-#include <string.h>
 #include <utf8proc.h>
 
 /* Characters about as wide as a zero, a little narrower than an O, and much narrower than either.
@@ -126,8 +125,7 @@ static float width_over(const line *l, const detect_mark *ring, const char *char
     size_t count = 0;
     for (size_t i = 0; i < l->reading->count && count < MAX_COMPARED; i++) {
         uint32_t c = character_at(l, i);
-        const detect_mark *m =
-            c > 0 && c < 0x80 && strchr(characters, (int)c) ? ink_of(l, i) : NULL;
+        const detect_mark *m = ocr_is_among(c, characters) ? ink_of(l, i) : NULL;
         if (!m || m == ring)
             continue;
         float size = (m->bottom - m->top) / (ring->bottom - ring->top);

@@ -1,12 +1,12 @@
 #include "recognize/tucked.h"
 
+#include "base/ascii.h"
 #include "base/util.h"
 #include "detect/dots.h"
 #include "detect/ground.h"
 #include "recognize/retry.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 static const char OVERHANGING[] = "rvwyFPTVWY";
 static const float SURE = 0.99f; /* such a word's end is not looked at */
@@ -21,8 +21,7 @@ static const float MIN_SIDE = 0.075f, MIN_CONTRAST = 0.95f;
 
 static bool overhangs(const model_recognizer *model, const recognize_glyph *glyph)
 {
-    uint32_t c = model_character_of(model, glyph->class);
-    return c > 0 && c < 0x80 && strchr(OVERHANGING, (int)c);
+    return ocr_is_among(model_character_of(model, glyph->class), OVERHANGING);
 }
 
 /* The ink of the last letter that begins before a place. */
