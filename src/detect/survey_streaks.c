@@ -4,6 +4,8 @@
 #include "detect/survey_plan.h"
 #include "page/place.h"
 
+#include <string.h>
+
 /* In text heights: how far a line must run through words, which is three rows' worth, and how far
  * it must show outside of them. */
 static const float MIN_THROUGH = 2, MIN_BARE = 2;
@@ -26,8 +28,10 @@ void detect_streaks_in_column(detect_plan *plan, int x, const uint8_t *ridge)
 {
     const uint8_t *marks = plan->marks + x;
     for (int y = 0; y < plan->height; y++) {
-        if (!ridge[y])
-            continue;
+        const uint8_t *next = memchr(ridge + y, 1, (size_t)(plan->height - y));
+        if (!next)
+            break;
+        y = (int)(next - ridge);
         ocr_box box = {x, y, x + 1, y + 1};
         int bare = 0;
         for (; y < plan->height && y <= box.bottom + MAX_BREAK; y++) {

@@ -1,4 +1,5 @@
 /* Tells prose from the cells of tables and forms, by how its lines stack up. */
+#include "base/util.h"
 #include "layout/phrase.h"
 
 #include <stdlib.h>
@@ -126,10 +127,10 @@ static void mark_lists(layout_phrase *left)
     layout_phrase *right = left->beside[LAYOUT_RIGHT];
     if (!right || !left->bulleted || !right->bulleted || OCR_MIN(left->words, right->words) < 2)
         return;
-    for (layout_phrase *p = left; p && (p == left || !p->prose); p = p->below)
-        p->prose = true;
-    for (layout_phrase *p = right; p && (p == right || !p->prose); p = p->below)
-        p->prose = true;
+    layout_phrase *tops[] = {left, right};
+    for (size_t i = 0; i < OCR_COUNT(tops); i++)
+        for (layout_phrase *p = tops[i]; p && (p == tops[i] || !p->prose); p = p->below)
+            p->prose = true;
 }
 
 static void measure_stack(layout_phrase *top)

@@ -145,16 +145,15 @@ static bool try_lattice(layout_regions *r, ocr_rect rect, layout_rects *art, lay
     layout_table t = {0};
     bool done =
         layout_take_strip(r, layout_whole_height(rect), &s) && build_lattice(r, &s, rect, &t);
-    bool framed = layout_is_frame(r, rect);
+    bool framed = layout_is_frame(r, rect), drawn = layout_is_drawn_frame(r, rect);
     /* Boxes on top of each other are a table of one column. */
     bool boxes = t.columns == 1 && t.inner_rules >= MIN_BOXES &&
-                 t.text.count <= 2 * (size_t)t.rows && t.inner_rules + 1 >= t.rows &&
-                 layout_is_drawn_frame(r, rect) &&
+                 t.text.count <= 2 * (size_t)t.rows && t.inner_rules + 1 >= t.rows && drawn &&
                  layout_rules_stroked(
                      layout_rules_between(r->drawing, LAYOUT_LEVEL, t.ys[1], t.ys[t.rows - 1]),
                      rect.left, rect.right);
     if (done && (boxes || (t.lattice && layout_is_table(&t))) &&
-        (layout_is_drawn_frame(r, rect) || !layout_goes_on_beside(r, &t)) &&
+        (drawn || !layout_goes_on_beside(r, &t)) &&
         (art_in(art, rect) < MIN_CHART_ART || layout_table_fill(&t) > MIN_ILLUSTRATED_FILL))
         layout_add_region(r, LAYOUT_TABLE, t.rect);
     else if (count_rules(r, rect) >= MIN_DIAGRAM_RULES &&

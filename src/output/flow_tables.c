@@ -60,12 +60,19 @@ static bool have_same_header(const ocr_block *a, const ocr_block *b)
 
 typedef enum { EMPTY, WORDS, FIGURE } content;
 
+static int by_place(const void *left, const void *right)
+{
+    const ocr_cell *a = left, *b = right;
+    return a->row != b->row ? OCR_ORDER(a->row, b->row) : OCR_ORDER(a->column, b->column);
+}
+
 static content content_of(const ocr_block *table, int row, int column)
 {
-    for (const ocr_cell *c = table->cells; c < table->cells + table->cell_count; c++)
-        if (c->row == row && c->column == column && *c->text)
-            return layout_is_figure(&(ocr_word){.text = c->text}, 1) ? FIGURE : WORDS;
-    return EMPTY;
+    const ocr_cell *cell = bsearch(&(ocr_cell){.row = row, .column = column}, table->cells,
+                                   table->cell_count, sizeof *cell, by_place);
+    if (!cell || !*cell->text)
+        return EMPTY;
+    return layout_is_figure(&(ocr_word){.text = cell->text}, 1) ? FIGURE : WORDS;
 }
 
 /* Whether the first row of `b` is like the last of `a`, with a figure where its header has words.
