@@ -27,7 +27,7 @@ static bool describe(layout_part *part, ocr_block *block, layout_piece *pieces)
     return layout_usual_font(first, block->line_count, &block->font);
 }
 
-/* Tables and charts are often in smaller type, and may hold most of a page's words. */
+/* Tables, charts and listings are often in smaller type, and may hold most of a page's words. */
 static bool find_body(layout_parts *page)
 {
     layout_piece *pieces = calloc(page->sheet->count, sizeof *pieces);
@@ -36,6 +36,8 @@ static bool find_body(layout_parts *page)
          part++) {
         for (const layout_piece *p = part->first; layout_is_paragraph(part) && p <= part->last;
              p++) {
+            if (p->font.monospace)
+                continue;
             pieces[count++] = *p;
             words += p->line->word_count;
         }

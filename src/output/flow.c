@@ -1,5 +1,6 @@
 #include "output/flow.h"
 
+#include "base/ascii.h"
 #include "base/utf8.h"
 #include "base/util.h"
 #include "layout/words.h"
@@ -22,6 +23,29 @@ static bool is_wide(uint32_t c)
     return utf8proc_charwidth((utf8proc_int32_t)c) == 2 && !ocr_script_is(ocr_script_of(c), "Hang");
 }
 
+static bool starts_link(const char *word)
+{
+    word += strspn(word, "(<[\"");
+    return !strncmp(word, "http:", 5) || !strncmp(word, "https:", 6) || !strncmp(word, "www.", 4);
+}
+
+static bool ends_in_link(const char *text)
+{
+    const char *space = strrchr(text, ' ');
+    return starts_link(space ? space + 1 : text);
+}
+
+/* Whether a web address goes on after its row's `last` character. It may well end with a slash or
+ * a full stop, so the rest must then look like a path. */
+static bool link_goes_on(uint32_t last, const char *next)
+{
+    const char *mark = next + strcspn(next, " /=_.");
+    bool path = ocr_is_among((uint8_t)*mark, "/=_") ||
+                (*mark == '.' && mark > next + 1 && ocr_is_ascii_letter((uint8_t)mark[1]));
+    return !starts_link(next) &&
+           (ocr_is_among(last, "&=_#") || (path && ocr_is_among(last, "/.:?")));
+}
+
 /* Puts text that wraps to `next`, and what takes the place of the break. */
 static void put_wrapped(FILE *stream, const char *text, const char *next)
 {
@@ -33,11 +57,14 @@ static void put_wrapped(FILE *stream, const char *text, const char *next)
         last = ocr_utf8_next(&end);
     }
     bool hyphen = (last == '-' || last == 0xAD || last == 0x2010) && before && before != ' ';
-    bool broken = hyphen && layout_starts_lowercase(next) && !(before >= '0' && before <= '9');
+    bool link = ends_in_link(text);
+    bool broken =
+        hyphen && !link && layout_starts_lowercase(next) && !(before >= '0' && before <= '9');
     fwrite(text, 1, (size_t)((broken ? start : end) - text), stream);
     if (broken)
         fputc(OUTPUT_END_HYPHEN, stream);
-    else if (!hyphen && !(is_wide(last) && is_wide(ocr_utf8_next(&next))))
+    else if (!hyphen && !(link && link_goes_on(last, next)) &&
+             !(is_wide(last) && is_wide(ocr_utf8_next(&next))))
         fputc(' ', stream);
 }
 

@@ -352,3 +352,34 @@ def test_an_o_is_the_bullet_of_a_nested_item(markdown):
       • Repairs
     """
     assert markdown(page) == "- Freight for the islands\n  - Mail\n- Repairs\n"
+
+
+@pytest.mark.parametrize(
+    "end, start, between",
+    [
+        ("https://example.org/tides?", "port=12", ""),
+        ("https://example.org/tide_", "tables", ""),
+        ("https://example.org/tide-", "tables", ""),
+        ("(www.example.", "org/tides)", ""),
+        ("https://example.org/", "tides.html", ""),
+        ("https://example.org/", "and", " "),
+        ("https://example.org/", "e.g.", " "),
+        ("https://example.org/", "www.example.com/tides", " "),
+        ("https://example.org.", "Then", " "),
+    ],
+)
+def test_a_web_address_is_joined_over_a_break(markdown, end, start, between):
+    first = f"The ferry's times are printed at {end}"
+    second = f"{start} for all who mean to cross to the islands in the winter"[: len(first)]
+    text = markdown(f"  {first}\n  {second}\n  and return.")
+    assert end + between + start in text.replace("\\", "")
+
+
+def test_a_long_listing_in_small_type_makes_no_heading_of_an_item(ocr_path):
+    code = "".join(f"S total = add(total, price_{n}, tax, 2)\n" for n in range(12))
+    items = "  1. Paint the north crane\n     • Ropes on the slipway\n  2. Dredge the channel\n"
+    page = draw(f"{PROSE}\n{items}\n{code}")
+    for line in page["lines"][-12:]:
+        for word in line["words"]:
+            word["monospace"] = True
+    assert "\n1. Paint the north crane\n" in write_pages(ocr_path, "markdown", page).decode()
