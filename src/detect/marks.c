@@ -24,6 +24,7 @@ typedef struct {
     float from, step;    /* along the strip, in pixels */
     float row_step;      /* in heights */
     uint8_t *thresholds; /* for each column, in grey levels */
+    bool vivid;          /* colour counts as lighter than its grey */
 } plane;
 
 enum { CHUNK = 64 };
@@ -45,6 +46,25 @@ static bool lies_inside(const ocr_image *image, const columns *c, int row)
     return inside;
 }
 
+/* On a dark ground, the pure red or blue of a terminal has hardly more grey than the ground. */
+static bool has_dark_ground(const ocr_image *image, const ocr_strip *strip)
+{
+    enum { PLACES = 7, MAX_DARK = 80 };
+    int dark = 0;
+    for (int i = 0; i < PLACES; i++) {
+        ocr_section cut = ocr_strip_section(strip, strip->length * ((float)i + 0.5f) / PLACES);
+        dark += ocr_grey_at(image, ocr_step(cut.middle, cut.down, -0.5f)) < MAX_DARK;
+    }
+    return 2 * dark > PLACES;
+}
+
+/* Only half way to the brightest channel, or the fringes of subpixel type would close its gaps. */
+static uint8_t vivid_grey_at(const ocr_image *image, ocr_point place)
+{
+    const uint8_t *rgb = ocr_pixel_near(image, place);
+    return (uint8_t)((ocr_grey_of(rgb, 3) + ocr_brightest(rgb)) / 2);
+}
+
 /* All places of a row first, which takes vectors, and then their pixels. */
 OCR_WIDE static void sample_columns(const plane *p, const ocr_image *image, const columns *c,
                                     uint8_t *restrict out)
@@ -52,12 +72,13 @@ OCR_WIDE static void sample_columns(const plane *p, const ocr_image *image, cons
     const uint8_t *restrict pixels = image->pixels;
     const uint32_t width = (uint32_t)image->width;
     const int count = c->count, rows = p->rows, stride = p->columns;
-    bool quick = (size_t)width * (size_t)image->height <= UINT32_MAX / 3 &&
+    bool quick = !p->vivid && (size_t)width * (size_t)image->height <= UINT32_MAX / 3 &&
                  lies_inside(image, c, 0) && lies_inside(image, c, rows - 1);
     for (int row = 0; row < rows && !quick; row++, out += stride)
-        for (int i = 0; i < count; i++)
-            out[i] = (uint8_t)ocr_grey_at(image, (ocr_point){c->x[i] + c->dx[i] * (float)row,
-                                                             c->y[i] + c->dy[i] * (float)row});
+        for (int i = 0; i < count; i++) {
+            ocr_point at = {c->x[i] + c->dx[i] * (float)row, c->y[i] + c->dy[i] * (float)row};
+            out[i] = p->vivid ? vivid_grey_at(image, at) : (uint8_t)ocr_grey_at(image, at);
+        }
     const uint32_t channels = (uint32_t)image->channels;
     for (int row = 0; row < rows && quick; row++, out += stride) {
         uint32_t at[CHUNK];
@@ -224,7 +245,8 @@ bool detect_marks_find_finely(detect_marks *out, const ocr_image *image, const o
                .rows = (int)ceilf(2 * DETECT_MARK_REACH * height / step),
                .from = from,
                .step = step,
-               .row_step = step / height};
+               .row_step = step / height,
+               .vivid = image->channels == 3 && has_dark_ground(image, strip)};
     p.values = calloc((size_t)p.columns, (size_t)p.rows + 2);
     if (!p.values)
         return false;

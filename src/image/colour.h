@@ -34,6 +34,11 @@ static inline int ocr_grey_of(const uint8_t *pixel, int channels)
     return channels == 1 ? *pixel : (pixel[0] + 2 * pixel[1] + pixel[2]) >> 2;
 }
 
+static inline uint8_t ocr_brightest(const uint8_t rgb[3])
+{
+    return OCR_MAX(rgb[0], OCR_MAX(rgb[1], rgb[2]));
+}
+
 /* A line is walked in narrow chunks, across more rows than the processor follows by itself. This
  * fetches the next chunk's part of a row: so many pixels to the right of one in the image. */
 static inline void ocr_prefetch_right(const ocr_image *image, int x, int y, int count)
@@ -45,11 +50,15 @@ static inline void ocr_prefetch_right(const ocr_image *image, int x, int y, int 
 }
 
 /* The edge of the image goes on beyond it. */
+static inline const uint8_t *ocr_pixel_near(const ocr_image *image, ocr_point p)
+{
+    return ocr_pixel(image, (int)OCR_CLAMP(p.x, 0, (float)image->width - 1),
+                     (int)OCR_CLAMP(p.y, 0, (float)image->height - 1));
+}
+
 static inline int ocr_grey_at(const ocr_image *image, ocr_point p)
 {
-    int x = (int)OCR_CLAMP(p.x, 0, (float)image->width - 1);
-    int y = (int)OCR_CLAMP(p.y, 0, (float)image->height - 1);
-    return ocr_grey_of(ocr_pixel(image, x, y), image->channels);
+    return ocr_grey_of(ocr_pixel_near(image, p), image->channels);
 }
 
 /* How far the grey there is from the ground's, so that light and dark ink count alike. */

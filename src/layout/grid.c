@@ -12,6 +12,7 @@ enum { MAX_BLANK_ROWS = 3, CELL_GAP = 2 };
 /* In characters. More than one space lies between monospaced words with so much extra white and
  * so much extra distance from middle to middle. */
 static const float MIN_EXTRA_WHITE = 0.5f, MIN_EXTRA_STEP = 0.6f;
+static const float MAX_BEARING = 0.4f; /* in characters: the white beside a monospaced dot */
 /* In text heights: the same for other type, wider than the spaces of justified prose. */
 static const float MIN_CELL_WHITE = 1.1f;
 /* In characters: edges line up if each is this near the one before it, and all the first. */
@@ -50,11 +51,13 @@ static bool are_apart(const layout_pitch *pitch, layout_box a, layout_box b, flo
 }
 
 /* Monospaced text is placed by the centres of its words, since a bracket or a dot leaves much of
- * its own cell empty. */
+ * its own cell empty. A word with a character too many must not reach into the next cell. */
 static float word_edge(const layout_pitch *pitch, layout_box box, int columns, float side)
 {
-    float half = pitch->monospace ? (float)columns : layout_width(box) / pitch->width;
-    return layout_centre(box) / pitch->width + side * half / 2;
+    float width = layout_width(box) / pitch->width;
+    if (pitch->monospace)
+        width = fminf((float)columns, width + 2 * MAX_BEARING);
+    return layout_centre(box) / pitch->width + side * width / 2;
 }
 
 static void add_line(grid *g, const layout_sheet *sheet, const layout_pitch *pitch,

@@ -70,11 +70,6 @@ typedef struct {
     size_t capacity;
 } source;
 
-static uint8_t brightest(const uint8_t rgb[3])
-{
-    return OCR_MAX(rgb[0], OCR_MAX(rgb[1], rgb[2]));
-}
-
 /* Finds the background of a line and, if wanted, the weights of the grey that keeps its contrast.
  * That is the contrast across the stems of its letters, since a sign may differ more from what lies
  * around it. */
@@ -101,7 +96,7 @@ static void sample_colours(source *s, const crop_geometry *frame, float *weights
     }
     s->ground = ocr_colour_median(colours, count);
     if (s->colourless)
-        memset(s->ground.value, brightest(s->ground.value), sizeof s->ground.value);
+        memset(s->ground.value, ocr_brightest(s->ground.value), sizeof s->ground.value);
     s->sampled = true;
     if (weights)
         ocr_colour_contrast(edges, edge_count, weights);
@@ -135,7 +130,7 @@ static void convert_row(const source *s, const model_channel *mix, int y, int le
             out[x] = (float)in[x] * (r + g + b) + bias;
     else if (s->colourless)
         for (int x = 0; x < count; x++, in += 3)
-            out[x] = (float)brightest(in) * (r + g + b) + bias;
+            out[x] = (float)ocr_brightest(in) * (r + g + b) + bias;
     else
         for (int x = 0; x < count; x++, in += 3)
             out[x] = (float)in[0] * r + (float)in[1] * g + (float)in[2] * b + bias;
