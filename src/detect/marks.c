@@ -211,7 +211,8 @@ static detect_mark mark_of(const plane *p, const detect_run *runs, size_t count)
                          ((float)runs[count - 1].y + 1 - middle) * p->row_step,
                          contrast,
                          1,
-                         p->values[y * (size_t)p->columns + x] <= p->thresholds[x]};
+                         p->values[y * (size_t)p->columns + x] <= p->thresholds[x],
+                         p->from + p->step * (float)(runs->left + runs->right) / 2};
 }
 
 static int by_left(const void *left, const void *right)
@@ -266,11 +267,11 @@ bool detect_marks_find(detect_marks *out, const ocr_image *image, const ocr_stri
 
 void detect_mark_join(detect_mark *mark, const detect_mark *other)
 {
-    *mark =
-        (detect_mark){fminf(mark->left, other->left),         fmaxf(mark->right, other->right),
-                      fminf(mark->top, other->top),           fmaxf(mark->bottom, other->bottom),
-                      fmaxf(mark->contrast, other->contrast), mark->pieces + other->pieces,
-                      mark->hollow && other->hollow};
+    *mark = (detect_mark){
+        fminf(mark->left, other->left),         fmaxf(mark->right, other->right),
+        fminf(mark->top, other->top),           fmaxf(mark->bottom, other->bottom),
+        fmaxf(mark->contrast, other->contrast), mark->pieces + other->pieces,
+        mark->hollow && other->hollow,          other->top < mark->top ? other->peak : mark->peak};
 }
 
 bool detect_mark_is_in_line(const detect_mark *mark)

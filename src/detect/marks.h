@@ -11,6 +11,7 @@ typedef struct {
     float contrast;    /* with the ground, in grey levels */
     int pieces;        /* 1, until marks are joined */
     bool hollow;       /* the centre of each piece's box is bare ground */
+    float peak;        /* along the strip: where it is highest */
 } detect_mark;
 
 typedef struct {

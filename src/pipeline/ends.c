@@ -124,8 +124,8 @@ static bool extend(const ocr_image *image, ocr_strip *strip)
         /* The start is an end in the mirror. */
         for (size_t i = 0; i < before.count; i++) {
             detect_mark *m = &before.items[i];
-            *m = (detect_mark){-m->right,   -m->left,  m->top,   m->bottom,
-                               m->contrast, m->pieces, m->hollow};
+            *m = (detect_mark){-m->right,   -m->left,  m->top,    m->bottom,
+                               m->contrast, m->pieces, m->hollow, -m->peak};
         }
         if (before.count)
             qsort(before.items, before.count, sizeof *before.items, by_left);

@@ -42,6 +42,7 @@ typedef struct {
     float width;       /* in cells; 0 for a blank one */
     int pieces;        /* 0 where the ink runs on into the next cell, and may be another's */
     bool hollow;
+    bool peak; /* of ink that runs on, the highest part is here */
 } listing_cell;
 
 bool listing_is_rule(const listing *shape, const detect_marks *marks, const detect_mark *mark);

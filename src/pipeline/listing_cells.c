@@ -38,7 +38,7 @@ float listing_baseline_error(const detect_marks *marks)
 /* In small type, a run of "=" is two long strokes. */
 static bool is_equals(const detect_mark *mark)
 {
-    return listing_ruler_mark((listing_cell){mark->top, mark->bottom, 1, mark->pieces, false}) ==
+    return listing_ruler_mark((listing_cell){mark->top, mark->bottom, 1, .pieces = mark->pieces}) ==
            '=';
 }
 
@@ -55,7 +55,7 @@ static bool is_joined_row(const listing *shape, const detect_marks *marks, const
     for (const detect_mark *m = marks->items; m < marks->items + marks->count; m++)
         if (m->bottom - m->top >= MAX_FLAT && m->left < mark->right && m->right > mark->left)
             return false; /* it underlines that */
-    return listing_stroke((listing_cell){mark->top, mark->bottom, 1, 1, false}) == '_';
+    return listing_stroke((listing_cell){mark->top, mark->bottom, 1, .pieces = 1}) == '_';
 }
 
 bool listing_is_rule(const listing *shape, const detect_marks *marks, const detect_mark *mark)
@@ -102,8 +102,9 @@ static bool is_stub(detect_grid grid, int first_cell, int columns, const detect_
 
 static listing_cell joined(listing_cell a, listing_cell b)
 {
-    return (listing_cell){fminf(a.top, b.top), fmaxf(a.bottom, b.bottom), a.width + b.width,
-                          a.pieces && b.pieces ? a.pieces + b.pieces : 0, a.hollow && b.hollow};
+    return (listing_cell){fminf(a.top, b.top),  fmaxf(a.bottom, b.bottom),
+                          a.width + b.width,    a.pieces && b.pieces ? a.pieces + b.pieces : 0,
+                          a.hollow && b.hollow, a.top < b.top ? a.peak : b.peak};
 }
 
 void listing_fill_cells(const listing *shape, detect_marks *marks, int first_cell, int columns,
@@ -116,9 +117,12 @@ void listing_fill_cells(const listing *shape, detect_marks *marks, int first_cel
         int span, first = detect_grid_cells(shape->grid, m, &span) - first_cell;
         float width = (m->right - m->left) / shape->grid.pitch / (float)span;
         listing_cell ink = {m->top, m->bottom, width, span == 1 || is_equals(m) ? m->pieces : 0,
-                            m->hollow};
-        for (int i = OCR_MAX(first, 0); i < OCR_MIN(first + span, columns); i++)
+                            .hollow = m->hollow};
+        int peak = (int)floorf((m->peak - shape->grid.origin) / shape->grid.pitch) - first_cell;
+        for (int i = OCR_MAX(first, 0); i < OCR_MIN(first + span, columns); i++) {
+            ink.peak = i == peak;
             cells[i] = cells[i].width > 0 ? joined(cells[i], ink) : ink;
+        }
         marks->items[count++] = *m;
     }
     marks->count = count;

@@ -84,6 +84,7 @@ bool listing_marks(detect_marks *out, const ocr_image *image, const lineup *l,
             continue;
         mark.left += box->left;
         mark.right += box->left;
+        mark.peak += box->left;
         if (count > 0 && are_one_character(&out->items[count - 1], &mark, box->height))
             detect_mark_join(&out->items[count - 1], &mark);
         else

@@ -31,6 +31,11 @@ static bool is_capital(uint32_t c)
     return c >= 'A' && c <= 'Z';
 }
 
+static bool may_be_tall(uint32_t c)
+{
+    return c && !ocr_is_among(c, "acegijmnopqrstuvwxyz_.,");
+}
+
 static bool is_raised(listing_cell cell)
 {
     return cell.top < MAX_RAISED_TOP && cell.bottom < MAX_RAISED_BOTTOM;
@@ -160,6 +165,8 @@ uint32_t listing_correct(const listing *shape, uint32_t c, listing_cell cell, ui
         return listing_is_double_quote(cell) ? '"' : '\'';
     if (c == '-' && is_equals(cell))
         return '=';
-    bool measured = cell.pieces > 0 && shape->x_height > 0 && shape->x_height < MAX_X_HEIGHT;
+    /* Where letters touch, a tall one's serif may reach into the next cell. */
+    bool own_top = cell.pieces > 0 || (cell.peak && !may_be_tall(left) && !may_be_tall(right));
+    bool measured = own_top && shape->x_height > 0 && shape->x_height < MAX_X_HEIGHT;
     return measured ? correct_case(shape, c, cell) : c;
 }

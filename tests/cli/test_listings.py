@@ -303,3 +303,27 @@ def test_an_editors_marks_on_words_change_no_letter(read, kind, size):
             points = [(x, y + 2 + x % 6 // 3 * 2) for x in range(left, right, 3)]
             ImageDraw.Draw(page).line(points, 80)
     assert read(page).split() == " ".join(rows).split()
+
+
+def in_cells(lines, size, ground, ink_of):
+    shot, font = Image.new("RGB", (30 * size, 11 * size), ground), ImageFont.truetype(MONO, size)
+    for row, line in enumerate(lines):
+        for column, char in enumerate(line):
+            place = size + column * round(0.6 * size), size + row * round(1.4 * size)
+            ImageDraw.Draw(shot).text(place, char, ink_of(char), font)
+    return shot
+
+
+@pytest.mark.parametrize("size", [14, 15, 16, 26])
+def test_crimson_marks_on_a_dark_ground_stay(read, size):
+    lines = ["# leave the pages of the source", ":attr:`pages.copy_result` in ``source``"]
+    lines += ["  (minute:(second)?", "    )?", "  )?", "return the ``None`` value"]
+    shot = in_cells(lines, size, "#272822", lambda char: "#ed007e" if char in "`?" else "#f8f8f2")
+    assert read(shot, "-f", "layout").splitlines() == lines
+
+
+def test_a_capital_that_touches_its_small_twin_stays_one(read):
+    lines = ["if Name.NewWindow in self.obj:", "    del self.obj.NewWindow", "else:"]
+    lines += ["    self.obj.NewWindow = value"]
+    shot = in_cells(lines, 14, "#f8f8f8", lambda _: "black")
+    assert read(shot, "-f", "layout").splitlines() == lines

@@ -356,16 +356,19 @@ static void one_sure_marker_vouches_for_the_others(void)
 static void a_listings_cell_tells_a_quote_from_a_full_stop(void)
 {
     listing shape = {.x_height = 0.5f};
-    listing_cell high = {-0.43f, -0.15f, 0.55f, 2, false}, low = {0.15f, 0.28f, 0.2f, 1, false};
+    listing_cell high = {-0.43f, -0.15f, 0.55f, .pieces = 2},
+                 low = {0.15f, 0.28f, 0.2f, .pieces = 1};
     CHECK(listing_correct(&shape, '.', high, '"', 0) == '"', "ink above the middle");
-    CHECK(listing_stroke((listing_cell){-0.03f, 0.03f, 0.39f, 1, false}) == '-', "a short hyphen");
+    CHECK(listing_stroke((listing_cell){-0.03f, 0.03f, 0.39f, .pieces = 1}) == '-',
+          "a short hyphen");
     CHECK(listing_correct(&shape, '.', low, '"', 0) == '.', "ink on the baseline");
 }
 
 static void a_listings_cell_brings_back_a_comma(void)
 {
     listing shape = {.x_height = 0.5f};
-    listing_cell letter = {-0.22f, 0.28f, 0.8f, 1, false}, comma = {0.15f, 0.45f, 0.25f, 1, false};
+    listing_cell letter = {-0.22f, 0.28f, 0.8f, .pieces = 1},
+                 comma = {0.15f, 0.45f, 0.25f, .pieces = 1};
     new_world(100, 40);
     ocr_strip strip = draw("ax", 20, 20, 20)->strip;
     ocr_line line;
