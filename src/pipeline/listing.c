@@ -155,6 +155,8 @@ static bool is_listed(const cutter *c, run *r)
                         .right = end[-1].right,
                         .middle = r->box.middle,
                         .height = r->box.height};
+    /* The detector centres a strip on them, where they may read surely as "nun". */
+    bool quotes = listing_repeats(r->cells, r->count) && listing_is_double_quote(*r->cells);
     bool read = false;
     for (lineup_range near = strips_in_row(c, ink->middle); near.first < near.end; near.first++) {
         const lineup_box *old = near.first;
@@ -162,6 +164,7 @@ static bool is_listed(const cutter *c, run *r)
             continue;
         /* A character or two, or marks alone, do not show the detector where their row lies. */
         bool vague =
+            quotes ||
             old->right - old->left < MIN_TELLING_LENGTH * fmaxf(old->height, ink->height) ||
             is_wordless(&c->job->lines[old->strip]);
         if (was_cut(c, old) || !is_under(old, ink) || sticks_out(c, old, r) ||
