@@ -16,8 +16,9 @@ enum {
     MIN_ROW_MARKS = 3,    /* fewer agree with any grid by chance */
     MIN_MARKS = 14,       /* of a listing: chance reaches MIN_AGREEMENT with about ten */
     MAX_SMALL = 60, /* marks of a listing that must agree better, the more so if it is one line */
-    MIN_WORD = 3,   /* characters, for a word's width to show the pitch */
-    SAMPLES = 32,   /* in a height; up to that size, an underscore may be one pixel thick */
+    MIN_OUTVOTING = 5, /* lines, of which one may be off its row, as raised marks lift it */
+    MIN_WORD = 3,      /* characters, for a word's width to show the pitch */
+    SAMPLES = 32,      /* in a height; up to that size, an underscore may be one pixel thick */
 };
 /* See detect_grid_agreement. Screenshots of code reach 0.9 to 0.98. Chosen words of proportional
  * type reach 0.8, but the lines between them then disagree. */
@@ -301,7 +302,8 @@ static bool fit_rows(listing *shape, const lineup_box *members, size_t count, fl
     for (size_t i = 0; i < count; i++)
         on_rows += fabsf(remainderf(members[i].middle - shape->top, shape->leading)) <
                    MAX_OFF_ROW * shape->height;
-    return (float)on_rows >= MIN_ON_ROWS * (float)count;
+    return (float)on_rows >= MIN_ON_ROWS * (float)count ||
+           (count >= MIN_OUTVOTING && on_rows + 1 == count);
 }
 
 /* The height of the lowest sixth of the letters among the marks, since figures may be most of them;

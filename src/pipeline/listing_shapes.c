@@ -19,9 +19,10 @@ static const float MIN_PLUS = 0.35f, MAX_PLUS = 0.66f; /* and of ":" */
 static const float MAX_BAR_WIDTH = 0.33f, MAX_COLON_WIDTH = 0.45f;
 static const float MIN_UNDERSCORE_WIDTH = 0.75f, MIN_DASH_WIDTH = 0.35f, MIN_EQUALS_WIDTH = 0.6f;
 static const float MIN_DOUBLE_QUOTE_WIDTH = 0.45f, MIN_O_WIDTH = 0.72f;
-/* Over the x-height. Capitals have at least 1.25, and rounding adds a pixel to small letters. */
-static const float MIN_CAPITAL = 1.22f, MAX_SMALL_LETTER = 1.05f;
-static const float MAX_X_HEIGHT = 0.62f; /* in heights: more is the height of capitals */
+/* Over the x-height. Capitals have at least 1.25, of which hinting may leave 1.17. */
+static const float MIN_CAPITAL = 1.15f, MAX_SMALL_LETTER = 1.05f;
+static const float MAX_ROUNDING = 1.6f;  /* in pixels: it adds one to small letters */
+static const float MAX_X_HEIGHT = 0.61f; /* in heights: more is the height of capitals */
 static const float MIN_DESCENDER = 0.42f;
 static const float MAX_STANDING = 0.33f; /* tells "P" from "p", even in a row that is cut low */
 static const char DIGITS[] = "0123456789";
@@ -121,12 +122,13 @@ bool listing_is_dash(listing_cell cell)
 static uint32_t correct_case(const listing *shape, uint32_t c, listing_cell cell)
 {
     float size = (cell.bottom - cell.top) / shape->x_height;
-    bool tall = size > MIN_CAPITAL && cell.bottom - cell.top > MAX_X_HEIGHT;
+    float capital =
+        fmaxf(MIN_CAPITAL * shape->x_height, shape->x_height + MAX_ROUNDING / shape->height);
+    bool tall = cell.bottom - cell.top > fmaxf(capital, MAX_X_HEIGHT);
     if (ocr_is_among(c, "cosuvwxz") && tall &&
         cell.bottom < MIN_DESCENDER) /* else it is underlined */
         return c - 'a' + 'A';
-    if (c == 'p' && tall && cell.bottom < MAX_STANDING &&
-        cell.top < OCR_BASELINE - 0.5f - MIN_CAPITAL * shape->x_height)
+    if (c == 'p' && tall && cell.bottom < MAX_STANDING && cell.top < OCR_BASELINE - 0.5f - capital)
         return 'P';
     if (c == '0' && cell.hollow && size < MAX_SMALL_LETTER)
         return 'o';

@@ -6,6 +6,8 @@ import pytest
 from conftest import MONO, write
 from PIL import Image, ImageDraw, ImageFont
 
+LOW_CAPITALS = "/usr/share/fonts/truetype/liberation/LiberationMono-Regular.ttf"
+
 CODE = '''\
 def __len__(self, _base):
     """Count the entries.
@@ -305,8 +307,8 @@ def test_an_editors_marks_on_words_change_no_letter(read, kind, size):
     assert read(page).split() == " ".join(rows).split()
 
 
-def in_cells(lines, size, ground, ink_of):
-    shot, font = Image.new("RGB", (30 * size, 11 * size), ground), ImageFont.truetype(MONO, size)
+def in_cells(lines, size, ground, ink_of, face=MONO):
+    shot, font = Image.new("RGB", (62 * size, 31 * size), ground), ImageFont.truetype(face, size)
     for row, line in enumerate(lines):
         for column, char in enumerate(line):
             place = size + column * round(0.6 * size), size + row * round(1.4 * size)
@@ -326,4 +328,13 @@ def test_a_capital_that_touches_its_small_twin_stays_one(read):
     lines = ["if Name.NewWindow in self.obj:", "    del self.obj.NewWindow", "else:"]
     lines += ["    self.obj.NewWindow = value"]
     shot = in_cells(lines, 14, "#f8f8f8", lambda _: "black")
+    assert read(shot, "-f", "layout").splitlines() == lines
+
+
+@pytest.mark.parametrize("face", [MONO, LOW_CAPITALS], ids=["usual", "low capitals"])
+@pytest.mark.parametrize("size", [20, 22, 25, 27])
+def test_a_docstring_keeps_its_capital_and_its_closing_marks(read, face, size):
+    lines = ["class Ferry:", '    """Crosses to the islands', "       in summer.", '    """', ""]
+    lines += ["    def sail(self, port):", "        mode = port"]
+    shot = in_cells(lines, size, "#282828", lambda _: "#b8bb26", face)
     assert read(shot, "-f", "layout").splitlines() == lines
