@@ -17,6 +17,7 @@ static const float STEP_QUANTILE = 0.45f, SPACE_QUANTILE = 0.4f;
 /* In ems, and in characters. Monospaced faces advance by 0.5 to 0.6 and leave a whole cell between
  * words; others advance by 0.45 on average, and leave two thirds of that. */
 static const float MIN_TYPEWRITER_PITCH = 0.48f, MIN_TYPEWRITER_SPACE = 0.92f;
+enum { MIN_STEPS = 3 }; /* fewer fit some grid in any type */
 
 typedef struct {
     float distance; /* between the centres of a word and the next */
@@ -82,8 +83,7 @@ static void refine(const word_step *steps, size_t count, float *values, layout_p
         }
     }
     pitch->width = columns > 0 ? distance / columns : width;
-    /* A step or two fit some grid in any type. */
-    pitch->monospace = count > 2 && 4 * on_grid >= 3 * count;
+    pitch->monospace = count >= MIN_STEPS && 4 * on_grid >= 3 * count;
 }
 
 bool layout_find_pitch(const layout_sheet *sheet, layout_pitch *pitch)
@@ -98,7 +98,10 @@ bool layout_find_pitch(const layout_sheet *sheet, layout_pitch *pitch)
         *pitch = (layout_pitch){.width = width_from_lines(sheet, values)};
         size_t count = measure_steps(sheet, steps, values);
         pitch->space = ocr_quantile(values, count, SPACE_QUANTILE);
-        refine(steps, count, values, pitch);
+        if (count < MIN_STEPS && sheet->body.monospace) /* its boxes are whole cells */
+            pitch->monospace = true, pitch->space = pitch->width;
+        else
+            refine(steps, count, values, pitch);
         pitch->width = fmaxf(pitch->width, 1);
     }
     free(steps);

@@ -19,6 +19,7 @@ enum {
     MAX_SPACES = 2,      /* a wider gap parts two strips, as the detector would */
     MIN_LONG_DASHES = 8, /* fewer are read like any word */
     MIN_TELLING_MARKS = 4,
+    REPEATS_FOR_EACH_SLIP = 6,
     STRETCH_MARKS = 16, /* so many agree with a grid by chance one time in a hundred */
 };
 static const float MIN_AGREEMENT = 0.4f;         /* of a run's marks: see detect_grid_agreement */
@@ -80,15 +81,15 @@ static bool is_bridged(const cutter *c, float middle, int first, int end)
     return false;
 }
 
-/* A row of "^" may be read as one letter over and over. */
+/* A row of "^" may be read as one letter over and over, with a slip or two. */
 static bool is_wordless(const ocr_line *line)
 {
     const char *at = line->text ? line->text : "";
     uint32_t first = *at ? ocr_utf8_next(&at) : 0;
-    while (*at)
-        if (ocr_utf8_next(&at) != first)
-            return evidence_is_marks(line);
-    return true;
+    size_t length = 1, others = 0;
+    for (; *at; length++)
+        others += ocr_utf8_next(&at) != first;
+    return others * REPEATS_FOR_EACH_SLIP <= length || evidence_is_marks(line);
 }
 
 static bool has_letters(const cutter *c, const lineup_box *box)
@@ -155,8 +156,8 @@ static bool is_listed(const cutter *c, run *r)
                         .right = end[-1].right,
                         .middle = r->box.middle,
                         .height = r->box.height};
-    /* The detector centres a strip on them, where they may read surely as "nun". */
-    bool quotes = listing_repeats(r->cells, r->count) && listing_is_double_quote(*r->cells);
+    /* The detector centres a strip on such marks, which may then read surely as "nun" or "AAA". */
+    bool raised = listing_repeats(r->cells, r->count) && listing_floats(*r->cells);
     bool read = false;
     for (lineup_range near = strips_in_row(c, ink->middle); near.first < near.end; near.first++) {
         const lineup_box *old = near.first;
@@ -164,7 +165,7 @@ static bool is_listed(const cutter *c, run *r)
             continue;
         /* A character or two, or marks alone, do not show the detector where their row lies. */
         bool vague =
-            quotes ||
+            raised ||
             old->right - old->left < MIN_TELLING_LENGTH * fmaxf(old->height, ink->height) ||
             is_wordless(&c->job->lines[old->strip]);
         if (was_cut(c, old) || !is_under(old, ink) || sticks_out(c, old, r) ||
@@ -233,7 +234,23 @@ static bool take_run(cutter *c, const run *r)
     return same || ocr_strips_add(&c->unread, &strip);
 }
 
-/* A bar that stands alone, with no other in its row, may be what is left of a form's rule. */
+/* Whether a run that was taken from the row above has the same bar in this column. */
+static bool has_bar_above(const cutter *c, const run *bar)
+{
+    for (const run *r = c->runs + c->run_count; r > c->runs;) {
+        float rows = (bar->box.middle - (--r)->box.middle) / c->shape.leading;
+        long cell = lrintf((bar->box.left - r->box.left) / c->shape.grid.pitch);
+        if (rows > 1.5f)
+            break;
+        if (rows > 0.5f && cell >= 0 && cell < r->count &&
+            listing_are_alike(r->cells[cell], *bar->cells))
+            return true;
+    }
+    return false;
+}
+
+/* A bar that stands alone, with no other in its row or above it, may be what is left of a form's
+ * rule. */
 static bool is_stray_bar(const cutter *c, const run *r, const listing_cell *row)
 {
     if (r->count > 1 || listing_ruler_mark(*r->cells) != '|')
@@ -241,7 +258,7 @@ static bool is_stray_bar(const cutter *c, const run *r, const listing_cell *row)
     int bars = 0;
     for (int i = 0; i < c->columns; i++)
         bars += listing_ruler_mark(row[i]) == '|';
-    return bars == 1;
+    return bars == 1 && !has_bar_above(c, r);
 }
 
 /* Typeset pages put space between blocks of code, which moves rows off the leading. A row follows

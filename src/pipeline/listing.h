@@ -83,6 +83,7 @@ ocr_status listing_settle_line(const page_job *job, const listing *shape, const 
 bool listing_match_twins(page_job *job);
 
 bool listing_is_double_quote(listing_cell cell);
+bool listing_floats(listing_cell cell); /* its ink ends above the baseline */
 /* The underscore or hyphen that a cell shows by its shape alone, or 0. */
 uint32_t listing_stroke(listing_cell cell);
 /* Likewise a quotation mark, or a comma that listing_correct() may make a full stop. */

@@ -20,9 +20,10 @@ static const float MAX_BAR_WIDTH = 0.33f, MAX_COLON_WIDTH = 0.45f;
 static const float MIN_UNDERSCORE_WIDTH = 0.75f, MIN_DASH_WIDTH = 0.35f, MIN_EQUALS_WIDTH = 0.6f;
 static const float MIN_DOUBLE_QUOTE_WIDTH = 0.45f, MIN_O_WIDTH = 0.72f;
 /* Over the x-height. Capitals have at least 1.25, of which hinting may leave 1.17. */
-static const float MIN_CAPITAL = 1.15f, MAX_SMALL_LETTER = 1.05f;
-static const float MAX_ROUNDING = 1.6f;  /* in pixels: it adds one to small letters */
-static const float MAX_X_HEIGHT = 0.61f; /* in heights: more is the height of capitals */
+static const float MIN_CAPITAL = 1.13f, MAX_SMALL_LETTER = 1.05f;
+static const float MIN_CAPITAL_P = 1.22f; /* in type without descenders, "p" is lifted */
+static const float MAX_ROUNDING = 1.6f;   /* in pixels: it adds one to small letters */
+static const float MAX_X_HEIGHT = 0.61f;  /* in heights: more is the height of capitals */
 static const float MIN_DESCENDER = 0.42f;
 static const float MAX_STANDING = 0.33f; /* tells "P" from "p", even in a row that is cut low */
 static const char DIGITS[] = "0123456789";
@@ -80,10 +81,15 @@ uint32_t listing_faint_mark(listing_cell cell)
                : 0;
 }
 
+bool listing_floats(listing_cell cell)
+{
+    return cell.bottom <= MAX_FLOATING_BOTTOM;
+}
+
 uint32_t listing_plain_mark(uint32_t c, listing_cell cell)
 {
     enum { LAMBDA = 0x39B, STAR = 0x2605 };
-    if (cell.bottom > MAX_FLOATING_BOTTOM)
+    if (!listing_floats(cell))
         return c;
     return c == STAR ? '*' : c == LAMBDA || (c == 'A' && is_raised(cell)) ? '^' : c;
 }
@@ -128,7 +134,8 @@ static uint32_t correct_case(const listing *shape, uint32_t c, listing_cell cell
     if (ocr_is_among(c, "cosuvwxz") && tall &&
         cell.bottom < MIN_DESCENDER) /* else it is underlined */
         return c - 'a' + 'A';
-    if (c == 'p' && tall && cell.bottom < MAX_STANDING && cell.top < OCR_BASELINE - 0.5f - capital)
+    if (c == 'p' && tall && cell.bottom < MAX_STANDING &&
+        cell.top < OCR_BASELINE - 0.5f - MIN_CAPITAL_P * shape->x_height)
         return 'P';
     if (c == '0' && cell.hollow && size < MAX_SMALL_LETTER)
         return 'o';

@@ -9,6 +9,16 @@
 /* Of random keys in base 36, one in 160,000 has only 0 to 9, a to f and l at this length. */
 enum { MIN_LENGTH = 16, LENGTH_FOR_EACH_STRAY = 8 };
 
+/* A commit's name, as Git prints it. A word and a number, as in "cable12", do not take turns. */
+static bool is_abbreviated(const char *run, size_t length)
+{
+    enum { GIT_LENGTH = 7, MIN_TURNS = 2 };
+    int turns = 0;
+    for (size_t i = 1; i < length; i++)
+        turns += ocr_is_digit(run[i]) != ocr_is_digit(run[i - 1]);
+    return length == GIT_LENGTH && strspn(run, "0123456789abcdefl") == length && turns >= MIN_TURNS;
+}
+
 /* A stray with no digit beside it belongs to a word, as in "fable20240131093000". */
 static bool is_hash(const char *run, size_t length)
 {
@@ -40,7 +50,8 @@ void recognize_mend_hex(char *word)
         size_t length = strspn(run, DIGITS STRAYS);
         /* In C, a final "l" makes a number long. */
         bool hex = !ocr_is_ascii_alphanumeric(run[length]) &&
-                   (prefix ? length > 1 && run[length - 1] != 'l' : is_hash(run, length));
+                   (prefix ? length > 1 && run[length - 1] != 'l'
+                           : is_hash(run, length) || is_abbreviated(run, length));
         if (hex && prefix)
             *prefix = '0';
         for (; ocr_is_ascii_alphanumeric(*run); run++)

@@ -338,3 +338,25 @@ def test_a_docstring_keeps_its_capital_and_its_closing_marks(read, face, size):
     lines += ["    def sail(self, port):", "        mode = port"]
     shot = in_cells(lines, size, "#282828", lambda _: "#b8bb26", face)
     assert read(shot, "-f", "layout").splitlines() == lines
+
+
+COMPILER = """\
+e.c:1:22: warning: pointer from integer without a cast
+    1 | int main(){ int *p = 3; return 0; }
+      |                      ^
+e.c:2:5: error: expected a name before this token
+    2 | return total;
+      |        ^~~~~"""
+
+DIRECTORY = """\
+applications          fontconfig       keyrings
+bash-completion       ghostscript      locale
+common-licenses       gitweb           maven
+debianutils           initramfs-tools  publicsuffix"""
+
+
+@pytest.mark.parametrize("text", [COMPILER, DIRECTORY], ids=["compiler", "directory"])
+@pytest.mark.parametrize("size", [15, 20])
+def test_a_terminal_keeps_its_columns(read, text, size):
+    shot = in_cells(text.split("\n"), size, "black", lambda _: "#e5e5e5")
+    assert read(shot, "-f", "layout").splitlines() == text.split("\n")

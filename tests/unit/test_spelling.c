@@ -183,6 +183,8 @@ static void hexadecimal_numbers_have_no_other_letters(void)
         {"0xlarge", "0xlarge"},
         {"fable20240131093000", "fable20240131093000"},
         {"3l28af", "3l28af"},
+        {"le4805f,b5fele8", "1e4805f,b5fe1e8"},
+        {"cable12,12label", "cable12,12label"},
         {"z89ba57fa078762303028laf544", "z89ba57fa078762303028laf544"}};
     for (size_t i = 0; i < OCR_COUNT(cases); i++)
         expect_mended(recognize_mend_hex, cases[i][0], cases[i][1]);
