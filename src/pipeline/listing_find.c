@@ -13,6 +13,7 @@
 enum {
     MIN_SEED_MARKS = 8,
     MIN_SEED_LETTERS = 4, /* digits have one width in any font */
+    MIN_SEED_WORDS = 10,  /* but their spaces, as in a hex dump, have not */
     MIN_ROW_MARKS = 3,    /* fewer agree with any grid by chance */
     MIN_MARKS = 14,       /* of a listing: chance reaches MIN_AGREEMENT with about ten */
     MAX_SMALL = 60, /* marks of a listing that must agree better, the more so if it is one line */
@@ -377,7 +378,7 @@ bool listing_find(listing *out, bool *found, const page_job *job, const lineup *
     *found = false;
     if (pitch < MIN_PITCH * box->height || pitch > MAX_PITCH * box->height ||
         box->right - box->left < MIN_SEED_MARKS * pitch ||
-        ocr_script_letters(line->text) < MIN_SEED_LETTERS ||
+        (ocr_script_letters(line->text) < MIN_SEED_LETTERS && line->word_count < MIN_SEED_WORDS) ||
         !detect_is_crisp(job->image, &job->strips.items[box->strip]))
         return true;
     growth g = {.job = job, .text = l, .shape = {.left = box->left, .right = box->right}};

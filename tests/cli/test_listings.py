@@ -360,3 +360,13 @@ debianutils           initramfs-tools  publicsuffix"""
 def test_a_terminal_keeps_its_columns(read, text, size):
     shot = in_cells(text.split("\n"), size, "black", lambda _: "#e5e5e5")
     assert read(shot, "-f", "layout").splitlines() == text.split("\n")
+
+
+def test_a_hex_dump_keeps_its_points(read):
+    rows = [b"\3\0>\0\0\0@\0", b"\2\0\0\0\0\0\0\0", b"@\0\0\0pG\2\0", b"\x18\3\0\0\0\0\0\0"]
+    lines = [
+        f"{8 * i:06} {row.hex(' ')}  >{re.sub(rb'[^!-~]', b'.', row).decode()}<"
+        for i, row in enumerate(rows)
+    ]
+    shot = in_cells(lines, 15, "white", lambda _: "black")
+    assert read(shot, "-f", "layout").splitlines() == lines
