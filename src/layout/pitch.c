@@ -17,7 +17,7 @@ static const float STEP_QUANTILE = 0.45f, SPACE_QUANTILE = 0.4f;
 /* In ems, and in characters. Monospaced faces advance by 0.5 to 0.6 and leave a whole cell between
  * words; others advance by 0.45 on average, and leave two thirds of that. */
 static const float MIN_TYPEWRITER_PITCH = 0.48f, MIN_TYPEWRITER_SPACE = 0.92f;
-enum { MIN_STEPS = 3 }; /* fewer fit some grid in any type */
+static const float SAME_CELL = 0.995f; /* boxes that fit their ink differ by more */
 
 typedef struct {
     float distance; /* between the centres of a word and the next */
@@ -83,7 +83,24 @@ static void refine(const word_step *steps, size_t count, float *values, layout_p
         }
     }
     pitch->width = columns > 0 ? distance / columns : width;
-    pitch->monospace = count >= MIN_STEPS && 4 * on_grid >= 3 * count;
+    /* A step or two fit some grid in any type. */
+    pitch->monospace = count > 2 && 4 * on_grid >= 3 * count;
+}
+
+/* The boxes of a listing's words are whole cells. Its steps mislead where there are few, or where
+ * most hold two spaces, as in a list of checksums. */
+static void trust_cells(const layout_sheet *sheet, float *values, layout_pitch *pitch)
+{
+    size_t count = 0;
+    for (size_t i = 0; sheet->body.monospace && i < sheet->count; i++) {
+        const ocr_line *line = sheet->pieces[i].line;
+        for (const ocr_word *word = line->words; word < line->words + line->word_count; word++)
+            values[count++] = layout_width(layout_measure(&sheet->frame, &word->quad)) /
+                              (float)layout_columns(word->text);
+    }
+    float cell = ocr_quantile(values, count, 0.5f);
+    if (count > 0 && ocr_quantile(values, count, 0.25f) > SAME_CELL * cell)
+        *pitch = (layout_pitch){.width = cell, .space = cell, .monospace = true};
 }
 
 bool layout_find_pitch(const layout_sheet *sheet, layout_pitch *pitch)
@@ -98,10 +115,8 @@ bool layout_find_pitch(const layout_sheet *sheet, layout_pitch *pitch)
         *pitch = (layout_pitch){.width = width_from_lines(sheet, values)};
         size_t count = measure_steps(sheet, steps, values);
         pitch->space = ocr_quantile(values, count, SPACE_QUANTILE);
-        if (count < MIN_STEPS && sheet->body.monospace) /* its boxes are whole cells */
-            pitch->monospace = true, pitch->space = pitch->width;
-        else
-            refine(steps, count, values, pitch);
+        refine(steps, count, values, pitch);
+        trust_cells(sheet, values, pitch);
         pitch->width = fmaxf(pitch->width, 1);
     }
     free(steps);

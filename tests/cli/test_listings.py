@@ -355,7 +355,13 @@ common-licenses       gitweb           maven
 debianutils           initramfs-tools  publicsuffix"""
 
 
-@pytest.mark.parametrize("text", [COMPILER, DIRECTORY], ids=["compiler", "directory"])
+CHECKSUMS = """\
+798e5fd378a201c6e15024331bf082d98b928dc4  build/program
+3b5311bf62aabc7bc7be7a952829e2da08c955b5  build/manual.pdf
+2ae43971459c5256179755cd66c67514d5ed9522  source.tar.gz"""
+
+
+@pytest.mark.parametrize("text", [COMPILER, DIRECTORY, CHECKSUMS], ids=["errors", "files", "sums"])
 @pytest.mark.parametrize("size", [15, 20])
 def test_a_terminal_keeps_its_columns(read, text, size):
     shot = in_cells(text.split("\n"), size, "black", lambda _: "#e5e5e5")
