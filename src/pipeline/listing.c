@@ -129,8 +129,10 @@ static bool runs_into_prose(const cutter *c, const lineup_box *old, const detect
 static bool is_other_type(const cutter *c, const lineup_box *old, float agreement)
 {
     const ocr_line *line = &c->job->lines[old->strip];
-    return pipeline_is_sure(line) && ocr_script_letters(line->text) >= MIN_TELLING_MARKS &&
-           (old->height > MIN_HEADING * c->shape.height || agreement < MIN_WORDS_AGREEMENT);
+    size_t letters = ocr_script_letters(line->text);
+    return pipeline_is_sure(line) &&
+           ((letters > 1 && old->height > MIN_HEADING * c->shape.height) ||
+            (letters >= MIN_TELLING_MARKS && agreement < MIN_WORDS_AGREEMENT));
 }
 
 static bool sticks_out(const cutter *c, const lineup_box *old, const run *r)

@@ -69,6 +69,14 @@ static pdf_joint script_joint(const pdf_own_word *left, const pdf_own_word *righ
     return isdigit(first) ? PDF_SPACE : PDF_JOINED;
 }
 
+/* Ghostscript also makes the spaces between words so, in a run that holds only their ends. */
+static bool is_set_wide(const builder *b, const pdf_own_word *word)
+{
+    const pdf_span *span = pdf_span_of(b->job, word);
+    float slack = MIN_SPACE * span->font.size;
+    return span->tracking > 0 && word->from > span->from - slack && word->to < span->to + slack;
+}
+
 static pdf_joint joint_between(const builder *b, const pdf_own_word *left,
                                const pdf_own_word *right)
 {
@@ -87,9 +95,9 @@ static pdf_joint joint_between(const builder *b, const pdf_own_word *left,
      * wherever letters are set wide. */
     bool alike = p->face == q->face && p->font.size == q->font.size &&
                  fabsf(rise) < MIN_SAME_FONT_SPACE && !pdf_is_diagonal(p);
-    float space = !alike            ? MIN_SPACE
-                  : p->tracking > 0 ? p->tracking / em + MIN_SPACE
-                                    : MIN_SAME_FONT_SPACE;
+    float space = !alike                                          ? MIN_SPACE
+                  : is_set_wide(b, left) && is_set_wide(b, right) ? p->tracking / em + MIN_SPACE
+                                                                  : MIN_SAME_FONT_SPACE;
     bool overprinted = gap < -2 * MIN_SPACE && isdigit((unsigned char)right->text[0]);
     /* The words of an OCR layer often touch. */
     if (gap >= space || overprinted || (alike && left->visibility == PDF_HIDDEN))

@@ -56,6 +56,14 @@ def test_own_text_in_any_script(read):
     "content, wanted",
     [
         ("BT /F 12 Tf 1.2 Tc 40 250 Td [(AVA)20(TAR Migration)]TJ ET", "AVATAR Migration"),
+        (
+            "BT /F 12 Tf 40 250 Td (by)Tj 3.6 Tc [(,o)300(rc)300]TJ 0 Tc (laims)Tj ET",
+            "by, or claims",
+        ),
+        (
+            "BT /F 12 Tf 40 250 Td (eve)Tj 3.6 Tc [(ni)300(fad)300]TJ 0 Tc (ay)Tj ET",
+            "even if a day",
+        ),
         ("BT /F 12 Tf 40 250 Td (10)Tj /F 8 Tf 4 Ts (-6)Tj /F 12 Tf 0 Ts ( m)Tj ET", "10⁻⁶ m"),
         ("BT /F 8 Tf 4 Ts 40 250 Td (2)Tj /F 12 Tf 0 Ts (See there)Tj ET", "2 See there"),
         ("BT /F 30 Tf .8 .6 -.6 .8 60 60 Tm (DRAFT only)Tj ET", "DRAFT only"),

@@ -8,6 +8,7 @@ static const float TEXT_HEIGHT = 0.95f;
 /* In ems, and the fewest glyphs in which it is told from a space. */
 static const float MAX_TRACKING = 0.5f;
 enum { MIN_TRACKED_GLYPHS = 4 };
+static const double MAX_CANCELLED = 0.005; /* of the character spacing, left by rounding */
 /* Of luminance. Text that differs from its ground by less cannot be seen. */
 static const float MIN_CONTRAST = 0.02f;
 /* Marks times spans. Looking through all marks for each word would take too long beyond it. */
@@ -56,7 +57,8 @@ typedef struct {
     double at, low, high;
     uint32_t codes;
     int glyphs;
-    int wide; /* glyphs that stand clear of the one before */
+    int wide;     /* glyphs that stand clear of the one before */
+    bool cancels; /* a glyph steps back by just the character spacing, as no kerning would */
 } pen;
 
 static void set_string(pdf_machine *m, pdf_token string, pen *p)
@@ -72,6 +74,7 @@ static void set_string(pdf_machine *m, pdf_token string, pen *p)
         double end = p->at + em * pdf_face_next(s->face, bytes + i, size - i, &length);
         bool space = length == 1 && bytes[i] == ' ';
         p->wide += !space && p->at - p->high > s->char_spacing / 2;
+        p->cancels |= p->glyphs > 0 && fabs(p->at - p->high) < MAX_CANCELLED * s->char_spacing;
         p->low = OCR_MIN(p->low, OCR_MIN(p->at, end));
         p->high = OCR_MAX(p->high, OCR_MAX(p->at, end));
         p->glyphs += !space;
@@ -127,8 +130,8 @@ static bool place_span(const pdf_machine *m, const pen *p, pdf_span *span)
     span->font.size = (float)size;
     /* Some writers also use the character spacing for the gaps between words or columns. */
     double tracking = fabs(unit) * s->char_spacing;
-    if (p->glyphs >= MIN_TRACKED_GLYPHS && 3 * p->wide > 2 * p->glyphs && tracking > 0 &&
-        tracking < MAX_TRACKING * size)
+    if (p->glyphs >= MIN_TRACKED_GLYPHS && 3 * p->wide > 2 * p->glyphs && !p->cancels &&
+        tracking > 0 && tracking < MAX_TRACKING * size)
         span->tracking = (float)tracking;
     return true;
 }
