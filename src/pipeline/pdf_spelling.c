@@ -1,4 +1,5 @@
 /* A line of a PDF's own words, as characters in logical order and normal form. */
+#include "base/ascii.h"
 #include "base/utf8.h"
 #include "pipeline/pdf_job.h"
 #include "recognize/bidi.h"
@@ -32,11 +33,11 @@ static uint32_t superscript_of(uint32_t c)
 
 /* Symbol fonts give their bullets private codes. Ligatures and the contextual forms of Arabic are
  * left for later, since they must first be put in order. */
-static uint32_t tidy(uint32_t c, bool alone_at_start, bool last)
+static uint32_t tidy(uint32_t c, bool alone_at_start, bool hyphen_shows)
 {
     utf8proc_category_t category = category_of(c);
     if (c == SOFT_HYPHEN)
-        return last ? '-' : 0;
+        return hyphen_shows ? '-' : 0;
     if (category == UTF8PROC_CATEGORY_CC || category == UTF8PROC_CATEGORY_CO)
         return alone_at_start ? BULLET : category == UTF8PROC_CATEGORY_CO ? c : c == '\t' ? ' ' : 0;
     if (category >= UTF8PROC_CATEGORY_ZS && category <= UTF8PROC_CATEGORY_ZP)
@@ -60,7 +61,9 @@ static bool add_glyphs(builder *b, const pdf_own_word *word, bool raised)
             (glyph){word->joint == PDF_SPACE ? ' ' : '_', from, from, span};
     for (const char *at = word->text; *at;) {
         uint32_t c = ocr_utf8_next(&at);
-        c = tidy(raised ? superscript_of(c) : c, length == 1 && b->glyphs.count == 0, !*at);
+        /* Many fonts have one glyph for both hyphens, and some writers name it the soft one. */
+        bool shows = !*at || ocr_is_digit((uint8_t)*at) || !b->job->content.hides_characters;
+        c = tidy(raised ? superscript_of(c) : c, length == 1 && b->glyphs.count == 0, shows);
         /* TeX sets an accent on a dotless i. */
         glyph *last = b->glyphs.count ? &b->glyphs.items[b->glyphs.count - 1] : NULL;
         if (last && last->character == DOTLESS_I && category_of(c) == UTF8PROC_CATEGORY_MN)

@@ -1,5 +1,6 @@
 /* Whether a PDF's characters are what its glyphs show. A font may have no mapping to Unicode, or a
  * wrong one. Suspicion is cheap and costs only time: the pixels then decide. */
+#include "base/ascii.h"
 #include "base/utf8.h"
 #include "pipeline/pdf_job.h"
 
@@ -11,6 +12,7 @@ enum { MIN_WORD = 3, MAX_COMPARED = 96 };
 enum { MIN_SAMPLE = 40 };
 /* Glyphs for which pdftotext has no character are text if they are of this many kinds. */
 enum { MIN_LOST_CODES = 4 };
+enum { FIRST_CJK = 0x2E80 };
 /* Prose has 30 to 50% vowels and a shuffled alphabet about 20%. Code and formulas, in monospaced
  * or italic fonts, can have as few. */
 static const float MIN_VOWELS = 0.23f, MIN_VOWELS_IN_CODE = 0.12f;
@@ -36,10 +38,27 @@ static bool is_meaningless(uint32_t c)
            category == UTF8PROC_CATEGORY_CO;
 }
 
+/* Ghostscript 10.0 and others map a ligature to its letters with their bytes swapped, so that
+ * "first" becomes "昀椀rst". Every ligature begins with one of these three. */
+static bool has_swapped_ligature(const char *text)
+{
+    bool swapped = false, latin = false;
+    while (*text) {
+        uint32_t c = ocr_utf8_next(&text);
+        if (c >= FIRST_CJK && c % 256 != 0 && c != OCR_REPLACEMENT)
+            return false;
+        swapped |= c % 256 == 0 && ocr_is_among(c / 256, "ftT");
+        latin |= ocr_is_ascii_letter(c);
+    }
+    return swapped && latin;
+}
+
 /* A lone symbol with no character is a bullet or part of a formula. Among letters it is a letter
  * that was lost, most often a ligature. */
 static bool is_garbled(const char *text)
 {
+    if (has_swapped_ligature(text))
+        return true;
     int lost = 0, letters = 0;
     while (*text) {
         uint32_t c = ocr_utf8_next(&text);

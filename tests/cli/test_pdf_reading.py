@@ -185,6 +185,29 @@ def test_fonts_that_map_wrongly(ocr, read, shift):
         assert set(words(SENTENCE)) <= set(pdfs.found("once.pdf"))
 
 
+def test_ligatures_that_are_mapped_to_ideographs(read):
+    drawn("sound.pdf", lambda c: c.drawString(20, 200, "the ﬁrst quick brown oﬀer of that day"))
+    with pikepdf.open("sound.pdf") as pdf:
+        (font,) = (f for f in pdf.pages[0].Resources.Font.values() if "/ToUnicode" in f)
+        mapping = font.ToUnicode.read_bytes().replace(b"<FB01>", b"<66006900>")
+        font.ToUnicode.write(mapping.replace(b"<FB00>", b"<66006600>"))
+        pdf.save("a.pdf")
+    assert "昀椀rst" in pdfs.found("a.pdf")
+    assert read("a.pdf")[0]["text"].strip() == "the first quick brown offer of that day"
+
+
+@pytest.mark.parametrize(
+    "marked, wanted",
+    [("", "day-to-day 2021-2"), ("/Span <</ActualText ()>> BDC EMC", "daytoday 2021-2")],
+)
+def test_a_soft_hyphen_is_a_hyphen_where_the_page_hides_none(read, marked, wanted):
+    with pikepdf.new() as pdf:
+        page = pdfs.add_page(pdf, text("day~to~day 2021~2") + marked)
+        page.Resources.Font.F.ToUnicode = pdf.make_stream(b"1 beginbfchar <7E> <00AD> endbfchar")
+        pdf.save("a.pdf")
+    assert read("a.pdf")[0]["text"].strip() == wanted
+
+
 def stored(pdf, picture, kind):
     """The picture as an image object."""
     bilevel = picture.point(lambda v: 255 * (v > 127), "1")

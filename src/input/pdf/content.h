@@ -62,7 +62,8 @@ typedef struct {
     PDF_LIST(pdf_mark) marks;
     PDF_LIST(pdf_image) images;
     int faces;
-    bool has_fields; /* form fields, whose text a viewer may have to draw */
+    bool has_fields;       /* form fields, whose text a viewer may have to draw */
+    bool hides_characters; /* in a glyph without width, or in replacement text */
 } pdf_content;
 
 /* Follows the content of a page, of its forms and of its annotations. OCR_ERR_LIMIT and

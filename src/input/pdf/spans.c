@@ -74,6 +74,7 @@ static void set_string(pdf_machine *m, pdf_token string, pen *p)
         double end = p->at + em * pdf_face_next(s->face, bytes + i, size - i, &length);
         bool space = length == 1 && bytes[i] == ' ';
         p->wide += !space && p->at - p->high > s->char_spacing / 2;
+        m->out->hides_characters |= end == p->at;
         p->cancels |= p->glyphs > 0 && fabs(p->at - p->high) < MAX_CANCELLED * s->char_spacing;
         p->low = OCR_MIN(p->low, OCR_MIN(p->at, end));
         p->high = OCR_MAX(p->high, OCR_MAX(p->at, end));

@@ -91,6 +91,14 @@ static bool run_colour_operator(pdf_machine *m, int op)
     }
 }
 
+static bool replaces_text(pdf_token properties)
+{
+    static const char key[] = "/ActualText";
+    return properties.kind == PDF_GROUP &&
+           memmem(properties.start, (size_t)(properties.end - properties.start), key,
+                  sizeof key - 1);
+}
+
 bool pdf_run_state_operator(pdf_machine *m, int op)
 {
     switch (op) {
@@ -115,6 +123,7 @@ bool pdf_run_state_operator(pdf_machine *m, int op)
     case OP('B', 'M', 'C'):
     case OP('B', 'D', 'C'):
         m->marked_depth++;
+        m->out->hides_characters |= replaces_text(pdf_operand(m, 0));
         if (!m->optional_depth && strcmp(pdf_name_of(pdf_operand(m, 1)).text, "/OC") == 0)
             m->optional_depth = m->marked_depth;
         return true;
