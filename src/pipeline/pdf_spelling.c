@@ -48,6 +48,39 @@ static uint32_t tidy(uint32_t c, bool alone_at_start, bool hyphen_shows)
     return (category == UTF8PROC_CATEGORY_CF && !joiner) || (c & 0xFFFE) == 0xFFFE ? 0 : c;
 }
 
+static bool spells(const glyph *glyphs, const pdf_ligature *ligature)
+{
+    for (size_t i = 0; i < ligature->count; i++)
+        if (glyphs[i].character != ligature->letters[i])
+            return false;
+    return true;
+}
+
+/* Puts a ligature's letters from left to right, as the rest of its word's are. The same letters may
+ * stand elsewhere in the word as glyphs of their own. */
+static void turn_ligature(glyph *glyphs, size_t count, const pdf_ligature *ligature, float place)
+{
+    glyph *nearest = NULL;
+    float least = INFINITY;
+    for (glyph *g = glyphs; g + ligature->count <= glyphs + count; g++) {
+        float distance = fabsf((g->from + g[ligature->count - 1].to) / 2 - place);
+        if (distance < least && spells(g, ligature))
+            nearest = g, least = distance;
+    }
+    for (size_t i = 0; nearest && i < ligature->count; i++)
+        nearest[i].character = ligature->letters[ligature->count - 1 - i];
+}
+
+static void turn_ligatures(const builder *b, const pdf_own_word *word, size_t first)
+{
+    const pdf_ligatures *all = &b->job->content.ligatures;
+    for (size_t i = 0; i < all->count; i++)
+        if (rect_holds(word->box, all->items[i].middle))
+            turn_ligature(
+                b->glyphs.items + first, b->glyphs.count - first, &all->items[i],
+                ocr_dot(ocr_minus(all->items[i].middle, b->base->origin), b->base->along));
+}
+
 static bool add_glyphs(builder *b, const pdf_own_word *word, bool raised)
 {
     const pdf_span *span = pdf_span_of(b->job, word);
@@ -59,6 +92,7 @@ static bool add_glyphs(builder *b, const pdf_own_word *word, bool raised)
     if (word->joint == PDF_SPACE || word->joint == PDF_UNDERSCORE)
         b->glyphs.items[b->glyphs.count++] =
             (glyph){word->joint == PDF_SPACE ? ' ' : '_', from, from, span};
+    size_t first = b->glyphs.count;
     for (const char *at = word->text; *at;) {
         uint32_t c = ocr_utf8_next(&at);
         /* Many fonts have one glyph for both hyphens, and some writers name it the soft one. */
@@ -72,6 +106,7 @@ static bool add_glyphs(builder *b, const pdf_own_word *word, bool raised)
             b->glyphs.items[b->glyphs.count++] = (glyph){c, from, from + step, span};
         from += step;
     }
+    turn_ligatures(b, word, first);
     return true;
 }
 

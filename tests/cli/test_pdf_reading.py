@@ -208,6 +208,25 @@ def test_a_soft_hyphen_is_a_hyphen_where_the_page_hides_none(read, marked, wante
     assert read("a.pdf")[0]["text"].strip() == wanted
 
 
+@pytest.mark.parametrize(
+    "mapping, shown",
+    [
+        ("1 beginbfchar <68> <06440627> endbfchar", "(ahcde)Tj"),
+        ("1 beginbfrange <67> <68> [<0628> <06440627>] endbfrange", "(ahcde)Tj"),
+        ("1 beginbfrange <66> <68> <06440625> endbfrange", "(ahcde)Tj"),
+        ("", "(a)Tj /Span <</ActualText <FEFF06440627>>> BDC (d)Tj EMC (cde)Tj"),
+    ],
+    ids=["character", "array", "range", "replacement"],
+)
+def test_lam_and_alef_in_one_glyph_keep_their_order(read, mapping, shown):
+    letters = "4 beginbfchar <61> <0645> <63> <0633> <64> <0644> <65> <0627> endbfchar "
+    with pikepdf.new() as pdf:
+        page = pdfs.add_page(pdf, f"BT /F 12 Tf 40 250 Td {shown} ET")
+        page.Resources.Font.F.ToUnicode = pdf.make_stream((letters + mapping).encode())
+        pdf.save("a.pdf")
+    assert read("a.pdf")[0]["text"].strip() == "السلام"
+
+
 def stored(pdf, picture, kind):
     """The picture as an image object."""
     bilevel = picture.point(lambda v: 255 * (v > 127), "1")

@@ -177,5 +177,6 @@ void pdf_content_clear(pdf_content *content)
     free(content->spans.items);
     free(content->marks.items);
     free(content->images.items);
+    free(content->ligatures.items);
     *content = (pdf_content){.frame = content->frame};
 }

@@ -61,6 +61,7 @@ typedef struct {
     PDF_LIST(pdf_span) spans; /* both in the order of painting */
     PDF_LIST(pdf_mark) marks;
     PDF_LIST(pdf_image) images;
+    pdf_ligatures ligatures;
     int faces;
     bool has_fields;       /* form fields, whose text a viewer may have to draw */
     bool hides_characters; /* in a glyph without width, or in replacement text */

@@ -211,9 +211,12 @@ const pdf_face *pdf_faces_get(pdf_faces *faces, pdf_objects *o, qpdf_oh font)
         read_simple(face, o, font, name);
     else if (!read_composite(face, o, font, name))
         return NULL;
+    qpdf_oh to_unicode = pdf_key(o, font, "/ToUnicode");
+    if (!pdf_ligatures_read(&face->ligatures, o, to_unicode))
+        return NULL;
     /* Pixels would give no letters for a font of symbols either. */
-    face->unmapped &= pdf_type(o, pdf_key(o, font, "/ToUnicode")) != ot_stream &&
-                      !has_any(name, "symbol\0dings\0dingbats\0");
+    face->unmapped &=
+        pdf_type(o, to_unicode) != ot_stream && !has_any(name, "symbol\0dings\0dingbats\0");
     face->number = number;
     return face;
 }
@@ -222,6 +225,7 @@ void pdf_faces_clear(pdf_faces *faces)
 {
     for (size_t i = 0; i < faces->count; i++) {
         free(faces->items[i]->ranges.items);
+        free(faces->items[i]->ligatures.items);
         free(faces->items[i]);
     }
     free(faces->items);

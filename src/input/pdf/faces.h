@@ -3,6 +3,7 @@
 #ifndef OCR_INPUT_PDF_FACES_H
 #define OCR_INPUT_PDF_FACES_H
 
+#include "input/pdf/ligatures.h"
 #include "input/pdf/objects.h"
 #include "page/page.h"
 
@@ -20,6 +21,7 @@ typedef struct {
     float widths[256]; /* at a font size of 1, for codes of one byte */
     float usual_width; /* for longer codes that are in no range */
     PDF_LIST(pdf_width_range) ranges;
+    pdf_ligatures ligatures;
 } pdf_face;
 
 /* The faces of a document, kept from page to page. */

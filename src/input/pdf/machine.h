@@ -69,6 +69,7 @@ typedef struct {
     PDF_LIST(pdf_named_font) fonts; /* those that the open scopes have looked up */
     PDF_LIST(const pdf_face *) page_faces;
     pdf_buffer string;
+    pdf_ligature replacement; /* of the next glyph, by /ActualText */
 
     PDF_LIST(pdf_segment) path;
     ocr_point subpath_start;

@@ -61,6 +61,20 @@ typedef struct {
     bool cancels; /* a glyph steps back by just the character spacing, as no kerning would */
 } pen;
 
+static void note_ligature(pdf_machine *m, const uint8_t *code, size_t size, double middle)
+{
+    const pdf_state *s = &m->state;
+    const pdf_ligature *found = m->replacement.count
+                                    ? &m->replacement
+                                    : pdf_ligatures_find(&s->face->ligatures, code, size);
+    if (found && m->out->ligatures.count < PDF_MAX_LIGATURES) {
+        pdf_ligature placed = *found;
+        placed.middle = pdf_apply(pdf_concat(m->text_matrix, s->ctm), middle * s->scaling, s->rise);
+        pdf_machine_need(m, PDF_PUSH(&m->out->ligatures, placed));
+    }
+    m->replacement.count = 0;
+}
+
 static void set_string(pdf_machine *m, pdf_token string, pen *p)
 {
     const pdf_state *s = &m->state;
@@ -74,6 +88,7 @@ static void set_string(pdf_machine *m, pdf_token string, pen *p)
         double end = p->at + em * pdf_face_next(s->face, bytes + i, size - i, &length);
         bool space = length == 1 && bytes[i] == ' ';
         p->wide += !space && p->at - p->high > s->char_spacing / 2;
+        note_ligature(m, bytes + i, length, (p->at + end) / 2);
         m->out->hides_characters |= end == p->at;
         p->cancels |= p->glyphs > 0 && fabs(p->at - p->high) < MAX_CANCELLED * s->char_spacing;
         p->low = OCR_MIN(p->low, OCR_MIN(p->at, end));

@@ -91,12 +91,16 @@ static bool run_colour_operator(pdf_machine *m, int op)
     }
 }
 
-static bool replaces_text(pdf_token properties)
+static void note_replacement(pdf_machine *m, pdf_token properties)
 {
-    static const char key[] = "/ActualText";
-    return properties.kind == PDF_GROUP &&
-           memmem(properties.start, (size_t)(properties.end - properties.start), key,
-                  sizeof key - 1);
+    if (properties.kind != PDF_GROUP)
+        return;
+    pdf_lexer entries = {properties.start + 2, properties.end};
+    for (pdf_token key; (key = pdf_next_token(&entries)).kind != PDF_END;)
+        if (key.kind == PDF_NAME && strcmp(pdf_name_of(key).text, "/ActualText") == 0) {
+            m->out->hides_characters = true;
+            m->replacement = pdf_ligature_of(pdf_next_token(&entries));
+        }
 }
 
 bool pdf_run_state_operator(pdf_machine *m, int op)
@@ -123,7 +127,7 @@ bool pdf_run_state_operator(pdf_machine *m, int op)
     case OP('B', 'M', 'C'):
     case OP('B', 'D', 'C'):
         m->marked_depth++;
-        m->out->hides_characters |= replaces_text(pdf_operand(m, 0));
+        note_replacement(m, pdf_operand(m, 0));
         if (!m->optional_depth && strcmp(pdf_name_of(pdf_operand(m, 1)).text, "/OC") == 0)
             m->optional_depth = m->marked_depth;
         return true;
