@@ -227,6 +227,14 @@ def test_lam_and_alef_in_one_glyph_keep_their_order(read, mapping, shown):
     assert read("a.pdf")[0]["text"].strip() == "السلام"
 
 
+def test_a_vowel_mark_follows_the_letter_whose_glyph_holds_it(read):
+    letters = b"3 beginbfchar <61> <05DD> <62> <05DC05B8> <63> <05E2> endbfchar"
+    with pikepdf.new() as pdf:
+        pdfs.add_page(pdf, text("abc")).Resources.Font.F.ToUnicode = pdf.make_stream(letters)
+        pdf.save("a.pdf")
+    assert read("a.pdf")[0]["text"].strip() == "\u05e2\u05dc\u05b8\u05dd"
+
+
 def stored(pdf, picture, kind):
     """The picture as an image object."""
     bilevel = picture.point(lambda v: 255 * (v > 127), "1")

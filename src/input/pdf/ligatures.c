@@ -26,17 +26,20 @@ pdf_ligature pdf_ligature_of(pdf_token string)
 {
     uint8_t bytes[MAX_TOKEN];
     pdf_ligature ligature = {0};
+    bool has_letter = false;
     for (size_t at = 0, size = bytes_of(string, bytes); at + 1 < size; at += 2) {
         unsigned c = code_of(bytes + at, 2);
         if (c == BYTE_ORDER_MARK)
             continue;
         int bidi = utf8proc_get_property((utf8proc_int32_t)c)->bidi_class;
+        bool letter = bidi == UTF8PROC_BIDI_CLASS_R || bidi == UTF8PROC_BIDI_CLASS_AL;
+        has_letter |= letter;
         if (ligature.count == PDF_MAX_LIGATURE ||
-            (bidi != UTF8PROC_BIDI_CLASS_R && bidi != UTF8PROC_BIDI_CLASS_AL))
+            !(letter || bidi == UTF8PROC_BIDI_CLASS_NSM || bidi == UTF8PROC_BIDI_CLASS_BN))
             return (pdf_ligature){0};
         ligature.letters[ligature.count++] = (uint16_t)c;
     }
-    return ligature.count > 1 ? ligature : (pdf_ligature){0};
+    return has_letter && ligature.count > 1 ? ligature : (pdf_ligature){0};
 }
 
 /* `target` is an array with a string for each code, or one string whose last letter counts up. */

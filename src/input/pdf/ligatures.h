@@ -18,7 +18,8 @@ typedef struct {
 
 typedef PDF_LIST(pdf_ligature) pdf_ligatures;
 
-/* What a string of UTF-16 spells, if it is such letters. */
+/* What a string of UTF-16 spells, if it is such letters, or one with its vowel marks or a joiner.
+ */
 pdf_ligature pdf_ligature_of(pdf_token string);
 
 /* Adds those of a font's /ToUnicode, by their codes. False without memory. */
