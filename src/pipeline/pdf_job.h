@@ -17,6 +17,7 @@ typedef struct {
     pdf_visibility visibility;
     enum { PDF_TRUSTED, PDF_SUSPECT, PDF_DROPPED } standing;
     bool misreadable; /* the reader saw its glyphs, so whatever it read there is this word */
+    bool mismapped;   /* its own characters are wrong, whatever those of its font are */
     pdf_joint joint;
 } pdf_own_word;
 

@@ -28,6 +28,8 @@ static utf8proc_category_t category_of(uint32_t c)
 static uint32_t superscript_of(uint32_t c)
 {
     static const uint_least32_t digits[] = U"⁰¹²³⁴⁵⁶⁷⁸⁹";
+    if (c == U'◦' || c == U'∘') /* as TeX makes a degree */
+        return U'°';
     return c >= '0' && c <= '9' ? digits[c - '0'] : c == '-' || c == MINUS ? U'⁻' : c;
 }
 

@@ -69,6 +69,18 @@ static bool is_garbled(const char *text)
     return lost >= MIN_WORD || (lost > 0 && letters >= 2);
 }
 
+/* Without a mapping, pdftotext takes a code for Latin-1, with which most encodings share only
+ * ASCII. TeX's bitmap fonts have a dash at 21, and ß in the place of ÿ. */
+static bool has_guessed_code(const char *text)
+{
+    while (*text) {
+        uint32_t c = ocr_utf8_next(&text);
+        if (c < ' ' || (c > '~' && c <= UINT8_MAX))
+            return true;
+    }
+    return false;
+}
+
 static void tally_word(face_tally *t, const char *text)
 {
     if (ocr_utf8_length(text) < MIN_WORD)
@@ -175,8 +187,8 @@ static void spell(spelling *s, const char *text)
         s->characters[s->count++] = ocr_utf8_next(&text);
 }
 
-/* By their longest common subsequence. */
-static bool is_found_in(const char *text, const spelling *other)
+/* The share of the text in their longest common subsequence. */
+static float share_found_in(const char *text, const spelling *other)
 {
     spelling own = {.count = 0};
     spell(&own, text);
@@ -189,7 +201,7 @@ static bool is_found_in(const char *text, const spelling *other)
             diagonal = above;
         }
     }
-    return (float)row[other->count] >= MIN_LIKENESS * (float)own.count;
+    return own.count ? (float)row[other->count] / (float)own.count : 1;
 }
 
 static bool share_place(ocr_rect a, ocr_rect b)
@@ -223,11 +235,14 @@ static void judge_suspects(pdf_job *job, face_tally *faces)
         face_tally *t = &faces[pdf_span_of(job, word)->face];
         spelling read = {.count = 0};
         float confidence = read_at(job->page, word->box, &read);
-        if (is_found_in(word->text, &read))
+        float likeness = share_found_in(word->text, &read);
+        if (likeness >= MIN_LIKENESS)
             t->agreeing++;
         else
             *(confidence >= MIN_CONFIDENCE ? &t->differing : &t->unseen) += 1;
-        if (confidence > 0 && is_garbled(word->text))
+        bool guessed = t->unmapped && likeness < 1 && has_guessed_code(word->text);
+        word->mismapped = confidence > 0 && (guessed || is_garbled(word->text));
+        if (word->mismapped)
             word->standing = PDF_DROPPED;
     }
     for (pdf_own_word *word = job->own.items; word < end; word++) {
@@ -239,6 +254,19 @@ static void judge_suspects(pdf_job *job, face_tally *faces)
         word->standing = sound ? PDF_TRUSTED : PDF_DROPPED;
         word->misreadable = true;
     }
+}
+
+/* A word that we read in the place of a dropped one also holds the parts of it that are in other
+ * fonts, such as the comma after a bold word. */
+static void drop_other_parts(pdf_job *job, ocr_rect read)
+{
+    pdf_own_word *end = job->own.items + job->own.count;
+    bool replaces = false;
+    for (const pdf_own_word *word = job->own.items; word < end; word++)
+        replaces |= word->mismapped && share_place(word->box, read);
+    for (pdf_own_word *word = job->own.items; replaces && word < end; word++)
+        if (word->misreadable && share_place(word->box, read))
+            word->standing = PDF_DROPPED;
 }
 
 /* Other words in the same place are a scan's own, under a typed stamp or watermark. */
@@ -254,7 +282,7 @@ static bool is_new(const pdf_job *job, const ocr_word *word)
             return false;
         spell(&own, other->text);
     }
-    return !is_found_in(word->text, &own);
+    return share_found_in(word->text, &own) < MIN_LIKENESS;
 }
 
 static bool has_trusted_text(const pdf_job *job, ocr_rect box)
@@ -277,6 +305,9 @@ bool pdf_settle_words(pdf_job *job)
             return false;
         judge_suspects(job, faces);
         free(faces);
+        for (const ocr_line *line = page->lines; line < page->lines + page->line_count; line++)
+            for (size_t i = 0; i < line->word_count; i++)
+                drop_other_parts(job, rect_around(&line->words[i].quad));
     }
     size_t kept = 0;
     for (size_t i = 0; i < page->unread_count; i++)

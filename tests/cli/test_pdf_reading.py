@@ -17,6 +17,7 @@ from conftest import FONT
 from pdfs import SCANNED, TYPED, by_source, drawn, pages_of, scan, text, words
 from pikepdf import Dictionary, Name
 from PIL import Image, ImageDraw, ImageFont, ImageOps
+from reportlab.pdfbase import pdfmetrics
 
 pytestmark = pytest.mark.usefixtures("in_tmp")
 
@@ -233,6 +234,39 @@ def test_a_vowel_mark_follows_the_letter_whose_glyph_holds_it(read):
         pdfs.add_page(pdf, text("abc")).Resources.Font.F.ToUnicode = pdf.make_stream(letters)
         pdf.save("a.pdf")
     assert read("a.pdf")[0]["text"].strip() == "\u05e2\u05dc\u05b8\u05dd"
+
+
+def numbered_font(pdf, plain):
+    """As a bitmap font of TeX: its glyphs are named by their codes, and three are not Latin-1."""
+    shown = {code: chr(code) for code in range(33, 127)} | {21: "–", 28: "fi", 255: "ß"}
+    widths = [
+        pdfmetrics.stringWidth(shown.get(code, " "), "Helvetica", 1000) for code in range(256)
+    ]
+    glyphs = {
+        f"/a{code}": pdf.make_stream(
+            f"{widths[code]} 0 d0 BT /F 1000 Tf <{letters.encode('cp1252').hex()}> Tj ET".encode()
+        )
+        for code, letters in shown.items()
+    }
+    names = [item for code in sorted(shown) for item in (code, Name(f"/a{code}"))]
+    font = Dictionary(Type=Name.Font, Subtype=Name.Type3, FirstChar=0, LastChar=255, Widths=widths)
+    font.FontMatrix, font.FontBBox = [0.001, 0, 0, 0.001, 0, 0], [0, -250, 1000, 950]
+    font.Encoding, font.CharProcs = Dictionary(Differences=names), Dictionary(glyphs)
+    font.Resources = Dictionary(Font=Dictionary(F=plain))
+    return pdf.make_indirect(font)
+
+
+def test_a_font_that_only_numbers_its_glyphs(read):
+    words = r"the quick brown van goes to Stra\377e 12\02515 with \034fty".split()
+    line = "-300".join(f"({word})" for word in words)
+    with pikepdf.new() as pdf:
+        page = pdfs.add_page(pdf, f"BT /A 12 Tf 20 250 Td [{line}]TJ /B 11 Tf (,)Tj ET")
+        fonts = page.Resources.Font
+        fonts.F.Encoding = Name.WinAnsiEncoding
+        fonts.A, fonts.B = numbered_font(pdf, fonts.F), numbered_font(pdf, fonts.F)
+        pdf.save("a.pdf")
+    text = read("a.pdf")[0]["text"].strip().replace("–", "-")
+    assert text == "the quick brown van goes to Straße 12-15 with fifty,"
 
 
 def stored(pdf, picture, kind):
