@@ -192,9 +192,15 @@ static void hexadecimal_numbers_have_no_other_letters(void)
 
 static void a_dash_before_an_amount_is_a_minus(void)
 {
-    static const char *const cases[][2] = {
-        {"—313.58", "-313.58"}, {"—1,200", "-1,200"}, {"—1859.", "—1859."},
-        {"—1859", "—1859"},     {"—", "—"},           {"—3.5km", "—3.5km"}};
+    static const char *const cases[][2] = {{"—313.58", "-313.58"},
+                                           {"—1,200", "-1,200"},
+                                           {"—1859.", "—1859."},
+                                           {"—1859", "—1859"},
+                                           {"—", "—"},
+                                           {"—3.5km", "—3.5km"},
+                                           {"(—-no—file)", "(--no-file)"},
+                                           {"--by–name", "--by-name"},
+                                           {"——but", "——but"}};
     for (size_t i = 0; i < OCR_COUNT(cases); i++)
         expect_mended(recognize_mend_minus, cases[i][0], cases[i][1]);
 }
