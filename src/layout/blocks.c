@@ -39,6 +39,7 @@ typedef struct {
 
 typedef struct {
     const layout_drawing *drawing;
+    ocr_font body;
     row *rows;
     size_t count;
     size_t start; /* of the block at hand */
@@ -176,6 +177,22 @@ static bool starts_definition(const grouper *g, size_t i)
            own->box.right - term->box.right > own->first->first_word + height;
 }
 
+/* A bold row that is set in under a short one, as in a manual. The rows of one title are centred,
+ * or hang under its number. */
+static bool starts_subheading(const grouper *g, size_t i)
+{
+    const row *own = &g->rows[i], *above = own - 1;
+    float height = own->box.height, indent = own->box.left - above->box.left;
+    layout_box margins;
+    find_margins(g, i, &margins);
+    return i == g->start + 1 && layout_is_bolder(above->font, g->body) &&
+           layout_is_bolder(own->font, g->body) && !above->marker &&
+           !layout_section_depth(above->first->line->words->text) && indent > MIN_INDENT * height &&
+           indent < MAX_INDENT * height &&
+           fabsf(layout_centre(own->box) - layout_centre(above->box)) > height / 2 &&
+           margins.right - above->box.right > layout_width(own->box);
+}
+
 static bool has_sibling(const grouper *g, size_t i)
 {
     const row *own = &g->rows[i];
@@ -251,7 +268,7 @@ static bool starts_block(const grouper *g, size_t i)
                 (before->has_cells ? own->font.size > SURE_RESIZE * before->font.size
                                    : before->font.size > MIN_RESIZE * own->font.size));
     return changes_type(g, i) || starts_item(g, i) || ends_item(g, i) || starts_paragraph(g, i) ||
-           starts_definition(g, i) || is_ruled_off(g, i) ||
+           starts_definition(g, i) || starts_subheading(g, i) || is_ruled_off(g, i) ||
            (layout_starts_caption(own->first->line) && ends_early(g, i));
 }
 
@@ -291,7 +308,8 @@ static void mark_wraps(row *rows, size_t count)
 bool layout_find_blocks(const layout_sheet *sheet, const layout_drawing *drawing,
                         layout_piece *pieces, size_t count)
 {
-    grouper g = {.drawing = drawing, .rows = calloc(count + 1, sizeof *g.rows)};
+    grouper g = {
+        .drawing = drawing, .body = sheet->body, .rows = calloc(count + 1, sizeof *g.rows)};
     if (!g.rows)
         return false;
     g.count = gather(sheet, pieces, count, g.rows);

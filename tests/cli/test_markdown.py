@@ -383,3 +383,9 @@ def test_a_long_listing_in_small_type_makes_no_heading_of_an_item(ocr_path):
         for word in line["words"]:
             word["monospace"] = True
     assert "\n1. Paint the north crane\n" in write_pages(ocr_path, "markdown", page).decode()
+
+
+def test_a_bold_row_that_is_set_in_under_a_heading_is_another(markdown):
+    prose = textwrap.indent(PROSE.lstrip("\n"), "      ")
+    text = markdown(f"B OPTIONS\nB    Matching Control\n{prose}")
+    assert re.findall("(?m)^#+ (.*)", text) == ["OPTIONS", "Matching Control"]
