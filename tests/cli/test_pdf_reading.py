@@ -257,8 +257,7 @@ def numbered_font(pdf, plain):
 
 
 def test_a_font_that_only_numbers_its_glyphs(read):
-    words = r"the quick brown van goes to Stra\377e 12\02515 with \034fty".split()
-    line = "-300".join(f"({word})" for word in words)
+    line = r"(the quick brown van goes to Stra\377e 12\02515 with \034fty)".replace(" ", ")-300(")
     with pikepdf.new() as pdf:
         page = pdfs.add_page(pdf, f"BT /A 12 Tf 20 250 Td [{line}]TJ /B 11 Tf (,)Tj ET")
         fonts = page.Resources.Font
