@@ -236,6 +236,14 @@ def test_a_vowel_mark_follows_the_letter_whose_glyph_holds_it(read):
     assert read("a.pdf")[0]["text"].strip() == "\u05e2\u05dc\u05b8\u05dd"
 
 
+def test_a_raised_ring_after_a_number_is_a_degree(read):
+    with pikepdf.new() as pdf:
+        page = pdfs.add_page(pdf, "BT /F 12 Tf 40 250 Td (45)Tj /F 8 Tf 4 Ts (~)Tj ET")
+        page.Resources.Font.F.ToUnicode = pdf.make_stream(b"1 beginbfchar <7E> <25E6> endbfchar")
+        pdf.save("a.pdf")
+    assert read("a.pdf")[0]["text"].strip() == "45°"
+
+
 def numbered_font(pdf, plain):
     """As a bitmap font of TeX: its glyphs are named by their codes, and three are not Latin-1."""
     shown = {code: chr(code) for code in range(33, 127)} | {21: "–", 28: "fi", 255: "ß"}

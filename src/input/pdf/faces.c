@@ -192,7 +192,7 @@ static bool read_composite(pdf_face *face, pdf_objects *o, qpdf_oh font, const c
     return read_ranges(face, o, pdf_key(o, glyphs, "/W"));
 }
 
-const pdf_face *pdf_faces_get(pdf_faces *faces, pdf_objects *o, qpdf_oh font)
+const pdf_face *pdf_faces_get(pdf_faces *faces, pdf_objects *o, qpdf_oh font, size_t *bytes_read)
 {
     int number = pdf_id_of(o, font).number;
     for (size_t i = 0; number && i < faces->count; i++)
@@ -212,7 +212,7 @@ const pdf_face *pdf_faces_get(pdf_faces *faces, pdf_objects *o, qpdf_oh font)
     else if (!read_composite(face, o, font, name))
         return NULL;
     qpdf_oh to_unicode = pdf_key(o, font, "/ToUnicode");
-    if (!pdf_ligatures_read(&face->ligatures, o, to_unicode))
+    if (!pdf_ligatures_read(&face->ligatures, o, to_unicode, bytes_read))
         return NULL;
     /* Pixels would give no letters for a font of symbols either. */
     face->unmapped &=

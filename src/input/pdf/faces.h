@@ -27,8 +27,9 @@ typedef struct {
 /* The faces of a document, kept from page to page. */
 typedef PDF_LIST(pdf_face *) pdf_faces;
 
-/* It lasts until the faces are cleared. NULL without memory. */
-const pdf_face *pdf_faces_get(pdf_faces *faces, pdf_objects *o, qpdf_oh font);
+/* It lasts until the faces are cleared. NULL without memory. The size of any stream that was read
+ * for it is added to *bytes_read. */
+const pdf_face *pdf_faces_get(pdf_faces *faces, pdf_objects *o, qpdf_oh font, size_t *bytes_read);
 void pdf_faces_clear(pdf_faces *faces);
 
 /* The width of the glyph whose code starts the bytes, and the length of that code. */

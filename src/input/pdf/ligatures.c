@@ -93,7 +93,7 @@ static int by_code(const void *a, const void *b)
     return OCR_ORDER(((const pdf_ligature *)a)->code, ((const pdf_ligature *)b)->code);
 }
 
-bool pdf_ligatures_read(pdf_ligatures *out, pdf_objects *o, qpdf_oh to_unicode)
+bool pdf_ligatures_read(pdf_ligatures *out, pdf_objects *o, qpdf_oh to_unicode, size_t *bytes_read)
 {
     if (pdf_type(o, to_unicode) != ot_stream)
         return true;
@@ -103,6 +103,7 @@ bool pdf_ligatures_read(pdf_ligatures *out, pdf_objects *o, qpdf_oh to_unicode)
     bool done =
         status != OCR_ERR_MEMORY &&
         (status || !map.count || add_mappings(out, (pdf_lexer){map.items, map.items + map.count}));
+    *bytes_read += map.count;
     free(map.items);
     if (out->count)
         qsort(out->items, out->count, sizeof *out->items, by_code);

@@ -18,12 +18,12 @@ typedef struct {
 
 typedef PDF_LIST(pdf_ligature) pdf_ligatures;
 
-/* What a string of UTF-16 spells, if it is such letters, or one with its vowel marks or a joiner.
- */
+/* What a string of UTF-16 spells, if that is such letters, or one with its marks or a joiner. */
 pdf_ligature pdf_ligature_of(pdf_token string);
 
-/* Adds those of a font's /ToUnicode, by their codes. False without memory. */
-bool pdf_ligatures_read(pdf_ligatures *out, pdf_objects *o, qpdf_oh to_unicode);
+/* Adds those of a font's /ToUnicode, by their codes, and its size to *bytes_read. False without
+ * memory. */
+bool pdf_ligatures_read(pdf_ligatures *out, pdf_objects *o, qpdf_oh to_unicode, size_t *bytes_read);
 
 /* The one whose code is these bytes, or NULL. */
 const pdf_ligature *pdf_ligatures_find(const pdf_ligatures *all, const uint8_t *bytes, size_t size);

@@ -20,7 +20,7 @@ void pdf_set_font(pdf_machine *m, qpdf_oh font)
     if (m->faces->count >= MAX_FONTS) {
         pdf_machine_fail(m, OCR_ERR_LIMIT, "the page has too many fonts");
     } else if (pdf_type(m->o, font) == ot_dictionary) {
-        face = pdf_faces_get(m->faces, m->o, font);
+        face = pdf_faces_get(m->faces, m->o, font, &m->bytes_run);
         pdf_machine_need(m, face);
     }
     size_t index = 0;
