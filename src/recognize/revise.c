@@ -26,7 +26,7 @@ typedef struct {
 } doubt;
 
 enum { MAX_DOUBTS = 48 };
-/* Below STILL_OPEN. On drawn pages with fewer, the large network mends little for its 8 MB. */
+/* Below STILL_OPEN. On drawn pages with fewer, the large network mends little for its memory. */
 enum { MIN_HARD_GLYPHS = 25 };
 
 /* Who takes a look. The main network stands in for the Latin one. */
