@@ -23,6 +23,20 @@ size_t ocr_utf8_length(const char *text)
     return length;
 }
 
+bool ocr_is_right_to_left(uint32_t c)
+{
+    int bidi = utf8proc_get_property((utf8proc_int32_t)c)->bidi_class;
+    return bidi == UTF8PROC_BIDI_CLASS_R || bidi == UTF8PROC_BIDI_CLASS_AL;
+}
+
+bool ocr_utf8_has_right_to_left(const char *text)
+{
+    while (*text)
+        if (ocr_is_right_to_left(ocr_utf8_next(&text)))
+            return true;
+    return false;
+}
+
 char *ocr_utf8_nfc(const char *text)
 {
     return (char *)utf8proc_NFC((const utf8proc_uint8_t *)text);

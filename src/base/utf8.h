@@ -2,6 +2,7 @@
 #ifndef OCR_BASE_UTF8_H
 #define OCR_BASE_UTF8_H
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -16,6 +17,10 @@ size_t ocr_utf8_put(uint32_t c, char *bytes);
 
 /* The number of characters. */
 size_t ocr_utf8_length(const char *text);
+
+/* Whether a character is a letter of Hebrew, Arabic or the like, and whether a text has one. */
+bool ocr_is_right_to_left(uint32_t c);
+bool ocr_utf8_has_right_to_left(const char *text);
 
 /* The text in Normalization Form C, from malloc. NULL without memory, or if it is not UTF-8. */
 char *ocr_utf8_nfc(const char *text);

@@ -182,13 +182,14 @@ static bool starts_definition(const grouper *g, size_t i)
 static bool starts_subheading(const grouper *g, size_t i)
 {
     const row *own = &g->rows[i], *above = own - 1;
+    if (i != g->start + 1 || !layout_is_bolder(above->font, g->body) ||
+        !layout_is_bolder(own->font, g->body))
+        return false;
     float height = own->box.height, indent = own->box.left - above->box.left;
     layout_box margins;
     find_margins(g, i, &margins);
-    return i == g->start + 1 && layout_is_bolder(above->font, g->body) &&
-           layout_is_bolder(own->font, g->body) && !above->marker &&
-           !layout_section_depth(above->first->line->words->text) && indent > MIN_INDENT * height &&
-           indent < MAX_INDENT * height &&
+    return !above->marker && !layout_section_depth(above->first->line->words->text) &&
+           indent > MIN_INDENT * height && indent < MAX_INDENT * height &&
            fabsf(layout_centre(own->box) - layout_centre(above->box)) > height / 2 &&
            margins.right - above->box.right > layout_width(own->box);
 }

@@ -129,12 +129,9 @@ static bool brackets_are_reversed(const uint32_t *text, size_t count)
 
 static bool has_right_to_left(const builder *b)
 {
-    for (size_t i = 0; i < b->glyphs.count; i++) {
-        int bidi =
-            utf8proc_get_property((utf8proc_int32_t)b->glyphs.items[i].character)->bidi_class;
-        if (bidi == UTF8PROC_BIDI_CLASS_R || bidi == UTF8PROC_BIDI_CLASS_AL)
+    for (size_t i = 0; i < b->glyphs.count; i++)
+        if (ocr_is_right_to_left(b->glyphs.items[i].character))
             return true;
-    }
     return false;
 }
 

@@ -5,7 +5,6 @@
 
 #include <fribidi.h>
 #include <stdlib.h>
-#include <utf8proc.h>
 
 #define FRIBIDI_FUNCTIONS(X)                                                                       \
     X(fribidi_get_bidi_types)                                                                      \
@@ -17,16 +16,6 @@
 typedef struct {
     FRIBIDI_FUNCTIONS(OCR_POINTER)
 } fribidi;
-
-bool recognize_has_right_to_left(const char *text)
-{
-    while (*text) {
-        int direction = utf8proc_get_property((utf8proc_int32_t)ocr_utf8_next(&text))->bidi_class;
-        if (direction == UTF8PROC_BIDI_CLASS_R || direction == UTF8PROC_BIDI_CLASS_AL)
-            return true;
-    }
-    return false;
-}
 
 /* The line's first letter could be at either end, so the majority decides its direction. */
 static FriBidiParType direction_of(const FriBidiCharType *types, int count)

@@ -8,9 +8,6 @@
 #include <stddef.h>
 #include <stdint.h>
 
-/* Whether the UTF-8 text has a character of a right-to-left script. */
-bool recognize_has_right_to_left(const char *text);
-
 /* Takes a line's characters as they stand from left to right, and puts them in logical order, with
  * the brackets of right-to-left runs mirrored. from[i] becomes the place where text[i] stood. Loads
  * FriBidi, so it is only for lines that need it. */

@@ -67,7 +67,7 @@ static bool rebuild(ocr_line *line, const uint32_t *text, const int *from, const
 
 ocr_status recognize_reorder(ocr_line *line, ocr_error *err)
 {
-    if (!line->text || !recognize_has_right_to_left(line->text))
+    if (!line->text || !ocr_utf8_has_right_to_left(line->text))
         return OCR_OK;
     size_t count = ocr_utf8_length(line->text);
     uint32_t *text = calloc(count, sizeof *text);

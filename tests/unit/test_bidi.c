@@ -1,4 +1,5 @@
 /* In these strings capitals stand for Hebrew letters, so that editors leave their order alone. */
+#include "base/utf8.h"
 #include "base/util.h"
 #include "check.h"
 #include "recognize/bidi.h"
@@ -32,7 +33,7 @@ int main(void)
     check_order("YADOT linux mint LLATSNI", "INSTALL linux mint TODAY");
     check_order("he said OLLEH to us", "he said HELLO to us");
     check_order("DNE (EDISA) TRATS", "START (ASIDE) END");
-    CHECK(recognize_has_right_to_left("a\u05D0") && recognize_has_right_to_left("\u0628"), "found");
-    CHECK(!recognize_has_right_to_left("aé字\u0915\u0416"), "other scripts");
+    CHECK(ocr_utf8_has_right_to_left("a\u05D0") && ocr_utf8_has_right_to_left("\u0628"), "found");
+    CHECK(!ocr_utf8_has_right_to_left("aé字\u0915\u0416"), "other scripts");
     return check_report("bidi");
 }

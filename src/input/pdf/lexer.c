@@ -105,7 +105,7 @@ pdf_token pdf_next_token(pdf_lexer *lexer)
     return token;
 }
 
-static bool token_is(pdf_token token, const char *text)
+bool pdf_token_is(pdf_token token, const char *text)
 {
     return (size_t)(token.end - token.start) == strlen(text) &&
            memcmp(token.start, text, strlen(text)) == 0;
@@ -127,11 +127,11 @@ bool pdf_skip_inline_image(pdf_lexer *lexer, int *width, int *height)
 {
     *width = *height = 0;
     pdf_token key = pdf_next_token(lexer);
-    for (; key.kind != PDF_END && !token_is(key, "ID"); key = pdf_next_token(lexer)) {
+    for (; key.kind != PDF_END && !pdf_token_is(key, "ID"); key = pdf_next_token(lexer)) {
         double value = pdf_next_token(lexer).number;
-        if (token_is(key, "/W") || token_is(key, "/Width"))
+        if (pdf_token_is(key, "/W") || pdf_token_is(key, "/Width"))
             *width = (int)OCR_CLAMP(value, 0, 1e9);
-        if (token_is(key, "/H") || token_is(key, "/Height"))
+        if (pdf_token_is(key, "/H") || pdf_token_is(key, "/Height"))
             *height = (int)OCR_CLAMP(value, 0, 1e9);
     }
     for (; lexer->end - lexer->at >= 2; lexer->at++) {

@@ -17,6 +17,7 @@ typedef struct {
 } pdf_token;
 
 pdf_token pdf_next_token(pdf_lexer *lexer);
+bool pdf_token_is(pdf_token token, const char *text); /* byte for byte */
 
 /* Steps over the rest of an inline image, from just after its BI. False if it has no end. */
 bool pdf_skip_inline_image(pdf_lexer *lexer, int *width, int *height);

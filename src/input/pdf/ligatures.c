@@ -1,5 +1,6 @@
 #include "input/pdf/ligatures.h"
 
+#include "base/utf8.h"
 #include "base/util.h"
 #include "input/pdf/streams.h"
 
@@ -32,7 +33,7 @@ pdf_ligature pdf_ligature_of(pdf_token string)
         if (c == BYTE_ORDER_MARK)
             continue;
         int bidi = utf8proc_get_property((utf8proc_int32_t)c)->bidi_class;
-        bool letter = bidi == UTF8PROC_BIDI_CLASS_R || bidi == UTF8PROC_BIDI_CLASS_AL;
+        bool letter = ocr_is_right_to_left(c);
         has_letter |= letter;
         if (ligature.count == PDF_MAX_LIGATURE ||
             !(letter || bidi == UTF8PROC_BIDI_CLASS_NSM || bidi == UTF8PROC_BIDI_CLASS_BN))
@@ -62,12 +63,6 @@ static bool add_range(pdf_ligatures *out, unsigned first, unsigned last, pdf_tok
     return true;
 }
 
-static bool is_named(pdf_token token, const char *name)
-{
-    size_t size = strlen(name);
-    return (size_t)(token.end - token.start) == size && memcmp(token.start, name, size) == 0;
-}
-
 static bool add_mappings(pdf_ligatures *out, pdf_lexer lexer)
 {
     unsigned codes[2] = {0};
@@ -75,7 +70,9 @@ static bool add_mappings(pdf_ligatures *out, pdf_lexer lexer)
     for (pdf_token token; (token = pdf_next_token(&lexer)).kind != PDF_END;) {
         uint8_t bytes[MAX_TOKEN];
         if (token.kind == PDF_OPERATOR) {
-            wanted = is_named(token, "beginbfchar") ? 1 : is_named(token, "beginbfrange") ? 2 : 0;
+            wanted = pdf_token_is(token, "beginbfchar")    ? 1
+                     : pdf_token_is(token, "beginbfrange") ? 2
+                                                           : 0;
             count = 0;
         } else if (count < wanted) {
             codes[count++] = code_of(bytes, bytes_of(token, bytes));

@@ -1,10 +1,10 @@
 /* The invisible text. Each word is stretched over its own box, and followed by a real space. */
+#include "base/utf8.h"
 #include "base/util.h"
 #include "output/parts.h"
 #include "output/pdf/page.h"
 
 #include <string.h>
-#include <utf8proc.h>
 
 /* Lengths are in points, with y still pointing down. */
 typedef struct {
@@ -66,16 +66,6 @@ static void keep_clear(const typesetter *t, word_place *own, const ocr_word *wor
     own->centre = ocr_step(own->centre, t->along, -copysignf(cut / 2, distance));
 }
 
-static bool is_right_to_left(const char *text)
-{
-    while (*text) {
-        int bidi = utf8proc_get_property((utf8proc_int32_t)ocr_utf8_next(&text))->bidi_class;
-        if (bidi == UTF8PROC_BIDI_CLASS_R || bidi == UTF8PROC_BIDI_CLASS_AL)
-            return true;
-    }
-    return false;
-}
-
 static void put_character(const typesetter *t, const char **text)
 {
     pdf_print(t->pdf, "%04X", pdf_font_code(t->font, ocr_utf8_next(text)));
@@ -84,7 +74,7 @@ static void put_character(const typesetter *t, const char **text)
 /* PDF holds characters in the order that they are seen, from the left. */
 static void put_characters(const typesetter *t, const char *text)
 {
-    if (!is_right_to_left(text)) {
+    if (!ocr_utf8_has_right_to_left(text)) {
         while (*text)
             put_character(t, &text);
         return;
@@ -137,7 +127,7 @@ static void put_word(typesetter *t, const char *text, word_place place)
     float percent = 100 * place.width / natural;
     /* Spelling a slanted word out keeps extractors from breaking it up. They disagree on the order
      * of right-to-left letters here, so such a word gets no span. */
-    bool span = along.x != 0 && along.y != 0 && !is_right_to_left(text);
+    bool span = along.x != 0 && along.y != 0 && !ocr_utf8_has_right_to_left(text);
     if (span) {
         pdf_print(t->pdf, "/Span<</ActualText");
         pdf_write_string(t->pdf, text);
