@@ -62,11 +62,18 @@ static float doubted_share(const ocr_line *line)
     return (float)doubted / (float)line->word_count;
 }
 
-static bool is_lost(const ocr_line *line, float visible)
+/* A piece of a line whose other pieces are lost must be as sure as a sliver. */
+static bool is_lost(const ocr_line *line, float visible, bool beside_lost)
 {
-    float needed = visible < MAX_SLIVER ? MIN_SLIVER_CONFIDENCE : MIN_CONFIDENCE;
+    float needed = visible < MAX_SLIVER || beside_lost ? MIN_SLIVER_CONFIDENCE : MIN_CONFIDENCE;
     return visible < MAX_VISIBLE &&
            (pipeline_word_confidence(line) < needed || doubted_share(line) > MAX_DOUBTED);
+}
+
+static bool is_low(const page_job *job, const ocr_strip *strip)
+{
+    ocr_rect rect = pipeline_rect_of(strip);
+    return rect.top + rect.bottom > (float)job->image->height;
 }
 
 /* Reports each run of doubted words, and takes it out of the line. */
@@ -93,12 +100,17 @@ static bool withdraw_doubted(ocr_page *page, const ocr_strip *strip, ocr_line *l
 bool filter_report_cut_off(page_job *job, bool *kept)
 {
     float usual = usual_height(job);
-    bool done = true;
+    bool done = true, lost_at[2] = {false, false}; /* the top and the bottom */
+    for (size_t i = 0; i < job->strips.count; i++) {
+        const ocr_strip *strip = &job->strips.items[i];
+        if (is_lost(&job->lines[i], visible_share(job, strip, usual), false))
+            lost_at[is_low(job, strip)] = true;
+    }
     for (size_t i = 0; i < job->strips.count; i++) {
         const ocr_strip *strip = &job->strips.items[i];
         ocr_line *line = &job->lines[i];
         float visible = visible_share(job, strip, usual);
-        kept[i] = !is_lost(line, visible);
+        kept[i] = !is_lost(line, visible, lost_at[is_low(job, strip)]);
         if (!kept[i])
             done = done && filter_report_unread(job->page, strip);
         else if (visible < 1 && !line->right_to_left && !evidence_has_marker(line))

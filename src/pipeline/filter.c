@@ -147,7 +147,8 @@ static bool drop_clutter(page_job *job, bool *kept, illegible_strips *illegible)
     }
     if (weigh)
         keep_marked(job, kept);
-    bool done = !weigh || (keep_flanked(job, kept) && filter_settle_turned_labels(job, kept));
+    bool done = !weigh || (keep_flanked(job, kept) && filter_keep_led_to(job, kept) &&
+                           filter_settle_turned_labels(job, kept));
     if (weigh && !options->allow)
         done = done && filter_find_illegible(job, kept, &illegible->lines) &&
                filter_find_formulas(job, kept, all, &illegible->formulas);

@@ -38,4 +38,7 @@ bool filter_join_at_leaders(page_job *job, bool *kept);
 /* Changes `kept` for lines that run across the page, by those beside them. False without memory. */
 bool filter_settle_turned_labels(const page_job *job, bool *kept);
 
+/* Keeps a number that a leader leads to, whose last dot makes it unsure. False without memory. */
+bool filter_keep_led_to(const page_job *job, bool *kept);
+
 #endif

@@ -15,6 +15,8 @@ static const float MIN_GAP = 1.5f, MAX_OFF_ROW = 0.5f, MIN_HEIGHT = 0.6f;
 static const float PROBE = 1.5f;       /* to each side: two dots of the most open leader */
 static const float MAX_CLEARANCE = 2;  /* between the dots and the text */
 static const float MAX_UNEVEN = 0.15f; /* of the step from dot to dot, and a pixel */
+static const float MIN_LEAD = 4; /* to a doubted number: room for enough dots of an open leader */
+static const float MIN_LED_PROBABILITY = 0.6f; /* as for any line */
 
 typedef struct {
     bool found;
@@ -200,6 +202,28 @@ static bool follow_leader(page_job *job, const lineup *l, const lineup_box *box)
             !is_text_beside(job, other, box))
             ocr_line_clear(&job->lines[other->strip]);
     return join(head, tail, dots);
+}
+
+bool filter_keep_led_to(const page_job *job, bool *kept)
+{
+    lineup l;
+    bool done = lineup_build(&l, &job->strips, job->lines, job->direction);
+    for (const lineup_box *box = l.boxes; done && box < l.boxes + l.count; box++) {
+        const ocr_line *line = &job->lines[box->strip];
+        if (kept[box->strip] || !first_text(line) || line->text_probability < MIN_LED_PROBABILITY ||
+            line->text[strspn(line->text, ".0123456789")])
+            continue;
+        lineup_box before = {.left = box->left - MIN_LEAD * box->height,
+                             .right = box->left,
+                             .middle = box->middle,
+                             .height = box->height};
+        ocr_strip gap = lineup_strip_of(&l, &before);
+        leader dots;
+        done = find_leader(&dots, job, &gap);
+        kept[box->strip] = dots.found;
+    }
+    free(l.boxes);
+    return done;
 }
 
 bool filter_join_at_leaders(page_job *job, bool *kept)
