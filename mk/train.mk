@@ -28,5 +28,5 @@ language: train-venv
 	$(TRAINER) -m prepare
 	$(TRAINER) -m language models/builtin/language.bin
 
-train-test: $(BUILD)/ocr train-venv
+train-test: $(BUILD)/ocr $(VOTE_BALLOTS) train-venv
 	$(PYTEST) tests/train $(PYTEST_ARGS)

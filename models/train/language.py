@@ -2,8 +2,8 @@
 
 It is two character n-gram models in one hash table. One gives a run of letters its probability,
 whatever its case. The other does so for a word's shape, in which such a run is one symbol for its
-case and every digit is 0. The table also holds the strings that `stems` finds.
-src/recognize/language.c reads it, and must split text alike.
+case and every digit is 0. The table also holds the common English words, and the strings that
+`stems` finds. src/recognize/language.c reads it, and must split text alike.
 """
 
 import argparse
@@ -25,10 +25,13 @@ MAGIC = b"ngrams\0\1"
 ORDER, MAX_PROBES, LOAD = 6, 16, 0.8
 COST_STEPS = 12  # in a nat
 MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
-LETTERS, SHAPES, STEMS = 1, 2, 3  # the seeds of the hashes
+# The seeds of the hashes. The last is beyond Unicode, or a word would meet the n-gram that differs
+# from it by as much in its first symbol.
+LETTERS, SHAPES, STEMS, WORDS = 1, 2, 3, 1 << 24
 STEM_MARK = 0xF8  # in the byte of an n-gram's cost of backing off, which is never so high
 BEGIN, END = "\2", "\3"
 ENTRIES = {LETTERS: 330_000, SHAPES: 12_000}
+LISTED_WORDS = 40_000  # more, or as many of the other languages, mend hardly more on spoilt pages
 ENGLISH_SHARE = 0.4
 # A word's weight is raised to these powers, by the order. The low orders serve unknown words, so
 # they go by how many words have an n-gram more than by how common those are, as in Kneser-Ney.
@@ -177,26 +180,39 @@ def entries(orders: list[Grams], size: int) -> Iterator[tuple[int, int]]:
         )
 
 
+def _key(key: int, text: str) -> int:
+    for char in text:
+        key = (key ^ key >> 32 ^ ord(char)) * int(MULTIPLIER) % 2**64
+    return key
+
+
+def word_entries(ranked: Iterable[str]) -> Iterator[tuple[int, int]]:
+    """Each word's hash, and the log of how much commoner it is than an unlisted one."""
+    words = [word for word in ranked if len(word) > 1 and word.isalpha()][:LISTED_WORDS]
+    for rank, word in enumerate(words):
+        yield _key(WORDS, word), round(COST_STEPS * (1 + np.log(LISTED_WORDS / (rank + 1))))
+
+
 def stem_entry(mistake: str, cost: float, word: str) -> tuple[int, int]:
     """Beside the mark is a bit for each stem of the word, the first lowest, which is set for I."""
-    key = STEMS
-    for char in mistake:
-        key = (key ^ key >> 32 ^ ord(char)) * int(MULTIPLIER) % 2**64
     bits = sum((char == "I") << i for i, char in enumerate(c for c in word if c in "Il"))
-    return key, round(COST_STEPS * cost) | (STEM_MARK | bits) << 8
+    return _key(STEMS, mistake), round(COST_STEPS * cost) | (STEM_MARK | bits) << 8
 
 
 def table(
-    streams: Mapping[int, Mapping[str, float]], mistakes: Mapping[str, tuple[float, str]]
+    streams: Mapping[int, Mapping[str, float]],
+    mistakes: Mapping[str, tuple[float, str]],
+    english: Iterable[str],
 ) -> bytes:
     """Open addressing. A slot holds 16 bits of the hash, which are never 0, above the two bytes.
-    A few of the last entries find no slot."""
+    Filled in the order of their homes, hardly any entries are too far from theirs."""
     found = [stem_entry(mistake, *fix) for mistake, fix in mistakes.items()]
+    found += word_entries(english)
     for seed, words in streams.items():
         found += entries(count(words, seed), ENTRIES[seed])
     homes = int(len(found) / LOAD)
     slots = [0] * (homes + MAX_PROBES)
-    for key, value in found:
+    for key, value in sorted(found, key=lambda entry: entry[0] >> 32):
         home = (key >> 32) * homes >> 32
         for slot in range(home, home + MAX_PROBES):
             if not slots[slot]:
@@ -211,7 +227,7 @@ def main() -> None:
     parser.add_argument("--samples", type=int, default=30_000, help="drawn lines of each kind")
     args = parser.parse_args()
     mistakes = stems.mistakes(stems.probabilities(language_shares()))
-    args.out.write_bytes(table(gather(sources(args.samples)), mistakes))
+    args.out.write_bytes(table(gather(sources(args.samples)), mistakes, _ranked("en")))
 
 
 if __name__ == "__main__":

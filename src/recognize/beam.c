@@ -8,8 +8,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Of the best text's probability. No other evidence brings back a text that is less likely. */
-static const float MIN_SHARE = 5e-4f;
+/* Of the best text's probability. On spoilt pages, keeping less likely texts mends no more words.
+ */
+static const float MIN_SHARE = 5e-3f;
 
 /* The paths that spell one text so far, and end on its last glyph or on a blank. */
 typedef struct {

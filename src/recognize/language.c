@@ -1,30 +1,24 @@
 /* A run of letters is scored whatever its case. So is each word's shape, in which such a run is one
  * symbol for its case and every digit is 0. Both are back-off models in one hash table, which also
- * lists words with I and l mixed up. */
+ * lists the common English words, and those with I and l mixed up. */
 #include "recognize/language.h"
 
 #include "base/util.h"
 
 #include <math.h>
 #include <string.h>
-#include <utf8proc.h>
 
 enum { ORDER = 6, COST_STEPS = 12 /* in a nat */, BACKOFF_ZERO = 64, STEM_MARK = 0xf8 };
-enum { LETTERS = 1, SHAPES = 2, STEMS = 3 }; /* the seeds of the hashes */
+enum { LETTERS = 1, SHAPES = 2, STEMS = 3, WORDS = 1 << 24 }; /* the seeds of the hashes */
 enum { BEGIN = 2, END = 3 };
 
 /* In nats. One run in fifty is no word, as in a code or a key: its letters are then independent. */
 static const float UNKNOWN_COST = 14, CODE_COST = 4;
-/* The networks already know how common each character is, so only what its context adds counts.
- * The weights and the costs, in nats, follow a logistic fit to the candidates of the lines from
- * `validate --write`. The letters get three quarters of their fitted weight, which costs those
- * lines nothing and spares more names and codes. */
+static const float USUAL_COST = 3; /* of a letter, or of a run's end */
+/* These follow a logistic fit to the candidates of the lines from `validate --write`. */
 static const float LETTER_WEIGHT = 0.5f, SHAPE_WEIGHT = 0.23f;
 static const float CHARACTER_COST = 0.65f, SEPARATOR_COST = 0.31f /* a mark or a space */;
-/* Of a point between two words in small letters, by such a fit to whole pages. It is less after one
- * that is short enough for an abbreviation. */
-static const float STOP_COST = 3.5f, ABBREVIATION_COST = 1;
-enum { MAX_ABBREVIATION = 3 };
+enum { MAX_ABBREVIATION = 3, MAX_SHORT_RUN = 2 }; /* letters */
 
 typedef struct {
     model_file table;
@@ -87,61 +81,88 @@ static float end(stream *s)
     return (float)(s->cost - s->alone) / COST_STEPS;
 }
 
-static bool is_of(utf8proc_category_t category, const uint32_t *at, const uint32_t *stop)
+float language_commonness(model_file table, const uint32_t *run, size_t length)
 {
-    return at < stop && utf8proc_category((utf8proc_int32_t)*at) == category;
+    uint64_t hash = WORDS;
+    for (size_t i = 0; i < length; i++)
+        hash = language_hash(hash, language_small(run[i]));
+    const uint8_t *slot = table.bytes ? find(table, hash, false) : NULL;
+    return slot ? (float)*slot / COST_STEPS : 0;
 }
 
-/* Takes the capitals at *at, and the small letters after them. `is_first` is of its word's runs. */
-static float run_cost(stream *shape, const uint32_t **at, const uint32_t *stop, bool is_first)
+/* `is_first` is of its word's runs. */
+static void weigh_run(language_clues *clues, stream *shape, const uint32_t *text, language_run run,
+                      bool is_first)
 {
-    stream run = begin(shape->table, LETTERS);
     /* Small letters after a figure are a unit and no word. None begins with an O, however like a
      * word "Os" or "Ok" may be, though a formula such as H2O may go on with one. */
-    bool attached =
-        *shape->history == '0' && (**at == 'O' || is_of(UTF8PROC_CATEGORY_LL, *at, stop));
-    float odd = is_first && **at == 'O' ? CODE_COST : 0;
-    size_t capitals = 0, small = 0;
-    for (; is_of(UTF8PROC_CATEGORY_LU, *at, stop); capitals++)
-        add(&run, (uint32_t)utf8proc_tolower((utf8proc_int32_t) * (*at)++));
-    for (; is_of(UTF8PROC_CATEGORY_LL, *at, stop); small++)
-        add(&run, *(*at)++);
-    add(shape, !capitals ? 'a' : !small ? 'A' : capitals == 1 ? 'T' : 'M');
-    return LETTER_WEIGHT * (attached ? odd : fminf(end(&run), CODE_COST)) +
-           CHARACTER_COST * (float)(capitals + small - 1);
+    if (*shape->history == '0' && (*text == 'O' || !run.capitals)) {
+        clues->false_zeros += (float)(is_first && *text == 'O');
+    } else {
+        stream letters = begin(shape->table, LETTERS);
+        for (size_t i = 0; i < run.length; i++)
+            add(&letters, i < run.capitals ? language_small(text[i]) : text[i]);
+        float cost = end(&letters), limited = fminf(cost, CODE_COST);
+        float commonness = language_commonness(shape->table, text, run.length);
+        clues->commonness += commonness;
+        clues->listed_runs += (float)(commonness > 0);
+        clues->unlisted_letters += commonness > 0 ? 0 : (float)run.length;
+        clues->letter_cost += cost;
+        clues->rarity += (float)letters.alone / COST_STEPS - USUAL_COST * (float)(run.length + 1);
+        clues->limited_cost += limited;
+        clues->short_cost += run.length <= MAX_SHORT_RUN ? limited : 0;
+    }
+    add(shape, !run.capitals                ? 'a'
+               : run.capitals == run.length ? 'A'
+               : run.capitals == 1          ? 'T'
+                                            : 'M');
+    clues->letters += (float)run.length;
+    clues->runs++;
+}
+
+language_clues language_clues_of(model_file table, const uint32_t *text, size_t length)
+{
+    language_clues clues = {0};
+    for (size_t at = 0; at < length; at++) {
+        stream shape = begin(table, SHAPES);
+        for (int runs = 0; at < length && text[at] != ' ';) {
+            language_run run = language_run_of(text + at, length - at);
+            if (run.length) {
+                weigh_run(&clues, &shape, text + at, run, runs++ == 0);
+                at += run.length;
+                continue;
+            }
+            uint32_t class = language_class_of(text[at++]);
+            add(&shape, class);
+            clues.figures += (float)(class == '0');
+            clues.marks += (float)(class != '0');
+        }
+        clues.shape_cost += end(&shape);
+        clues.words++;
+    }
+    return clues;
 }
 
 float language_score(model_file table, const uint32_t *text, size_t length)
 {
-    float cost = 0;
-    for (const uint32_t *stop = text + length; text < stop; text += text < stop) {
-        stream shape = begin(table, SHAPES);
-        for (int runs = 0; text < stop && *text != ' ';) {
-            if (is_of(UTF8PROC_CATEGORY_LU, text, stop) ||
-                is_of(UTF8PROC_CATEGORY_LL, text, stop)) {
-                cost += run_cost(&shape, &text, stop, runs++ == 0);
-                continue;
-            }
-            bool digit = *text - '0' < 10;
-            add(&shape, digit ? '0' : *text);
-            cost += digit ? CHARACTER_COST : SEPARATOR_COST;
-            text++;
-        }
-        cost += SHAPE_WEIGHT * end(&shape) + SEPARATOR_COST;
-    }
-    return -cost;
+    language_clues c = language_clues_of(table, text, length);
+    return -LETTER_WEIGHT * (c.limited_cost + CODE_COST * c.false_zeros) -
+           SHAPE_WEIGHT * c.shape_cost - CHARACTER_COST * (c.letters - c.runs + c.figures) -
+           SEPARATOR_COST * (c.marks + c.words);
 }
 
-float language_score_stops(const uint32_t *text, size_t length)
+language_stops language_stops_of(const uint32_t *text, size_t length)
 {
-    float cost = 0;
+    language_stops stops = {0};
     for (size_t i = 0, letters = 0; i + 2 < length; i++) {
-        if (text[i] == '.' && text[i + 1] == ' ' &&
-            is_of(UTF8PROC_CATEGORY_LL, &text[i + 2], text + length))
-            cost += letters > MAX_ABBREVIATION ? STOP_COST : letters ? ABBREVIATION_COST : 0;
-        letters = is_of(UTF8PROC_CATEGORY_LL, &text[i], text + length) ? letters + 1 : 0;
+        uint32_t next = letters && text[i + 1] == ' ' ? language_class_of(text[i + 2]) : 0;
+        if (text[i] == '.' && next == 'a')
+            *(letters > MAX_ABBREVIATION ? &stops.point_small : &stops.abbreviation_small) += 1;
+        stops.point_capital += (float)(text[i] == '.' && next == 'A');
+        stops.comma_capital += (float)(text[i] == ',' && next == 'A');
+        letters = language_class_of(text[i]) == 'a' ? letters + 1 : 0;
     }
-    return -cost;
+    return stops;
 }
 
 language_stems language_stems_of(model_file table, const uint32_t *word, size_t length)

@@ -11,6 +11,7 @@ static ocr_status decode(const recognize_pass *p, const nn_tensor *output,
 {
     const model_recognizer *model = p->r->model;
     reading->swift = p->network == &p->r->networks->swift;
+    reading->large = p->network == &p->r->networks->careful;
     bool few = reading->swift || p->network == &p->r->networks->latin;
     size_t classes = few ? (size_t)model->latin_classes + reading->swift : model->classes;
     /* With one line, either order of the axes holds the same values. Publishers export both. */

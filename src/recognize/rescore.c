@@ -1,18 +1,26 @@
 #include "recognize/rescore.h"
 
 #include "base/util.h"
-#include "recognize/language.h"
 
 #include <stdlib.h>
 
 /* In nats: the most that one look, which may have gone wrong altogether, holds against a text, and
  * how far a text that fell out of a full beam is taken to be behind the last one in it. */
 static const float MAX_OBJECTION = 6, BEHIND_LAST = 1;
-/* Looks at one word mostly err alike, so n of them weigh little more than one: n to this power.
- * Both are fitted with the weights in language.c. */
+/* Of a look by these networks, beside one by the main or the Latin one. By a fit to their votes. */
+static const float SWIFT_WEIGHT = 0.3f, LARGE_WEIGHT = 1.7f;
+/* Without a language the looks alone decide. They mostly err alike, so n of them weigh little more
+ * than one: n to this power. Both are from a logistic fit. */
 static const float LOOK_WEIGHT = 1.35f, INDEPENDENCE = 0.1f;
-/* Of a look by the swift network, beside others. It is the one that errs more often. */
-static const float SWIFT_WEIGHT = 0.6f;
+/* The looks get this much more weight than the fit gives them. It costs its pages little, and
+ * spares names and codes, which other pages have more of. */
+static const float CAUTION = 0.2f;
+/* No candidate may be right where the looks find even their best unlikely, so the lead is lowered
+ * by that probability to this power. It spends further looks best on drawn pages. */
+static const float OPEN_POWER = 0.15f;
+
+static const float USUAL_DOUBT = 0.05f;             /* of a glyph */
+static const float MIN_HEIGHT = 6, MAX_HEIGHT = 60; /* pixels: the lines that the vote has seen */
 
 static void spell_glyphs(const rescore_ballot *b, size_t first, size_t count, uint32_t *text)
 {
@@ -36,9 +44,9 @@ static bool score_language(rescore_ballot *b, rescore_candidate *c, bool leads)
     spell_glyphs(b, b->span.first - before, before, context);
     spell_glyphs(b, b->span.end, after, text + length);
     if (b->recognizer->language.bytes)
-        c->language = language_score(b->recognizer->language, text, length) +
-                      language_score_stops(context, before + length + after) +
-                      cache_score(b->cache, b->line, text, length);
+        c->text = (vote_text){language_clues_of(b->recognizer->language, text, length),
+                              language_stops_of(context, before + length + after),
+                              cache_clues_of(b->cache, b->line, text, length)};
     free(context);
     return true;
 }
@@ -81,23 +89,74 @@ static float opinion_of(const rescore_ballot *b, const rescore_candidate *c, siz
                                    : fmaxf(least, own->texts[BEAM_WIDTH - 1].score - BEHIND_LAST);
 }
 
-static float total_of(const rescore_ballot *b, const rescore_candidate *c)
+static float weight_of(const recognize_reading *look)
 {
-    float sum = 0, weights = 0;
+    return look->swift ? SWIFT_WEIGHT : look->large ? LARGE_WEIGHT : 1;
+}
+
+static vote_setting setting_of(const rescore_ballot *b)
+{
+    float best = 0, weights = 0;
     for (size_t look = 0; look < b->look_count; look++) {
-        float weight = b->looks[look].swift && b->look_count > 1 ? SWIFT_WEIGHT : 1;
-        sum += weight * opinion_of(b, c, look);
-        weights += weight;
+        best += weight_of(&b->looks[look]) * b->beams[look].texts->score;
+        weights += weight_of(&b->looks[look]);
     }
-    return LOOK_WEIGHT * sum * powf(weights, INDEPENDENCE - 1) + (b->marked ? 0 : c->language);
+    const crop_geometry *crop = &b->line->crop;
+    return (vote_setting){
+        .best = best / weights,
+        .looks = logf(weights),
+        .page = logf(1 + (float)b->cache->glyphs),
+        .doubt = logf((USUAL_DOUBT + b->cache->doubted) / (1 + (float)b->cache->glyphs)),
+        .english = logf((1 + (float)b->cache->english_runs) / (2 + (float)b->cache->runs)),
+        .length = logf((float)(b->span.end - b->span.first)),
+        .height = logf(OCR_CLAMP(ocr_strip_height(crop->strip), MIN_HEIGHT, MAX_HEIGHT)),
+    };
+}
+
+static vote_opinions opinions_of(const rescore_ballot *b, const rescore_candidate *c)
+{
+    vote_opinions o = {.highest = -MAX_OBJECTION};
+    float weights = 0;
+    for (size_t look = 0; look < b->look_count; look++) {
+        float opinion = opinion_of(b, c, look) - b->beams[look].texts->score;
+        o.mean += weight_of(&b->looks[look]) * opinion;
+        weights += weight_of(&b->looks[look]);
+        o.highest = OCR_MAX(o.highest, opinion);
+        o.first = look ? o.first : opinion;
+    }
+    o.mean /= weights;
+    return o;
+}
+
+static vote_clues clues_of(const rescore_ballot *b, const rescore_candidate *c, vote_setting s)
+{
+    vote_clues clues = {.opinions = opinions_of(b, c), .setting = s, .text = c->text};
+    const vote_clues first = {.text = b->candidates->text};
+    for (size_t i = 0; i < VOTE_CLUES; i++)
+        clues.values[i] -= first.values[i];
+    return clues;
+}
+
+vote_clues rescore_clues_of(const rescore_ballot *ballot, const rescore_candidate *candidate)
+{
+    return clues_of(ballot, candidate, setting_of(ballot));
+}
+
+static float total_of(const rescore_ballot *b, const rescore_candidate *c, vote_setting setting)
+{
+    if (b->marked || !b->recognizer->language.bytes)
+        return LOOK_WEIGHT * expf(INDEPENDENCE * setting.looks) * opinions_of(b, c).mean;
+    vote_clues clues = clues_of(b, c, setting);
+    return vote_score(&clues) + CAUTION * clues.opinions.mean;
 }
 
 static const rescore_candidate *leader_of(const rescore_ballot *b, float *probability)
 {
     float totals[OCR_COUNT(b->candidates)], sum = 0;
     size_t best = 0;
+    vote_setting setting = setting_of(b);
     for (size_t i = 0; i < b->count; i++) {
-        totals[i] = total_of(b, &b->candidates[i]);
+        totals[i] = total_of(b, &b->candidates[i], setting);
         best = totals[i] > totals[best] ? i : best;
     }
     for (size_t i = 0; i < b->count; i++)
@@ -110,7 +169,7 @@ float rescore_lead(const rescore_ballot *ballot)
 {
     float probability;
     leader_of(ballot, &probability);
-    return probability;
+    return probability * expf(OPEN_POWER * setting_of(ballot).best);
 }
 
 /* Gives the glyphs a joint confidence, by moving most those that were in doubt anyway. */

@@ -4,8 +4,8 @@
 #define OCR_RECOGNIZE_RESCORE_H
 
 #include "recognize/beam.h"
-#include "recognize/cache.h"
 #include "recognize/retry.h"
+#include "recognize/vote.h"
 
 enum { MAX_LOOKS = 4 };
 
@@ -14,13 +14,13 @@ typedef struct {
     size_t look;             /* that finds it likeliest */
     uint32_t node;           /* in that look's beam */
     float scores[MAX_LOOKS]; /* logs of probabilities; 0 from a look whose beam lacks it */
-    float language;
+    vote_text text;
 } rescore_candidate;
 
 /* Set the first four, and the rest to zeros. */
 typedef struct {
     const model_recognizer *recognizer;
-    const language_cache *cache; /* of the page; only a recogniser with a language needs one */
+    const language_cache *cache; /* of the page; it may be all zeros without a language */
     recognize_reading *line;
     recognize_span span;
     recognize_reading looks[MAX_LOOKS]; /* their frames are the caller's */
@@ -35,7 +35,10 @@ typedef struct {
  * reads nothing has no say. False without memory. */
 bool rescore_add(rescore_ballot *ballot, const recognize_reading *look, size_t first, size_t end);
 
-/* The probability that the leading text is right, if one of the candidates is. */
+/* What the vote weighs of a candidate. */
+vote_clues rescore_clues_of(const rescore_ballot *ballot, const rescore_candidate *candidate);
+
+/* About the probability that the leading text is right. */
 float rescore_lead(const rescore_ballot *ballot);
 
 /* The leading text takes the span's place. False without memory. */

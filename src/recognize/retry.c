@@ -10,6 +10,7 @@ enum { MIN_SPAN = 5 }; /* glyphs; fewer give the network too little to judge the
 /* A span ends at a space this likely, since the spaces in it are open to the vote. */
 static const float SURE_SPACE = 0.97f;
 static const float USUAL_PITCH = 0.32f; /* of characters, over the crop's height */
+static const float EVENING = 0.5f;      /* a power; with more, spoilt pages read worse */
 
 static bool is_doubted(float threshold, const recognize_glyph *glyph)
 {
@@ -83,7 +84,7 @@ crop_geometry crop_variant_of(const model_recognizer *recognizer, const recogniz
     /* Condensed type is widened and wide type narrowed, toward what the network knows best. */
     float pitch = (float)(span->right - span->left) / ((float)(span->end - span->first) + 0.5f) /
                   (float)recognizer->height;
-    float evening = OCR_CLAMP(powf(USUAL_PITCH / pitch, 0.7f), 0.7f, 1.6f);
+    float evening = OCR_CLAMP(powf(USUAL_PITCH / pitch, EVENING), 0.7f, 1.6f);
     crop_geometry frame = crop_geometry_part(recognizer, &reading->crop, span->left, span->right,
                                              look.stretch * evening);
     frame.margin *= look.margin;

@@ -7,8 +7,7 @@
 #include <stdlib.h>
 #include <utf8proc.h>
 
-static const crop_variant VARIANTS[MAX_LOOKS - 1] = {{1.12f, 0.92f}, {1.3f, 1}, {0.95f, 1.08f}};
-static const crop_variant PLAIN = {1, 1};
+static const crop_variant PLAIN = {1, 1}, WIDER = {1.12f, 0.92f}, LOWER = {0.95f, 1.08f};
 /* Below this probability of a glyph, the language model weighs its word. That costs no network. */
 static const float WEIGHED = 0.98f;
 /* A word gets a third look while its best text leads by less than this. More gain little for their
@@ -32,13 +31,18 @@ enum { MIN_HARD_GLYPHS = 25 };
 /* Who takes a look. The main network stands in for the Latin one. */
 typedef enum { NOBODY, MAIN, LATIN, LARGE } reader;
 
+typedef struct {
+    reader reader;
+    const crop_variant *variant;
+} look_plan;
+
 /* Doubted spans that wait to be read again. They are settled from the last to the first, since a
  * new reading moves the glyphs to its right. */
 typedef struct {
     const recognizer *r;
     const ocr_image *image;
     const language_cache *cache;
-    const reader *plan; /* for each look */
+    const look_plan *plan; /* for each look */
     float threshold;
     doubt items[MAX_DOUBTS];
     size_t count;
@@ -51,12 +55,15 @@ static bool is_overruled(const recognizer *r)
 }
 
 /* The networks take turns, since each repeats its own mistakes. */
-static const reader *plan_of(const recognizer *r, bool hard)
+static const look_plan *plan_of(const recognizer *r, bool hard)
 {
-    typedef const reader plan[MAX_LOOKS - 1];
-    static plan HARD = {LATIN, LARGE}, SPARSE = {LATIN, LARGE, MAIN}, OVERRULED = {LARGE};
-    static plan BEST = {LARGE, LATIN, MAIN};
-    static plan SMALL = {LATIN, MAIN}, BEST_OF_SMALL = {LATIN, MAIN, LATIN};
+    typedef const look_plan plan[MAX_LOOKS - 1];
+    static plan SMALL = {{LATIN, &WIDER}, {MAIN, &LOWER}};
+    static plan HARD = {{LATIN, &WIDER}, {LARGE, &PLAIN}};
+    static plan SPARSE = {{LATIN, &WIDER}, {LARGE, &PLAIN}, {MAIN, &LOWER}};
+    static plan BEST = {{LARGE, &WIDER}, {LATIN, &PLAIN}, {MAIN, &LOWER}};
+    static plan BEST_OF_SMALL = {{LATIN, &WIDER}, {MAIN, &PLAIN}, {LATIN, &LOWER}};
+    static plan OVERRULED = {{LARGE, &PLAIN}};
     if (!r->model->careful.bytes)
         return r->best ? BEST_OF_SMALL : SMALL;
     if (r->best || is_overruled(r))
@@ -80,7 +87,7 @@ static bool has_triple(const model_recognizer *model, const doubt *d)
 static model_network *network_for(const doubts *all, const doubt *d, size_t look)
 {
     const recognizer *r = all->r;
-    reader wanted = all->plan[look];
+    reader wanted = all->plan[look].reader;
     if (wanted == NOBODY || (look > 0 && !d->again[look - 1].frames))
         return NULL;
     float enough = r->best || look == 0 ? all->threshold : STILL_OPEN;
@@ -100,7 +107,7 @@ static ocr_status read_group(const doubts *all, doubt **group, size_t count, mod
     recognize_reading readings[GROUP_LINES] = {0};
     for (size_t i = 0; i < count; i++)
         readings[i].crop = crop_variant_of(r->model, group[i]->ballot.line, &group[i]->ballot.span,
-                                           is_overruled(r) ? PLAIN : VARIANTS[look]);
+                                           *all->plan[look].variant);
     ocr_status status = recognize_pass_read(&(recognize_pass){r, all->image, .network = network},
                                             readings, count, false, err);
     for (size_t i = 0; i < count; i++) {
@@ -135,7 +142,7 @@ static ocr_status take_look(doubts *all, size_t look, ocr_error *err)
 /* Empties the list, also after an earlier failure. */
 static ocr_status settle(doubts *all, ocr_status status, ocr_error *err)
 {
-    for (size_t look = 0; look < OCR_COUNT(VARIANTS) && status == OCR_OK; look++)
+    for (size_t look = 0; look < MAX_LOOKS - 1 && status == OCR_OK; look++)
         status = take_look(all, look, err);
     while (all->count > 0) {
         doubt *d = &all->items[--all->count];
@@ -184,8 +191,8 @@ static ocr_status read_blank_again(const recognizer *r, const ocr_image *image,
         return OCR_OK;
     recognize_reading_clear(reading);
     reading->crop =
-        crop_geometry_part(r->model, &reading->crop, 0, reading->crop.width, VARIANTS->stretch);
-    reading->crop.margin *= VARIANTS->margin;
+        crop_geometry_part(r->model, &reading->crop, 0, reading->crop.width, WIDER.stretch);
+    reading->crop.margin *= WIDER.margin;
     return recognize_pass_read(&(recognize_pass){r, image, .network = &r->networks->quick}, reading,
                                1, true, err);
 }

@@ -16,8 +16,8 @@ typedef struct {
     uint8_t *ink; /* for each column: see ink.h */
     recognize_frame *frames;
     size_t frame_count;
-    bool swift;  /* that network read it */
-    float other; /* its highest probability for a character that it has no class for */
+    bool swift, large; /* that network read it */
+    float other; /* the swift one's highest probability for a character that it has no class for */
 } recognize_reading;
 
 void recognize_reading_clear(recognize_reading *reading);

@@ -55,11 +55,12 @@ static void a_text_scores_the_sum_of_its_paths(const float *values, size_t texts
 /* One glyph. Each look gives A its probability, and B the rest. */
 static recognize_glyph judge(const float probabilities[LOOKS])
 {
-    const crop_geometry crop = {.step = 1, .width = 1, .stride = 1};
+    const ocr_strip strip = {0};
+    const crop_geometry crop = {&strip, .step = 1, .width = 1, .stride = 1};
     recognize_reading reading = {crop, calloc(1, sizeof *reading.glyphs), .count = 1};
     if (!reading.glyphs)
         abort();
-    rescore_ballot ballot = {&MODEL, .line = &reading, .span = {.end = 1}};
+    rescore_ballot ballot = {&MODEL, &(language_cache){0}, .line = &reading, .span = {.end = 1}};
     recognize_frame frames[LOOKS];
     for (size_t i = 0; i < LOOKS; i++) {
         const float values[CLASSES] = {[A] = probabilities[i], [B] = 1 - probabilities[i]};
@@ -117,22 +118,37 @@ static void words_are_likelier_than_their_misreadings(void)
               score(pairs[i][0]), score(pairs[i][1]));
 }
 
-static float stops(const uint_least32_t *text)
+static float commonness(const uint_least32_t *word)
 {
-    return language_score_stops(text, length_of(text));
+    return language_commonness(model_builtin_file("language.bin"), word, length_of(word));
 }
 
-static void a_small_letter_speaks_for_a_comma(void)
+static void english_words_are_listed(void)
 {
-    CHECK(stops(U"done, and") == 0 && stops(U"done. And") == 0, "the usual stops cost nothing");
-    CHECK(stops(U"file.txt") == 0 && stops(U"done. 12") == 0, "nor does a name or a number");
-    CHECK(stops(U"2019. godine") == 0, "nor an ordinal");
-    CHECK(stops(U"done. and") < -3, "%g", stops(U"done. and"));
-    CHECK(stops(U"etc. and") > -2 && stops(U"U.S.A. and") > -2, "an abbreviation costs little");
+    CHECK(commonness(U"the") > commonness(U"earned") + 3, "by their frequency");
+    CHECK(commonness(U"out") > 7 && commonness(U"oout") == 0, "no n-gram passes for a word");
+    CHECK(commonness(U"EARNED") > 2 && commonness(U"carned") == 0, "in any case, and no others");
+}
+
+static bool has_stops(const uint_least32_t *text, language_stops expected)
+{
+    language_stops s = language_stops_of(text, length_of(text));
+    return s.point_small == expected.point_small && s.point_capital == expected.point_capital &&
+           s.abbreviation_small == expected.abbreviation_small &&
+           s.comma_capital == expected.comma_capital;
+}
+
+static void a_stop_is_counted_by_what_follows(void)
+{
+    CHECK(has_stops(U"done. and", (language_stops){.point_small = 1}), "after a word");
+    CHECK(has_stops(U"etc. and", (language_stops){.abbreviation_small = 1}), "after a short one");
+    CHECK(has_stops(U"so. Él, Ян", (language_stops){.point_capital = 1, .comma_capital = 1}),
+          "before capitals");
+    CHECK(has_stops(U"so, file.txt. 2019. godine", (language_stops){0}), "names and ordinals");
 }
 
 /* The page's lines are sure, and in ASCII, whose codes are the classes. */
-static float cached(const char *const page[2], size_t line, const uint_least32_t *text)
+static cache_clues cached(const char *const page[2], size_t line, const uint_least32_t *text)
 {
     char letters[128][2] = {0}, *ascii[128];
     for (size_t i = 0; i < 128; i++)
@@ -146,18 +162,45 @@ static float cached(const char *const page[2], size_t line, const uint_least32_t
     language_cache cache;
     if (!cache_fill(&cache, &(model_recognizer){.alphabet = ascii, .classes = 128}, lines, 2))
         abort();
-    float found = cache_score(&cache, &lines[line], text, length_of(text));
+    cache_clues found = cache_clues_of(&cache, &lines[line], text, length_of(text));
     free(cache.entries);
     return found;
 }
 
 static void other_lines_vouch_for_a_spelling(void)
 {
-    const char *const page[2] = {"a night in Dubrovnik, 1991", "Dubrovik and BeiGene"};
-    CHECK(cached(page, 1, U"Dubrovnik") > cached(page, 1, U"Dubrovik") + 2, "the other line's");
-    CHECK(cached(page, 1, U"and") == 0, "a line does not vouch for itself");
-    CHECK(cached(page, 1, U"1991") == 0, "no number is made like another");
-    CHECK(cached(page, 0, U"BeiGene") == cached(page, 0, U"Bei Gene"), "no space is favoured");
+    const char *const page[2] = {"a night in Dubrovnik, (F.3d) 1991", "Dubrovik and BeiGene"};
+    cache_clues right = cached(page, 1, U"Dubrovnik"), wrong = cached(page, 1, U"Dubrovik");
+    CHECK(right.known[CACHE_LETTERS] > wrong.known[CACHE_LETTERS] + 1, "the other line's letters");
+    CHECK(right.known[CACHE_RUNS] > 0.5f && wrong.known[CACHE_RUNS] == 0, "and its word");
+    CHECK(right.sure[CACHE_RUNS] > 0.99f && wrong.sure[CACHE_RUNS] == 0, "which is sure");
+    CHECK(cached(page, 1, U"NIGHT").known[CACHE_RUNS] > 0.5f, "in any case");
+    cache_clues own = cached(page, 1, U"and");
+    CHECK(own.known[CACHE_WORDS] == 0 && own.unknown[CACHE_WORDS] == 1, "none vouches for itself");
+    CHECK(cached(page, 1, U"(F.2d)").known[CACHE_WORDS] > 0.5f, "a code with another figure");
+    CHECK(cached(page, 1, U"(X.2b)").unknown[CACHE_SHAPES] <
+              cached(page, 1, U"(.2b)").unknown[CACHE_SHAPES],
+          "a code of the same form");
+    cache_clues seen = cached(page, 1, U"1991"), unseen = cached(page, 1, U"2468");
+    for (size_t kind = 0; kind < CACHE_KINDS; kind++)
+        CHECK(seen.known[kind] == unseen.known[kind], "no number is made like another");
+}
+
+/* A fit may go astray where its pages show little, so these must hold for any weights. */
+static void the_vote_is_sensible(void)
+{
+    for (int looks = 1; looks <= MAX_LOOKS; looks++)
+        for (int page = 0; page < 10; page += 3) {
+            vote_clues clues = {
+                .setting = {-0.3f, logf((float)looks), (float)page, -3, -0.3f, 1.5f, 3}};
+            float before = vote_score(&clues);
+            for (int nats = 1; nats <= 5; nats++) {
+                float opinion = -(float)nats;
+                clues.opinions = (vote_opinions){opinion, opinion, opinion};
+                CHECK(vote_score(&clues) < before - 0.2f, "%d looks, %d nats behind", looks, nats);
+                before = vote_score(&clues);
+            }
+        }
 }
 
 int main(void)
@@ -170,7 +213,9 @@ int main(void)
                                        4);
     the_looks_vote();
     words_are_likelier_than_their_misreadings();
-    a_small_letter_speaks_for_a_comma();
+    english_words_are_listed();
+    a_stop_is_counted_by_what_follows();
+    the_vote_is_sensible();
     other_lines_vouch_for_a_spelling();
     return check_report("rescore");
 }

@@ -1,7 +1,5 @@
 """Reads drawn pages with the real pipeline, and labels each strip by what was drawn under it."""
 
-import struct
-import subprocess
 from collections.abc import Iterator
 from dataclasses import dataclass
 from difflib import SequenceMatcher
@@ -9,6 +7,7 @@ from pathlib import Path
 
 import numpy as np
 from alphabet import MARKERS, TWINS
+from read_images import Reader
 
 from text_filter import pages
 
@@ -30,8 +29,8 @@ class Strip:
     text: str
 
 
-def parse(row: bytes) -> Strip:
-    numbers, text = row.decode().rstrip("\n").split("\t")
+def parse(row: str) -> Strip:
+    numbers, text = row.split("\t")
     values, end = np.array(numbers.split(), np.float32), 1 + 2 * POINTS
     points = values[1:end].reshape(POINTS, 2)
     return Strip(float(values[0]), points, float(values[end]), values[end + 1 :], text)
@@ -78,21 +77,12 @@ def collect(
     program: Path, model: Path | None, count: int
 ) -> Iterator[tuple[int, np.ndarray, bool]]:
     """For each strip of `count` pages: the page's number, the evidence, and the label."""
-    command = [program, model] if model else [program]
-    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as reader:
-        assert reader.stdin and reader.stdout
+    with Reader(program, model) as reader:
         for number in range(count):
             page = pages.draw()
-            rows, columns = page.image.shape[:2]
-            reader.stdin.write(struct.pack("ii", columns, rows) + page.image.tobytes())
-            reader.stdin.flush()
             corners = [(*line.min((0, 1)), *line.max((0, 1))) for line in page.lines]
             bounds = np.array(corners).reshape(-1, 4)
-            while (row := reader.stdout.readline()) != b"\n":
-                if not row:
-                    raise RuntimeError(f"{program} failed on page {number}")
-                strip = parse(row)
+            for strip in map(parse, reader.read(page.image)):
                 truth = label(strip, page, bounds)
                 if truth is not None and strip.probability >= MIN_PROBABILITY:
                     yield number, strip.evidence, truth
-        reader.stdin.close()

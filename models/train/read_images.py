@@ -1,0 +1,26 @@
+"""Hands images to a program that is built with read_images.c."""
+
+import struct
+import subprocess
+from pathlib import Path
+
+import numpy as np
+
+
+class Reader(subprocess.Popen[bytes]):
+    def __init__(self, program: Path, model: Path | None) -> None:
+        command = [program, model] if model else [program]
+        super().__init__(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+
+    def read(self, image: np.ndarray, best: bool = False) -> list[str]:
+        """The lines that it prints for an image of grey or RGB bytes."""
+        assert self.stdin and self.stdout
+        rows, columns, channels = np.atleast_3d(image).shape
+        self.stdin.write(struct.pack("4i", columns, rows, channels, best) + image.tobytes())
+        self.stdin.flush()
+        printed = []
+        while (row := self.stdout.readline()) != b"\n":
+            if not row:
+                raise RuntimeError(f"{self.args!r} failed")
+            printed.append(row[:-1].decode())
+        return printed

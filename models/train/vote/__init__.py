@@ -1,0 +1,1 @@
+"""Fits the vote on doubted words, which src/recognize/vote.c runs."""
