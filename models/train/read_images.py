@@ -1,5 +1,7 @@
-"""Hands images to a program that is built with read_images.c."""
+"""Runs the program of a fit, which is built with read_images.c."""
 
+import argparse
+import random
 import struct
 import subprocess
 from pathlib import Path
@@ -24,3 +26,16 @@ class Reader(subprocess.Popen[bytes]):
                 raise RuntimeError(f"{self.args!r} failed")
             printed.append(row[:-1].decode())
         return printed
+
+
+def fit_arguments(name: str, description: str | None, pages: int) -> argparse.Namespace:
+    """Those of a fit, whose pages they also seed."""
+    parser = argparse.ArgumentParser(prog=name, description=description)
+    parser.add_argument("program", type=Path, help="its C part, built")
+    parser.add_argument("header", type=Path, help="where to write the weights")
+    parser.add_argument("--model", type=Path, help="a model folder, in place of the built-in one")
+    parser.add_argument("--pages", type=int, default=pages)
+    parser.add_argument("--seed", type=int, default=0)
+    args = parser.parse_args()
+    random.seed(args.seed)
+    return args

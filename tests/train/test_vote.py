@@ -12,7 +12,6 @@ from read_images import Reader
 from vote import ballots, fit
 from vote.pages import UNKNOWN, Page
 
-
 ROOT = Path(__file__).resolve().parents[2]
 PROGRAM = Path(os.environ.get("BUILD", ROOT / "build")) / "models/train/vote/ballots"
 WEIGHTS = ROOT / "src/recognize/vote_weights.h"

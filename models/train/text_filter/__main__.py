@@ -1,10 +1,7 @@
 """Draws pages, reads them, fits the filter to their strips and writes its weights."""
 
-import argparse
-import random
-from pathlib import Path
-
 import numpy as np
+from read_images import fit_arguments
 
 from text_filter import fit, samples
 
@@ -20,14 +17,7 @@ def report(probabilities: np.ndarray, is_text: np.ndarray) -> None:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(prog="text_filter", description=__doc__)
-    parser.add_argument("program", type=Path, help="evidence.c, built")
-    parser.add_argument("header", type=Path, help="where to write the weights")
-    parser.add_argument("--model", type=Path, help="a model folder, in place of the built-in one")
-    parser.add_argument("--pages", type=int, default=3200)
-    parser.add_argument("--seed", type=int, default=0)
-    args = parser.parse_args()
-    random.seed(args.seed)
+    args = fit_arguments("text_filter", __doc__, 3200)
     strips = samples.collect(args.program, args.model, args.pages)
     numbers, evidence, is_text = (np.array(column) for column in zip(*strips, strict=True))
     held = numbers % HELD_BACK == 0

@@ -1,6 +1,5 @@
 """Makes pages, reads them, fits the vote to their doubted spans and writes its weights."""
 
-import argparse
 import random
 import zlib
 from collections.abc import Iterator
@@ -8,7 +7,7 @@ from pathlib import Path
 
 import cv2
 import torch
-from read_images import Reader
+from read_images import Reader, fit_arguments
 from synth.chance import chance
 
 from vote import fit, pages
@@ -43,14 +42,7 @@ def report(vote: fit.Vote, ballots: list[Ballot]) -> None:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(prog="vote", description=__doc__)
-    parser.add_argument("program", type=Path, help="ballots.c, built")
-    parser.add_argument("header", type=Path, help="where to write the weights")
-    parser.add_argument("--model", type=Path, help="a model folder, in place of the built-in one")
-    parser.add_argument("--pages", type=int, default=6000)
-    parser.add_argument("--seed", type=int, default=0)
-    args = parser.parse_args()
-    random.seed(args.seed)
+    args = fit_arguments("vote", __doc__, 6000)
     cv2.setNumThreads(1)
     torch.set_num_threads(1)
     ballots = list(collect(args.program, args.model, args.pages))

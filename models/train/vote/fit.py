@@ -45,7 +45,8 @@ def fit(ballots: list[Ballot], steps: int = STEPS) -> Vote:
         batch = [ballots[i] for i in torch.randint(len(ballots), (BATCH,)).tolist()]
         probabilities, right = vote.probabilities(batch)
         loss = -((probabilities * right).sum(1) + WRONG_TRUTH).log().mean()
-        loss += DECAY * sum(layer.weight.square().sum() for layer in vote.children())
+        for layer in vote.direct, vote.hidden, vote.output:
+            loss += DECAY * layer.weight.square().sum()
         adam.param_groups[0]["lr"] = RATE * (1 - step / steps)
         adam.zero_grad()
         loss.backward()
