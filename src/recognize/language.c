@@ -97,7 +97,7 @@ static void weigh_run(language_clues *clues, stream *shape, const uint32_t *text
     /* Small letters after a figure are a unit and no word. None begins with an O, however like a
      * word "Os" or "Ok" may be, though a formula such as H2O may go on with one. */
     if (*shape->history == '0' && (*text == 'O' || !run.capitals)) {
-        clues->false_zeros += (float)(is_first && *text == 'O');
+        clues->false_letters += (float)(is_first && *text == 'O');
     } else {
         stream letters = begin(shape->table, LETTERS);
         for (size_t i = 0; i < run.length; i++)
@@ -120,6 +120,15 @@ static void weigh_run(language_clues *clues, stream *shape, const uint32_t *text
     clues->runs++;
 }
 
+/* Of a run of one letter. An l stands alone in an option, a unit, a list's mark and in French. */
+static bool is_false_one(const uint32_t *text, size_t at, size_t length)
+{
+    uint32_t before = at ? text[at - 1] : ' ', after = at + 1 < length ? text[at + 1] : ' ';
+    bool listed = after == ')' && (before == ' ' || before == '(');
+    return text[at] == 'l' && before != '-' && before != '/' && language_class_of(before) != '0' &&
+           !listed && after != '\'' && after != U'’';
+}
+
 language_clues language_clues_of(model_file table, const uint32_t *text, size_t length)
 {
     language_clues clues = {0};
@@ -127,6 +136,7 @@ language_clues language_clues_of(model_file table, const uint32_t *text, size_t 
         stream shape = begin(table, SHAPES);
         for (int runs = 0; at < length && text[at] != ' ';) {
             language_run run = language_run_of(text + at, length - at);
+            clues.false_letters += (float)(run.length == 1 && is_false_one(text, at, length));
             if (run.length) {
                 weigh_run(&clues, &shape, text + at, run, runs++ == 0);
                 at += run.length;
@@ -146,7 +156,7 @@ language_clues language_clues_of(model_file table, const uint32_t *text, size_t 
 float language_score(model_file table, const uint32_t *text, size_t length)
 {
     language_clues c = language_clues_of(table, text, length);
-    return -LETTER_WEIGHT * (c.limited_cost + CODE_COST * c.false_zeros) -
+    return -LETTER_WEIGHT * (c.limited_cost + CODE_COST * c.false_letters) -
            SHAPE_WEIGHT * c.shape_cost - CHARACTER_COST * (c.letters - c.runs + c.figures) -
            SEPARATOR_COST * (c.marks + c.words);
 }

@@ -130,6 +130,18 @@ static void english_words_are_listed(void)
     CHECK(commonness(U"EARNED") > 2 && commonness(U"carned") == 0, "in any case, and no others");
 }
 
+static float false_letters(const uint_least32_t *text)
+{
+    return language_clues_of(model_builtin_file("language.bin"), text, length_of(text))
+        .false_letters;
+}
+
+static void a_stray_l_is_suspect(void)
+{
+    CHECK(false_letters(U"$l n!=l: (n+l) == l") == 4, "where a 1 is usual");
+    CHECK(false_letters(U"wc -l 5 mg/l 2l (l) l’eau l'an all") == 0, "but not where an l is");
+}
+
 static bool has_stops(const uint_least32_t *text, language_stops expected)
 {
     language_stops s = language_stops_of(text, length_of(text));
@@ -214,6 +226,7 @@ int main(void)
     the_looks_vote();
     words_are_likelier_than_their_misreadings();
     english_words_are_listed();
+    a_stray_l_is_suspect();
     a_stop_is_counted_by_what_follows();
     the_vote_is_sensible();
     other_lines_vouch_for_a_spelling();
