@@ -35,7 +35,7 @@ static uint32_t symbol_of(uint32_t c)
     case U'—':
         return '-';
     default:
-        return c - '0' < 10 ? '0' : c;
+        return ocr_is_digit(c) ? '0' : c;
     }
 }
 

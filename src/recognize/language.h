@@ -2,6 +2,7 @@
 #ifndef OCR_RECOGNIZE_LANGUAGE_H
 #define OCR_RECOGNIZE_LANGUAGE_H
 
+#include "base/ascii.h"
 #include "model/model.h"
 
 #include <utf8proc.h>
@@ -15,7 +16,7 @@ static inline uint64_t language_hash(uint64_t hash, uint32_t symbol)
 static inline uint32_t language_class_of(uint32_t c)
 {
     if (c < 0x80)
-        return c - 'a' < 26 ? 'a' : c - 'A' < 26 ? 'A' : c - '0' < 10 ? '0' : c;
+        return c - 'a' < 26 ? 'a' : c - 'A' < 26 ? 'A' : ocr_is_digit(c) ? '0' : c;
     utf8proc_category_t category = utf8proc_category((utf8proc_int32_t)c);
     return category == UTF8PROC_CATEGORY_LU ? 'A' : category == UTF8PROC_CATEGORY_LL ? 'a' : c;
 }

@@ -150,11 +150,11 @@ static float total_of(const rescore_ballot *b, const rescore_candidate *c, vote_
     return vote_score(&clues) + CAUTION * clues.opinions.mean;
 }
 
-static const rescore_candidate *leader_of(const rescore_ballot *b, float *probability)
+static const rescore_candidate *leader_of(const rescore_ballot *b, vote_setting setting,
+                                          float *probability)
 {
     float totals[OCR_COUNT(b->candidates)], sum = 0;
     size_t best = 0;
-    vote_setting setting = setting_of(b);
     for (size_t i = 0; i < b->count; i++) {
         totals[i] = total_of(b, &b->candidates[i], setting);
         best = totals[i] > totals[best] ? i : best;
@@ -168,8 +168,9 @@ static const rescore_candidate *leader_of(const rescore_ballot *b, float *probab
 float rescore_lead(const rescore_ballot *ballot)
 {
     float probability;
-    leader_of(ballot, &probability);
-    return probability * expf(OPEN_POWER * setting_of(ballot).best);
+    vote_setting setting = setting_of(ballot);
+    leader_of(ballot, setting, &probability);
+    return probability * expf(OPEN_POWER * setting.best);
 }
 
 /* Gives the glyphs a joint confidence, by moving most those that were in doubt anyway. */
@@ -190,7 +191,7 @@ static void temper(recognize_glyph *glyphs, size_t count, float wanted)
 bool rescore_settle(const rescore_ballot *b)
 {
     float probability;
-    const rescore_candidate *c = leader_of(b, &probability);
+    const rescore_candidate *c = leader_of(b, setting_of(b), &probability);
     if (b->count == 0)
         return true;
     const beam_node *nodes = b->beams[c->look].nodes;

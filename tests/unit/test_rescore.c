@@ -156,6 +156,7 @@ static void a_stop_is_counted_by_what_follows(void)
     CHECK(has_stops(U"etc. and", (language_stops){.abbreviation_small = 1}), "after a short one");
     CHECK(has_stops(U"so. Él, Ян", (language_stops){.point_capital = 1, .comma_capital = 1}),
           "before capitals");
+    CHECK(has_stops(U"U.S.A. and done. 12", (language_stops){0}), "initials and numbers");
     CHECK(has_stops(U"so, file.txt. 2019. godine", (language_stops){0}), "names and ordinals");
 }
 
@@ -193,6 +194,10 @@ static void other_lines_vouch_for_a_spelling(void)
     CHECK(cached(page, 1, U"(X.2b)").unknown[CACHE_SHAPES] <
               cached(page, 1, U"(.2b)").unknown[CACHE_SHAPES],
           "a code of the same form");
+    cache_clues joined = cached(page, 0, U"BeiGene"), parted = cached(page, 0, U"Bei Gene");
+    CHECK(joined.known[CACHE_LETTERS] == parted.known[CACHE_LETTERS] &&
+              joined.known[CACHE_RUNS] == parted.known[CACHE_RUNS],
+          "letters favour no space");
     cache_clues seen = cached(page, 1, U"1991"), unseen = cached(page, 1, U"2468");
     for (size_t kind = 0; kind < CACHE_KINDS; kind++)
         CHECK(seen.known[kind] == unseen.known[kind], "no number is made like another");

@@ -11,6 +11,7 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator
 from html import unescape
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import cv2
@@ -49,6 +50,23 @@ def poppler(pdf: bytes, page: int, dpi: int, *command: str) -> bytes:
     ).stdout
 
 
+def read_pdf(path: Path) -> bytes:
+    return gzip.decompress(path.read_bytes()) if path.suffix == ".gz" else path.read_bytes()
+
+
+def words_in(listing: str) -> list[Word]:
+    """Of pdftotext's boxes."""
+    return [
+        Word(float(a), float(b), float(c), float(d), fold(unescape(text).translate(UNTIED)))
+        for a, b, c, d, text in WORD.findall(listing)
+    ]
+
+
+def page_image(pdf: bytes, page: int, dpi: int, *options: str) -> np.ndarray | None:
+    pixels = poppler(pdf, page, dpi, "pdftoppm", "-gray", *options, "-")
+    return cv2.imdecode(np.frombuffer(pixels, np.uint8), cv2.IMREAD_GRAYSCALE) if pixels else None
+
+
 def gauge_fonts(image: np.ndarray, words: list[Word]) -> dict[int, np.ndarray]:
     """For each font, how far the baseline lies above a box's bottom, and the ascent."""
     found = defaultdict(list)
@@ -62,17 +80,9 @@ def gauge_fonts(image: np.ndarray, words: list[Word]) -> dict[int, np.ndarray]:
 
 def page_lines(pdf: bytes, page: int, dpi: int) -> Iterator[Any]:
     listing = poppler(pdf, page, dpi, "pdftotext", "-bbox-layout", "-", "-").decode()
-    pixels = poppler(pdf, page, dpi, "pdftoppm", "-gray", "-")
-    image = cv2.imdecode(np.frombuffer(pixels, np.uint8), cv2.IMREAD_GRAYSCALE) if pixels else None
-    if image is None:
+    if (image := page_image(pdf, page, dpi)) is None:
         return
-    lines = [
-        [
-            Word(float(a), float(b), float(c), float(d), fold(unescape(text).translate(UNTIED)))
-            for a, b, c, d, text in WORD.findall(line)
-        ]
-        for line in listing.split("<line ")[1:]
-    ]
+    lines = [words_in(line) for line in listing.split("<line ")[1:]]
     fonts = gauge_fonts(image, sum(lines, []))
 
     def exact(word: Word) -> bool:
@@ -109,7 +119,7 @@ def collect() -> dict[str, list[Any]]:
     for package, count in MANUALS.items():
         paths = sorted(debian.files(package, "*.pdf", "*.pdf.gz"), key=lambda p: p.stat().st_size)
         for path in paths[-1:]:
-            pdf = gzip.decompress(path.read_bytes()) if path.suffix == ".gz" else path.read_bytes()
+            pdf = read_pdf(path)
             for page in draw.sample(range(8, 56), count):  # past the contents
                 found[package] += page_lines(pdf, page, draw.choice([110, 130, 150, 200, 240]))
     return {package: lines for package, lines in found.items() if lines}

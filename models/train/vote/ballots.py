@@ -1,4 +1,4 @@
-"""Reads pages with the real pipeline, and marks the right candidates of each doubted span."""
+"""Marks the right candidates of each doubted span that ballots.c printed."""
 
 import functools
 import unicodedata
@@ -7,11 +7,10 @@ from difflib import SequenceMatcher
 from typing import NamedTuple
 
 import numpy as np
-from alphabet import TWINS
+from language import SHARED
 
 from vote.pages import UNKNOWN, Page
 
-SHARED = str.maketrans(TWINS)
 # A PDF's text, or a transcription, may have the one for the other.
 ALIKE = str.maketrans("‘’`“”„–—", "'''\"\"\"--")
 MIN_MATCHED = 0.65  # of a line's characters; with fewer, the strip lies on something else

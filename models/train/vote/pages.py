@@ -2,20 +2,18 @@
 since only a real text repeats its words as a page does."""
 
 import functools
-import gzip
 import random
 import re
 import subprocess
-from html import unescape
 from pathlib import Path
 from typing import NamedTuple
 
 import cv2
 import numpy as np
 import pack
-from alphabet import LATIN, MARKERS, fold, readable
+from alphabet import LATIN, MARKERS, readable
 from prepare import debian
-from prepare.typeset import UNTIED, WORD, Word, poppler
+from prepare.typeset import Word, page_image, poppler, read_pdf, words_in
 from synth import damage, documents, real, signs
 from synth.chance import chance, noise, pick, spread
 from synth.typeset import Line
@@ -90,24 +88,19 @@ def typeset() -> Page | None:
     if not (shelf := _pdfs(pick(SHELVES))):
         return None
     path = random.choice(shelf)
-    pdf = gzip.decompress(path.read_bytes()) if path.suffix == ".gz" else path.read_bytes()
+    pdf = read_pdf(path)
     info = subprocess.run(["pdfinfo", "-"], input=pdf, capture_output=True).stdout
     count = re.search(rb"Pages: +([1-9]\d*)", info)
     number = random.randint(1, int(count[1]) if count else 1)
     listing = poppler(pdf, number, 72, "pdftotext", "-bbox", "-", "-").decode(errors="replace")
-    words = [
-        Word(float(a), float(b), float(c), float(d), fold(unescape(text).translate(UNTIED)))
-        for a, b, c, d, text in WORD.findall(listing)
-    ]
+    words = words_in(listing)
     if not _is_prose(words):
         return None
     capture = pick({"screen": 3, "bilevel": 3, "scan": 3, "clean": 2})
     height, size = spread(*CAPTURES[capture]), _size_of(words)
     direct = capture in ("screen", "clean") and chance(0.6)
     dpi = min(MAX_DPI, round(72 * (height if direct else max(height, PRESS_HEIGHT)) / size))
-    pixels = poppler(pdf, number, dpi, "pdftoppm", "-gray", "-W", "3500", "-H", "4700", "-")
-    image = cv2.imdecode(np.frombuffer(pixels, np.uint8), cv2.IMREAD_GRAYSCALE) if pixels else None
-    if image is None:
+    if (image := page_image(pdf, number, dpi, "-W", "3500", "-H", "4700")) is None:
         return None
     rows = round(len(image) * (random.uniform(0.25, 0.6) if chance(0.6) else 1))
     top, zoom = random.randint(0, len(image) - rows), dpi / 72
@@ -158,7 +151,9 @@ def captured(count: int = PAGE_LINES) -> Page | None:
     held = _held_back(group := pick(real.GROUPS))
     first = random.randrange(0, len(held), real.HELD_RUN)
     run = held[first : first + real.HELD_RUN]
-    run = random.sample(run, min(len(run), count, SIGN_LINES if group == "scene" else count))
+    if group == "scene":
+        count = min(count, SIGN_LINES)
+    run = random.sample(run, min(len(run), count))
     return stacked([real.spoilt(line, random.random()) for line in run], f"{group} {first}")
 
 
