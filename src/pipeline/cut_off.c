@@ -19,6 +19,7 @@ static const float MAX_SLIVER = 0.5f, MIN_SLIVER_CONFIDENCE = 0.93f;
 static const float MAX_DOUBTED = 0.4f;
 /* Of the edge's pixels along the line. Descenders that touch it cover less. */
 static const float MIN_INKED_SHARE = 0.1f;
+static const float PIECE_REACH = 3;   /* in heights: past a space, and over a short word */
 static const float MIN_LEVEL = 0.99f; /* the cosine with the edge */
 static const float MIN_TEXT = 40;     /* in heights: a sign or a banner has no usual height */
 enum { MIN_INK = 50 /* grey levels */ };
@@ -76,6 +77,19 @@ static bool is_low(const page_job *job, const ocr_strip *strip)
     return rect.top + rect.bottom > (float)job->image->height;
 }
 
+/* Whether the cut line's ink goes on past a strip, where the detector has given it up. */
+static bool is_piece(const page_job *job, const ocr_strip *strip)
+{
+    ocr_rect rect = pipeline_rect_of(strip);
+    float reach = PIECE_REACH * ocr_strip_height(strip);
+    float edge = is_low(job, strip) ? (float)job->image->height : 0;
+    ocr_rect before = {.left = fmaxf(rect.left - reach, 0), .right = rect.left};
+    ocr_rect after = {.left = rect.right,
+                      .right = fminf(rect.right + reach, (float)job->image->width)};
+    return fmaxf(inked_share(job->image, strip, before, edge),
+                 inked_share(job->image, strip, after, edge)) >= MIN_INKED_SHARE;
+}
+
 /* Reports each run of doubted words, and takes it out of the line. */
 static bool withdraw_doubted(ocr_page *page, const ocr_strip *strip, ocr_line *line)
 {
@@ -110,7 +124,9 @@ bool filter_report_cut_off(page_job *job, bool *kept)
         const ocr_strip *strip = &job->strips.items[i];
         ocr_line *line = &job->lines[i];
         float visible = visible_share(job, strip, usual);
-        kept[i] = !is_lost(line, visible, lost_at[is_low(job, strip)]);
+        kept[i] = !is_lost(line, visible,
+                           lost_at[is_low(job, strip)] ||
+                               (visible < MAX_VISIBLE && is_piece(job, strip)));
         if (!kept[i])
             done = done && filter_report_unread(job->page, strip);
         else if (visible < 1 && !line->right_to_left && !evidence_has_marker(line))
