@@ -8,8 +8,8 @@
 
 #include <stdlib.h>
 
-static const char OVERHANGING[] = "rvwyFPTVWY";
-static const float SURE = 0.99f; /* such a word's end is not looked at */
+static const char OVERHANGING[] = "rvwyFPTVWYE"; /* the last is an F with its point */
+static const float SURE = 0.99f;                 /* such a word's end is not looked at */
 /* In line heights, by 240 pages drawn in kerned text faces. */
 static const float REACH = 1;         /* from the letter's place, to either side */
 static const float MIN_LETTER = 0.3f; /* its height */
@@ -53,11 +53,17 @@ static const detect_mark *point_under(const detect_marks *marks, const detect_ma
     return solid && dot->bottom < OCR_BASELINE - 0.5f + MAX_DROP ? dot : NULL;
 }
 
-/* After the glyph before `end`. */
-static bool restore(const ocr_image *image, recognize_reading *reading, size_t end, size_t class)
+/* After the letter before `end`, unless that `has_point` already. */
+static bool restore(const recognizer *r, const ocr_image *image, recognize_reading *reading,
+                    size_t end, bool has_point)
 {
+    recognize_glyph *last = &reading->glyphs[end - 1];
+    bool is_e = model_character_of(r->model, last->class) == 'E';
+    size_t class = recognize_class_to_add(r, '.'), f = is_e ? recognize_class_to_add(r, 'F') : 0;
+    if (is_e ? !f : has_point)
+        return true;
     const crop_geometry *crop = &reading->crop;
-    float column = reading->glyphs[end - 1].place;
+    float column = last->place;
     float height = ocr_strip_height(crop->strip), place = crop_along(crop, column);
     detect_marks marks;
     if (!detect_marks_find_finely(&marks, image, crop->strip, place - REACH * height,
@@ -66,12 +72,16 @@ static bool restore(const ocr_image *image, recognize_reading *reading, size_t e
     const detect_mark *letter = letter_at(&marks, place + MAX_GAP * height);
     const detect_mark *dot = letter ? point_under(&marks, letter, height) : NULL;
     recognize_glyph point = {class, .probability = 1, .gap = 1};
-    bool found = dot && detect_is_crisp(image, crop->strip);
+    /* An E has its own foot there, and its point beyond. */
+    bool found = dot && (!is_e || dot->left < letter->right) && detect_is_crisp(image, crop->strip);
+    if (found && is_e)
+        last->class = f;
     if (found)
         point.place = OCR_CLAMP(crop_column(crop, dot->left), column, (float)crop->width);
     free(marks.items);
-    return !found || recognize_splice(reading, &(recognize_span){.first = end, .end = end},
-                                      &(recognize_reading){*crop, &point, .count = 1});
+    return !found || has_point ||
+           recognize_splice(reading, &(recognize_span){.first = end, .end = end},
+                            &(recognize_reading){*crop, &point, .count = 1});
 }
 
 bool recognize_restore_tucked(const recognizer *r, const ocr_image *image,
@@ -82,9 +92,11 @@ bool recognize_restore_tucked(const recognizer *r, const ocr_image *image,
     /* From the right, since the glyphs there move. */
     for (size_t end = reading->count; point && end > 0; end--) {
         const recognize_glyph *last = &reading->glyphs[end - 1];
-        if ((end == reading->count || recognize_is_space(model, last[1].class)) &&
+        bool has_point = end < reading->count && last[1].class == point;
+        size_t next = end + has_point;
+        if ((next == reading->count || recognize_is_space(model, reading->glyphs[next].class)) &&
             glyph_confidence(last) < SURE && overhangs(model, last) &&
-            !restore(image, reading, end, point))
+            !restore(r, image, reading, end, has_point))
             return false;
     }
     return true;

@@ -379,6 +379,13 @@ def test_a_point_under_a_letters_arm_is_kept(read, font, size):
     assert read(with_tucked_points(text, font, size))["text"] == text
 
 
+@pytest.mark.parametrize("size", [14, 20, 34])
+@pytest.mark.parametrize("font", [FONT, SERIF])
+def test_an_e_before_a_point_is_no_f(read, render, font, size):
+    text = "Ask E. E. Brown or F. E. Jones in ROOM E. or at GATE E."
+    assert read(render(text, size, font=font))["text"] == text
+
+
 @pytest.mark.parametrize("size", [28, 40])
 @pytest.mark.parametrize("font", [FONT, SERIF])
 def test_a_quotation_in_a_quotation_keeps_all_its_marks(read, render, font, size):
