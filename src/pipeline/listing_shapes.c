@@ -24,8 +24,7 @@ static const float MIN_CAPITAL = 1.13f, MAX_SMALL_LETTER = 1.05f;
 static const float MIN_CAPITAL_P = 1.22f; /* in type without descenders, "p" is lifted */
 static const float MAX_ROUNDING = 1.6f;   /* in pixels: it adds one to small letters */
 static const float MAX_X_HEIGHT = 0.61f;  /* in heights: more is the height of capitals */
-static const float MIN_DESCENDER = 0.42f;
-static const float MAX_STANDING = 0.33f; /* tells "P" from "p", even in a row that is cut low */
+static const float MAX_STANDING = 0.33f;  /* tells "P" from "p", even in a row that is cut low */
 static const char DIGITS[] = "0123456789";
 
 static bool is_capital(uint32_t c)
@@ -132,7 +131,7 @@ static uint32_t correct_case(const listing *shape, uint32_t c, listing_cell cell
         fmaxf(MIN_CAPITAL * shape->x_height, shape->x_height + MAX_ROUNDING / shape->height);
     bool tall = cell.bottom - cell.top > fmaxf(capital, MAX_X_HEIGHT);
     if (ocr_is_among(c, "cosuvwxz") && tall &&
-        cell.bottom < MIN_DESCENDER) /* else it is underlined */
+        cell.bottom < MAX_STANDING) /* else it is underlined */
         return c - 'a' + 'A';
     if (c == 'p' && tall && cell.bottom < MAX_STANDING &&
         cell.top < OCR_BASELINE - 0.5f - MIN_CAPITAL_P * shape->x_height)

@@ -115,7 +115,7 @@ static bool spell_by_marks(speller *s)
 
 static bool is_wide(uint32_t c)
 {
-    return ocr_is_ascii_letter(c) || c == '&' || c == '%' || c == '@' || c == '\\';
+    return ocr_is_ascii_letter(c) || ocr_is_among(c, "&%@#$\\{}");
 }
 
 /* One character too many, where only one is doubled: a wide one was read twice. */
@@ -155,6 +155,17 @@ static bool parts_a_word(const speller *s)
         if (s->inked[i] > s->inked[i - 1] + 1 && ocr_is_ascii_letter(s->spelt[i - 1]) &&
             ocr_is_ascii_letter(s->spelt[i]))
             return true;
+    return false;
+}
+
+/* Marks that are added to a reading may push one of its own points onto a letter that it lost. */
+static bool hides_a_letter(const speller *s)
+{
+    for (size_t i = 0; s->read_count < s->inked_count && i < s->inked_count; i++) {
+        listing_cell cell = s->cells[s->inked[i]];
+        if (s->spelt[i] == '.' && cell.pieces > 0 && cell.bottom - cell.top > MAX_SMALL)
+            return true;
+    }
     return false;
 }
 
@@ -201,7 +212,7 @@ static bool respell_words(speller *s, ocr_word *words, size_t count, int first_c
             s->read[s->read_count++] = ocr_utf8_next(&at);
     }
     take_cells(s, first_cell, end_cell);
-    if (s->inked_count > 0 && spell(s) && !parts_a_word(s))
+    if (s->inked_count > 0 && spell(s) && !parts_a_word(s) && !hides_a_letter(s))
         return add_spelt_words(s, confidence);
     for (size_t i = 0; i < count; i++) {
         s->words[s->word_count] = words[i];

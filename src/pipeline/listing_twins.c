@@ -195,16 +195,21 @@ static bool may_be_misread_as(uint32_t a, uint32_t b)
     return (like && ocr_is_ascii_letter(b)) || (a == '0' && b == 'o');
 }
 
-/* The character that a cell shows: among those like its own, or among all. */
+/* The character that a cell shows: among those like its own, or among all. But a letter that its
+ * neighbours settle is as good a witness as the model of a look-alike, which may be wrong. */
 static uint32_t twin_of(const typeface *face, const ocr_word *word, const char *at, bool any)
 {
     glyph g;
     take_glyph(&g, face->image, word, at);
+    const char *alike = alike_of(*at);
+    bool settled =
+        ocr_is_ascii_letter((uint8_t)*at) && is_settled(word->text, (size_t)(at - word->text));
     uint32_t own = ocr_utf8_next(&at), best = own;
     float far = distance_to(own < OCR_COUNT(face->known) ? face->known[own] : NULL, &g);
     float near = isinf(far) ? MAX_LONE_TWIN : fminf(MAX_TWIN, MAX_RATIO * far);
     for (uint32_t c = '!'; c <= '~'; c++) {
-        if (any ? may_be_misread_as(own, c) : !strchr(alike_of((char)own), (int)c))
+        bool like = alike && strchr(alike, (int)c);
+        if (any ? may_be_misread_as(own, c) || (like && settled) : !like)
             continue;
         float distance = distance_to(face->known[c], &g);
         if (distance < near)

@@ -324,6 +324,15 @@ def test_crimson_marks_on_a_dark_ground_stay(read, size):
     assert read(shot, "-f", "layout").splitlines() == lines
 
 
+@pytest.mark.parametrize("size", [19, 22, 24])
+def test_an_underscore_under_a_slanted_letter_makes_it_no_capital(read, size):
+    lines = ["raise ValueError(self._max_prefix)", "box_mesh_vertex base = new_index_of(pos)"]
+    lines += ["return the number of objects", "for item in all_items: yield item"]
+    face = LOW_CAPITALS.replace("Regular", "BoldItalic")
+    shot = in_cells(lines, size, "white", lambda _: "black", face)
+    assert read(shot, "-f", "layout").splitlines() == lines
+
+
 def test_a_capital_that_touches_its_small_twin_stays_one(read):
     lines = ["if Name.NewWindow in self.obj:", "    del self.obj.NewWindow", "else:"]
     lines += ["    self.obj.NewWindow = value"]
