@@ -21,13 +21,13 @@ import stems
 from alphabet import MARKERS, TWINS
 from synth import texts, tokens, vocabulary
 
-MAGIC = b"ngrams\0\1"
+MAGIC = b"ngrams\0\2"
 ORDER, MAX_PROBES, LOAD = 6, 16, 0.8
 COST_STEPS = 12  # in a nat
 MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
-# The seeds of the hashes. The last is beyond Unicode, or a word would meet the n-gram that differs
-# from it by as much in its first symbol.
-LETTERS, SHAPES, STEMS, WORDS = 1, 2, 3, 1 << 24
+# The seeds of the hashes. They differ beyond Unicode, or a word or shape would meet the n-gram that
+# differs from it by as much in its first symbol. A stem's entry is told by its mark.
+LETTERS, STEMS, WORDS, SHAPES = 1, 3, 1 << 24, 2 << 24
 STEM_MARK = 0xF8  # in the byte of an n-gram's cost of backing off, which is never so high
 BEGIN, END = "\2", "\3"
 ENTRIES = {LETTERS: 330_000, SHAPES: 12_000}

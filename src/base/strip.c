@@ -65,6 +65,7 @@ ocr_strip ocr_strip_part(const ocr_strip *strip, float from, float to)
     ocr_strip part = *strip;
     part.origin = ocr_step(strip->origin, strip->direction, from);
     part.length = to - from;
+    part.inked_cells = 0;
     for (int i = 0; i < OCR_KNOTS; i++) {
         float along = from + part.length * (float)i / LAST;
         ocr_point middle = ocr_strip_section(strip, along).middle;

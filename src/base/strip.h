@@ -28,6 +28,7 @@ typedef struct {
     float score;   /* how sure the detector is of a line here, 0 to 1 */
     float forward; /* from 1, surely read in `direction`, over 0 to -1, surely against it */
     ocr_strip_source source;
+    int inked_cells; /* where a listing's grid has counted them, else 0 */
 } ocr_strip;
 
 typedef struct {

@@ -240,9 +240,13 @@ static void get_markers(const section *in, model_recognizer *recognizer)
 static void get_language(const section *in, model_file *table)
 {
     get_file(in, "language", MODEL_MAX_NETWORK_BYTES, table);
-    if (table->bytes && (table->size < MODEL_NGRAM_HEADER + 4 * MODEL_NGRAM_PROBES ||
-                         memcmp(table->bytes, "ngrams\0\1", MODEL_NGRAM_HEADER) != 0))
+    if (!table->bytes)
+        return;
+    if (table->size < MODEL_NGRAM_HEADER + 4 * MODEL_NGRAM_PROBES ||
+        memcmp(table->bytes, "ngrams", sizeof "ngrams") != 0 || model_ngram_version(*table) == 0)
         refuse(in, "language", "must name a table of n-grams from the trainer");
+    else if (model_ngram_version(*table) > MODEL_NGRAM_VERSIONS)
+        refuse(in, "language", "names a table of n-grams that needs a newer ocr");
 }
 
 static void get_recognizer(const section *root, model_recognizer *recognizer)

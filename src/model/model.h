@@ -48,9 +48,14 @@ typedef struct {
 
 typedef enum { MODEL_LOGITS, MODEL_LOG_SOFTMAX, MODEL_SOFTMAX } model_scores;
 
-/* A table of n-grams is a header, and slots of four bytes. A search goes through so many of them.
- */
-enum { MODEL_NGRAM_HEADER = 8, MODEL_NGRAM_PROBES = 16 };
+/* A table of n-grams is a header that ends in its version, and slots of four bytes. A search goes
+ * through so many of them. */
+enum { MODEL_NGRAM_HEADER = 8, MODEL_NGRAM_VERSIONS = 2, MODEL_NGRAM_PROBES = 16 };
+
+static inline int model_ngram_version(model_file table)
+{
+    return ((const uint8_t *)table.bytes)[MODEL_NGRAM_HEADER - 1];
+}
 
 enum { MODEL_MAX_TWINS = 128, MODEL_MAX_MARKERS = 32 };
 

@@ -188,9 +188,7 @@ static bool is_listed(const cutter *c, run *r)
 /* Whether a strip of another height has surely read a character from each cell with ink. */
 static bool has_read_all(const cutter *c, const run *r, const ocr_line *line)
 {
-    size_t inked = 0, read = 0;
-    for (int i = 0; i < r->count; i++)
-        inked += r->cells[i].width > 0;
+    size_t inked = (size_t)listing_count_inked(r->cells, r->count), read = 0;
     for (size_t i = 0; i < line->word_count; i++)
         read += ocr_utf8_length(line->words[i].text);
     return pipeline_is_sure(line) && read >= inked && read <= (size_t)r->count &&
@@ -213,6 +211,7 @@ static bool take_run(cutter *c, const run *r)
     ocr_strip strip = lineup_strip_of(c->text, ink);
     strip.score = 0;
     strip.source = OCR_STRIP_LISTING;
+    strip.inked_cells = listing_count_inked(r->cells, r->count);
     const lineup_box *same = NULL;
     for (lineup_range near = strips_in_row(c, ink->middle); near.first < near.end; near.first++) {
         const lineup_box *old = near.first;

@@ -45,6 +45,8 @@ typedef struct {
     bool peak; /* of ink that runs on, the highest part is here */
 } listing_cell;
 
+int listing_count_inked(const listing_cell *cells, int count);
+
 bool listing_is_rule(const listing *shape, const detect_marks *marks, const detect_mark *mark);
 /* Whether an underline, a squiggle or a frame hides the shapes of some of these marks. */
 bool listing_is_decorated(const listing *shape, const detect_mark *first, const detect_mark *end);

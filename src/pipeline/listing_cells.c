@@ -19,6 +19,14 @@ static const float MIN_DECORATED_CELLS = 1.7f, MIN_FRAME = 1.1f;
 static const float MIN_LETTER_CELLS = 0.55f; /* a semicolon is narrower */
 enum { MIN_DECORATED_PIECES = 3 };
 
+int listing_count_inked(const listing_cell *cells, int count)
+{
+    int inked = 0;
+    for (int i = 0; i < count; i++)
+        inked += cells[i].width > 0;
+    return inked;
+}
+
 float listing_baseline_error(const detect_marks *marks)
 {
     enum { MIN_LETTERS = 4, MAX_LETTERS = 64 };

@@ -26,9 +26,7 @@ typedef struct {
 /* How many more cells have ink than the line has characters. */
 static ptrdiff_t shortfall(const row *r, const ocr_line *line)
 {
-    ptrdiff_t missing = 0;
-    for (int i = 0; i < r->count; i++)
-        missing += r->cells[i].width > 0;
+    ptrdiff_t missing = listing_count_inked(r->cells, r->count);
     for (size_t i = 0; i < line->word_count; i++)
         missing -= (ptrdiff_t)ocr_utf8_length(line->words[i].text);
     return missing;
@@ -39,6 +37,7 @@ static ocr_status read_cells(const row *r, int first, int end, ocr_line *line, o
     float from = (float)first + (first > 0 && r->cells[first - 1].width > 0 ? CUT_BACK : 0);
     float to = (float)end - (end < r->count && r->cells[end].width > 0 ? CUT_BACK : 0);
     ocr_strip part = ocr_strip_part(r->strip, r->pitch * from, r->pitch * to);
+    part.inked_cells = listing_count_inked(r->cells + first, end - first);
     return pipeline_read_strips(r->job, &part, 1, line, err);
 }
 

@@ -9,7 +9,8 @@
 #include <string.h>
 
 enum { ORDER = 6, COST_STEPS = 12 /* in a nat */, BACKOFF_ZERO = 64, STEM_MARK = 0xf8 };
-enum { LETTERS = 1, SHAPES = 2, STEMS = 3, WORDS = 1 << 24 }; /* the seeds of the hashes */
+/* The seeds of the hashes. With the one that shapes have in version 1, some meet letters. */
+enum { LETTERS = 1, VERSION_1_SHAPES = 2, STEMS = 3, WORDS = 1 << 24, SHAPES = 2 << 24 };
 enum { BEGIN = 2, END = 3 };
 
 /* In nats. One run in fifty is no word, as in a code or a key: its letters are then independent. */
@@ -97,7 +98,7 @@ static void weigh_run(language_clues *clues, stream *shape, const uint32_t *text
     /* Small letters after a figure are a unit and no word. None begins with an O, however like a
      * word "Os" or "Ok" may be, though a formula such as H2O may go on with one. */
     if (*shape->history == '0' && (*text == 'O' || !run.capitals)) {
-        clues->false_letters += (float)(is_first && *text == 'O');
+        clues->false_zeros += (float)(is_first && *text == 'O');
     } else {
         stream letters = begin(shape->table, LETTERS);
         for (size_t i = 0; i < run.length; i++)
@@ -133,10 +134,10 @@ language_clues language_clues_of(model_file table, const uint32_t *text, size_t 
 {
     language_clues clues = {0};
     for (size_t at = 0; at < length; at++) {
-        stream shape = begin(table, SHAPES);
+        stream shape = begin(table, model_ngram_version(table) == 1 ? VERSION_1_SHAPES : SHAPES);
         for (int runs = 0; at < length && text[at] != ' ';) {
             language_run run = language_run_of(text + at, length - at);
-            clues.false_letters += (float)(run.length == 1 && is_false_one(text, at, length));
+            clues.false_ones += (float)(run.length == 1 && is_false_one(text, at, length));
             if (run.length) {
                 weigh_run(&clues, &shape, text + at, run, runs++ == 0);
                 at += run.length;
@@ -156,7 +157,7 @@ language_clues language_clues_of(model_file table, const uint32_t *text, size_t 
 float language_score(model_file table, const uint32_t *text, size_t length)
 {
     language_clues c = language_clues_of(table, text, length);
-    return -LETTER_WEIGHT * (c.limited_cost + CODE_COST * c.false_letters) -
+    return -LETTER_WEIGHT * (c.limited_cost + CODE_COST * (c.false_zeros + c.false_ones)) -
            SHAPE_WEIGHT * c.shape_cost - CHARACTER_COST * (c.letters - c.runs + c.figures) -
            SEPARATOR_COST * (c.marks + c.words);
 }

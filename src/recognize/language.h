@@ -56,7 +56,7 @@ typedef struct {
     float shape_cost;
     float letters, figures, marks, words, runs;
     float commonness, listed_runs, unlisted_letters; /* by the list of English words */
-    float false_letters; /* an O after a word's first figures, or a stray l */
+    float false_zeros, false_ones; /* an O after a word's first figures, and a stray l */
 } language_clues;
 
 /* Of words with single spaces between them. */

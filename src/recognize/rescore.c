@@ -12,12 +12,13 @@ static const float SWIFT_WEIGHT = 0.3f, LARGE_WEIGHT = 1.7f;
 /* Without a language the looks alone decide. They mostly err alike, so n of them weigh little more
  * than one: n to this power. Both are from a logistic fit. */
 static const float LOOK_WEIGHT = 1.35f, INDEPENDENCE = 0.1f;
-/* The looks get this much more weight than the fit gives them. It costs its pages little, and
- * spares names and codes, which other pages have more of. */
-static const float CAUTION = 0.2f;
 /* No candidate may be right where the looks find even their best unlikely, so the lead is lowered
  * by that probability to this power. It spends further looks best on drawn pages. */
 static const float OPEN_POWER = 0.15f;
+
+/* In nats, for each character that a listing's cells do not bear out. It is not fitted, since the
+ * fit's pages seldom show it. */
+static const float MISFIT_COST = 3;
 
 static const float USUAL_DOUBT = 0.05f;             /* of a glyph */
 static const float MIN_HEIGHT = 6, MAX_HEIGHT = 60; /* pixels: the lines that the vote has seen */
@@ -26,6 +27,20 @@ static void spell_glyphs(const rescore_ballot *b, size_t first, size_t count, ui
 {
     for (size_t i = 0; i < count; i++)
         text[i] = model_character_of(b->recognizer, b->line->glyphs[first + i].class);
+}
+
+/* How many more cells of a listing have ink than its line would have characters with this text. */
+static int shortfall(const rescore_ballot *b, const uint32_t *text, size_t length)
+{
+    int missing = b->line->crop.strip->inked_cells;
+    if (missing == 0)
+        return 0;
+    for (size_t i = 0; i < b->line->count; i++)
+        if (i < b->span.first || i >= b->span.end)
+            missing -= !recognize_is_space(b->recognizer, b->line->glyphs[i].class);
+    for (size_t i = 0; i < length; i++)
+        missing -= text[i] != ' ';
+    return missing;
 }
 
 static bool score_language(rescore_ballot *b, rescore_candidate *c, bool leads)
@@ -43,6 +58,7 @@ static bool score_language(rescore_ballot *b, rescore_candidate *c, bool leads)
     }
     spell_glyphs(b, b->span.first - before, before, context);
     spell_glyphs(b, b->span.end, after, text + length);
+    c->misfits = abs(shortfall(b, text, length));
     if (b->recognizer->language.bytes)
         c->text = (vote_text){language_clues_of(b->recognizer->language, text, length),
                               language_stops_of(context, before + length + after),
@@ -110,6 +126,7 @@ static vote_setting setting_of(const rescore_ballot *b)
         .english = logf((1 + (float)b->cache->english_runs) / (2 + (float)b->cache->runs)),
         .length = logf((float)(b->span.end - b->span.first)),
         .height = logf(OCR_CLAMP(ocr_strip_height(crop->strip), MIN_HEIGHT, MAX_HEIGHT)),
+        .listed = crop->strip->source == OCR_STRIP_LISTING,
     };
 }
 
@@ -147,7 +164,7 @@ static float total_of(const rescore_ballot *b, const rescore_candidate *c, vote_
     if (b->marked || !b->recognizer->language.bytes)
         return LOOK_WEIGHT * expf(INDEPENDENCE * setting.looks) * opinions_of(b, c).mean;
     vote_clues clues = clues_of(b, c, setting);
-    return vote_score(&clues) + CAUTION * clues.opinions.mean;
+    return vote_score(&clues) - MISFIT_COST * (float)c->misfits;
 }
 
 static const rescore_candidate *leader_of(const rescore_ballot *b, vote_setting setting,

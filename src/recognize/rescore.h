@@ -15,6 +15,7 @@ typedef struct {
     uint32_t node;           /* in that look's beam */
     float scores[MAX_LOOKS]; /* logs of probabilities; 0 from a look whose beam lacks it */
     vote_text text;
+    int misfits; /* in a listing, how many characters too few or many its line would have */
 } rescore_candidate;
 
 /* Set the first four, and the rest to zeros. */

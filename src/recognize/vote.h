@@ -11,7 +11,7 @@ typedef struct {
     float mean, highest, first;
 } vote_opinions;
 
-/* The same for all of a span's texts. Each is a logarithm. */
+/* The same for all of a span's texts. Each but the last is a logarithm. */
 typedef struct {
     float best;    /* the probability of a look's best text, on average */
     float looks;   /* their number, by their weights */
@@ -20,6 +20,7 @@ typedef struct {
     float english; /* the share of its words that are common in that language */
     float length;  /* of the span */
     float height;  /* of its line, in pixels */
+    float listed;  /* 1 in a listing, else 0 */
 } vote_setting;
 
 typedef struct {

@@ -45,6 +45,12 @@ def test_what_may_follow_a_context_sums_to_one_however_much_is_pruned(size, cont
     assert np.sum(after) == pytest.approx(1, abs=0.1)
 
 
+def test_no_shape_meets_a_run_of_letters():
+    letters = dict(language.entries(language.count(WORDS, language.LETTERS), 1000))
+    shapes = dict(language.entries(language.count({"a": 0.9, "T,": 0.1}, language.SHAPES), 1000))
+    assert shapes and not letters.keys() & shapes.keys()
+
+
 def test_only_the_far_rarer_of_two_lookalikes_is_a_mistake():
     found = stems.mistakes({"I've": 1e-3, "Il": 1e-3, "II": 5e-4, "It": 1e-2, "lt": 1e-5})
     assert {mistake: word for mistake, (_, word) in found.items()} == {

@@ -1,15 +1,16 @@
 import os
+import random
 import re
 from pathlib import Path
 
+import material
 import numpy as np
 import pytest
 import torch
-from material import FONTS
 from PIL import Image, ImageDraw, ImageFont
 from prepare.typeset import Word
 from read_images import Reader
-from vote import ballots, fit
+from vote import ballots, fit, pages
 from vote.pages import UNKNOWN, Page
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -37,7 +38,10 @@ def test_a_span_takes_the_truth_between_its_spaces(read, line, truth):
 
 
 def test_small_print_gives_ballots_whose_first_readings_are_mostly_right():
-    font, text = ImageFont.truetype(FONTS / "DejaVuSerif.ttf", 9), "Quay {}: the ferry left, {}."
+    font, text = (
+        ImageFont.truetype(material.FONTS / "DejaVuSerif.ttf", 9),
+        "Quay {}: the ferry left, {}.",
+    )
     image, words = Image.new("L", (200, 240), 255), []
     for row in range(14):
         line, place = text.format(117 * row, "RMS" + "IVXLO"[row % 5]), (10, 10 + 16 * row)
@@ -50,6 +54,16 @@ def test_small_print_gives_ballots_whose_first_readings_are_mostly_right():
     assert len(found) > 10 and {1, 2, 3} <= {ballot.looks for ballot in found}
     assert np.mean([ballot.right[0] for ballot in found]) > 0.5
     assert found[0].clues.shape[1] == len(arrays(WEIGHTS.read_text())[0])
+
+
+@pytest.mark.parametrize("draw", [pages.listing, pages.drawn])
+def test_a_drawn_page_has_its_text_where_it_says(draw, tmp_path):
+    material.prepare(tmp_path)
+    random.seed(1)
+    with Reader(PROGRAM, None) as reader:
+        drawn = [draw(12) for _ in range(4)]
+        found = [b for page in drawn for b in ballots.labelled(page, reader.read(page.image))]
+    assert len(found) > 10 and np.mean([ballot.right[0] for ballot in found]) > 0.5
 
 
 def test_a_fit_finds_the_rule_and_its_header_gives_the_same_odds():

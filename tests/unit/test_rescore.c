@@ -130,16 +130,31 @@ static void english_words_are_listed(void)
     CHECK(commonness(U"EARNED") > 2 && commonness(U"carned") == 0, "in any case, and no others");
 }
 
-static float false_letters(const uint_least32_t *text)
+static language_clues clues_of(const uint_least32_t *text)
 {
-    return language_clues_of(model_builtin_file("language.bin"), text, length_of(text))
-        .false_letters;
+    return language_clues_of(model_builtin_file("language.bin"), text, length_of(text));
 }
 
 static void a_stray_l_is_suspect(void)
 {
-    CHECK(false_letters(U"$l n!=l: (n+l) == l") == 4, "where a 1 is usual");
-    CHECK(false_letters(U"wc -l 5 mg/l 2l (l) l’eau l'an all") == 0, "but not where an l is");
+    CHECK(clues_of(U"$l n!=l: (n+l) == l").false_ones == 4, "where a 1 is usual");
+    CHECK(clues_of(U"wc -l 5 mg/l 2l (l) l’eau l'an all").false_ones == 0, "but not where an l is");
+}
+
+/* Each version has one entry, for the shape of a figure, under its own seed. */
+static void both_versions_of_the_table_give_their_shapes(void)
+{
+    enum { HOMES = 64, FIGURE_BACKOFF = 24 /* two nats */ };
+    for (uint8_t version = 1; version <= MODEL_NGRAM_VERSIONS; version++) {
+        uint8_t bytes[MODEL_NGRAM_HEADER + 4 * (HOMES + MODEL_NGRAM_PROBES)] = "ngrams";
+        bytes[MODEL_NGRAM_HEADER - 1] = version;
+        uint64_t hash = language_hash(version == 1 ? 2 : 2 << 24, '0');
+        uint8_t *slot = bytes + MODEL_NGRAM_HEADER + 4 * ((hash >> 32) * HOMES >> 32);
+        slot[1] = 64 + FIGURE_BACKOFF, slot[2] = (uint8_t)(hash >> 16 | 1);
+        slot[3] = (uint8_t)(hash >> 24);
+        model_file table = {.bytes = bytes, .size = sizeof bytes};
+        CHECK(language_clues_of(table, U"7", 1).shape_cost == 2, "version %d", version);
+    }
 }
 
 static bool has_stops(const uint_least32_t *text, language_stops expected)
@@ -209,7 +224,7 @@ static void the_vote_is_sensible(void)
     for (int looks = 1; looks <= MAX_LOOKS; looks++)
         for (int page = 0; page < 10; page += 3) {
             vote_clues clues = {
-                .setting = {-0.3f, logf((float)looks), (float)page, -3, -0.3f, 1.5f, 3}};
+                .setting = {-0.3f, logf((float)looks), (float)page, -3, -0.3f, 1.5f, 3, 0}};
             float before = vote_score(&clues);
             for (int nats = 1; nats <= 5; nats++) {
                 float opinion = -(float)nats;
@@ -232,6 +247,7 @@ int main(void)
     words_are_likelier_than_their_misreadings();
     english_words_are_listed();
     a_stray_l_is_suspect();
+    both_versions_of_the_table_give_their_shapes();
     a_stop_is_counted_by_what_follows();
     the_vote_is_sensible();
     other_lines_vouch_for_a_spelling();

@@ -42,13 +42,13 @@ def report(vote: fit.Vote, ballots: list[Ballot]) -> None:
 
 
 def main() -> None:
-    args = fit_arguments("vote", __doc__, 6000)
+    args = fit_arguments("vote", __doc__, 18_000)
     cv2.setNumThreads(1)
     torch.set_num_threads(1)
     ballots = list(collect(args.program, args.model, args.pages))
-    trial = fit.fit([ballot for held, ballot in ballots if not held])
+    trial = fit.cautious_fit([ballot for held, ballot in ballots if not held])
     report(trial, [ballot for held, ballot in ballots if held])
-    args.header.write_text(fit.header(fit.fit([ballot for _, ballot in ballots])))
+    args.header.write_text(fit.header(fit.cautious_fit([ballot for _, ballot in ballots])))
 
 
 if __name__ == "__main__":

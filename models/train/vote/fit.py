@@ -9,9 +9,12 @@ from torch import Tensor, nn
 from vote.ballots import Ballot
 
 HIDDEN = 32
-STEPS, BATCH, RATE = 10_000, 1200, 0.01
+STEPS, BATCH, RATE = 20_000, 1200, 0.01
 DECAY = 4e-5
 WRONG_TRUTH = 0.002  # a probability: the vote need not learn what a PDF's text has wrong
+# The first clue, the looks' mean opinion, gets this much more weight than the fit gives it. That
+# costs these pages little, and spares names and codes, which other pages have more of.
+CAUTION = 0.2
 
 
 class Vote(nn.Module):
@@ -52,6 +55,12 @@ def fit(ballots: list[Ballot], steps: int = STEPS) -> Vote:
         loss.backward()
         adam.step()
     return vote.requires_grad_(False)
+
+
+def cautious_fit(ballots: list[Ballot]) -> Vote:
+    vote = fit(ballots)
+    vote.direct.weight[0, 0] += CAUTION * vote.scale[0]
+    return vote
 
 
 def header(vote: Vote) -> str:

@@ -12,9 +12,10 @@ import cv2
 import numpy as np
 import pack
 from alphabet import LATIN, MARKERS, readable
+from PIL import Image, ImageDraw
 from prepare import debian
 from prepare.typeset import Word, page_image, poppler, read_pdf, words_in
-from synth import damage, documents, real, signs
+from synth import damage, documents, fonts, real, signs, texts
 from synth.chance import chance, noise, pick, spread
 from synth.typeset import Line
 
@@ -144,6 +145,26 @@ def drawn(count: int = PAGE_LINES) -> Page:
     return stacked(lines, lines[0].text)
 
 
+def listing(count: int = PAGE_LINES) -> Page:
+    """A screenshot of code, which breaks most rules of prose."""
+    face = fonts.face(fonts.choose(pick({"editor": 2, "code": 3})), round(spread(10, 24)))
+    pitch, leading = round(face["m"].advance), round(face.size * random.uniform(1.15, 1.6))
+    rows: list[str] = []
+    while len(rows) < count:
+        text = texts.sample(random.randint(4, 60), texts.LISTING | {"command": 3}, 0)
+        if text and text.isascii():
+            rows.append("    " * random.randrange(3) + text)
+    ground, ink = pick({(255, 20): 1, (30, 215): 1})
+    image = Image.new("L", (pitch * (max(map(len, rows)) + 4), leading * (count + 2)), ground)
+    pen, words = ImageDraw.Draw(image), []
+    for foot, row in zip(range(2 * leading, image.height, leading), rows, strict=True):
+        for cell, char in enumerate(row, 2):
+            pen.text((cell * pitch, foot), char, ink, face.loaded, "ls")
+        left, right = (pitch * (2 + end) for end in (row.index(row.strip()), len(row)))
+        words.append(Word(left, foot - face.ascent, right, foot + 0.3 * face.ascent, row.strip()))
+    return Page(np.array(image), words, rows[0])
+
+
 def captured(count: int = PAGE_LINES) -> Page | None:
     """Real lines that no network was trained on."""
     if not pack.path(real.PACK).exists():
@@ -166,6 +187,6 @@ def snippet() -> Page | None:
 
 
 def draw() -> Page:
-    while not (page := pick({typeset: 11, drawn: 2.5, captured: 1.5, snippet: 15})()):
+    while not (page := pick({typeset: 11, drawn: 2.5, listing: 3, captured: 1.5, snippet: 15})()):
         pass
     return page
