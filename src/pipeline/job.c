@@ -141,7 +141,7 @@ ocr_status pipeline_revisit(page_job *job, ocr_error *err)
     if (status == OCR_OK)
         status = pipeline_read_rows(job, err);
     if (status == OCR_OK && !(pipeline_settle_cells(job) && pipeline_settle_spaced_letters(job) &&
-                              pipeline_restore_points(job)))
+                              pipeline_restore_points(job) && pipeline_restore_stars(job)))
         status = ocr_no_memory(err);
     return status;
 }

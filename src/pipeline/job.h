@@ -71,10 +71,11 @@ ocr_status pipeline_read_initials(page_job *job, ocr_error *err);
 ocr_status pipeline_read_combs(page_job *job, ocr_error *err);
 ocr_status pipeline_read_spaced_letters(page_job *job, ocr_error *err);
 ocr_status pipeline_read_rows(page_job *job, ocr_error *err);
-/* These three are false without memory. */
+/* These four are false without memory. */
 bool pipeline_settle_cells(page_job *job);
 bool pipeline_settle_spaced_letters(page_job *job);
 bool pipeline_restore_points(page_job *job);
+bool pipeline_restore_stars(page_job *job);
 
 float pipeline_amount_of_text(const page_job *job); /* see PIPELINE_MIN_DENSE */
 /* Whether black and coloured ink lie on a strip. */

@@ -13,6 +13,7 @@ from PIL import Image, ImageDraw, ImageFont, ImageOps
 
 ROOT = Path(__file__).resolve().parents[2]
 FONT = "/usr/share/fonts/truetype/dejavu/DejaVuSans.ttf"
+SERIF = FONT.replace("Sans", "Serif")
 MONO = "/usr/share/fonts/truetype/dejavu/DejaVuSansMono.ttf"
 WORDS = [
     "Harbour",

@@ -6,13 +6,12 @@ import re
 
 import numpy as np
 import pytest
-from conftest import FONT, ROOT
+from conftest import FONT, ROOT, SERIF
 from PIL import Image, ImageDraw, ImageFilter, ImageFont, ImageOps
 
 # The truth of a table is its cells, which test_tables.py compares.
 CASES = sorted(p for p in (ROOT / "test-images").rglob("*.png") if not p.match("table-*"))
 FREELY_SPACED = "comb-digits", "maths-signs"
-SERIF = "/usr/share/fonts/truetype/dejavu/DejaVuSerif.ttf"
 MONO = "/usr/share/fonts/truetype/dejavu/DejaVuSansMono.ttf"
 PAGE = """The harbour lights were lit at seven, and
 the last ferry left with 12 people on board.

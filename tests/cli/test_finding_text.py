@@ -8,10 +8,8 @@ import re
 
 import numpy as np
 import pytest
-from conftest import FONT, MONO, WORDS, write
+from conftest import FONT, MONO, SERIF, WORDS, write
 from PIL import Image, ImageChops, ImageDraw, ImageFilter, ImageFont, ImageOps
-
-SERIF = FONT.replace("Sans", "Serif")
 
 
 def test_small_labels_on_a_large_screen(read):

@@ -3,10 +3,9 @@
 import json
 
 import pytest
-from conftest import write
+from conftest import SERIF, write
 from PIL import Image, ImageDraw, ImageFont
 
-SERIF = "/usr/share/fonts/truetype/dejavu/DejaVuSerif.ttf"
 PROSE = [
     "The weights are then found from the residuals of the first fit, so that",
     "where the sum runs over all of the samples that were taken in the field.",

@@ -3,9 +3,9 @@
 import json
 
 import pytest
+from conftest import SERIF
 from PIL import Image
 
-SERIF = "/usr/share/fonts/truetype/dejavu/DejaVuSerif.ttf"
 SANS = "/usr/share/fonts/truetype/dejavu/DejaVuSans.ttf"
 CJK = "/usr/share/fonts/truetype/wqy/wqy-microhei.ttc"
 READ = {
