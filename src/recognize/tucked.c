@@ -93,8 +93,8 @@ bool recognize_restore_tucked(const recognizer *r, const ocr_image *image,
     for (size_t end = reading->count; point && end > 0; end--) {
         const recognize_glyph *last = &reading->glyphs[end - 1];
         bool has_point = end < reading->count && last[1].class == point;
-        size_t next = end + has_point;
-        if ((next == reading->count || recognize_is_space(model, reading->glyphs[next].class)) &&
+        /* Within a word, a point that was not read is more often a piece of the next letter. */
+        if ((has_point || end == reading->count || recognize_is_space(model, last[1].class)) &&
             glyph_confidence(last) < SURE && overhangs(model, last) &&
             !restore(r, image, reading, end, has_point))
             return false;

@@ -374,14 +374,14 @@ def with_tucked_points(text, font, size):
 @pytest.mark.parametrize("size", [34, 42])
 @pytest.mark.parametrize("font", [FONT, SERIF])
 def test_a_point_under_a_letters_arm_is_kept(read, font, size):
-    text = "Ask John P. Miller or Ann F. Brown and P Smith or F. P. Jones"
+    text = "Ask John P. Miller or Ann F. Brown and P Smith or F. P. Jones in 79 F.3d"
     assert read(with_tucked_points(text, font, size))["text"] == text
 
 
 @pytest.mark.parametrize("size", [14, 20, 34])
 @pytest.mark.parametrize("font", [FONT, SERIF])
 def test_an_e_before_a_point_is_no_f(read, render, font, size):
-    text = "Ask E. E. Brown or F. E. Jones in ROOM E. or at GATE E."
+    text = "Ask E. E. Brown or F. E. Jones in ROOM E. or at E.2 or GATE E."
     assert read(render(text, size, font=font))["text"] == text
 
 
