@@ -252,6 +252,7 @@ def stems(language: str) -> str:
         forms |= {f"I {random.choice(['am', 'am a', 'do', 'can', 'see', 'was a'])}": 1.5}
         forms |= {"I" + random.choice("'’") + random.choice(["ll", "ll", "ve", "d", "m"]): 4}
         forms |= {"I": 1.5, "AI": 2, random.choice(["ill", "all", "will", "it'll", "All"]): 0.7}
+        forms |= {random.choice(["Ill.", "Ill", "Ill-" + word("en"), "Illus."]): 0.6}
     elif language in ("fr", "it"):
         forms |= {f"{ordinary(language)}. Il": 3, phrase(language): 3}
     text = pick({"{}": 3, pick(PUNCTUATION): 1}).format(pick(forms))
