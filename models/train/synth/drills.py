@@ -7,7 +7,7 @@ import string
 from collections import defaultdict
 from collections.abc import Callable
 
-from alphabet import ACCENTED, CYRILLIC, GREEK, MORE_SIGNS, SIGNS, SUPERSCRIPTS, VIETNAMESE
+from alphabet import ACCENTED, CYRILLIC, GREEK, MORE_SIGNS, SIGNS, SUPERSCRIPTS, VIETNAMESE, plain
 
 from synth import tokens
 from synth.chance import chance, pick, spread
@@ -17,6 +17,10 @@ BEYOND_RUSSIAN = "єїґўђљњћџѓќЄЇЂЉЊЋ"  # which prose seldom show
 SERBIAN = "ђђљњњћћџЂЂЂЂЂЂЉЊЊЋЋЋЏ"  # whose capitals differ from Ћ, Л and Н by little
 # Latin letters that differ from another by the form of a small mark.
 MARKED = "íìîïÍÍÎÎİÌďďťťľĺȚȘŞŤŠÅÄÁÀÉÈÖÓÜÚ"
+# Those that the networks do not learn from their share of `rare`, by `python -m validate --classes`.
+SCARCE = "œœœœœœœœźźźźįįįķķļļģģņņŕĺÿÿþþċċġġħħŵŵŷŷōāēėīūųńûșďł"
+SCARCE += "ŒŒŒÆÆŹŹĮĮĶĻĢŅŔŸÞÞÐĊĠĦŴŶĀĀĒĒĖĖĪĪŪŪŲŃŚŻÂÂÛÒÒÙÊÔÑŮŐŰĘĄŇĽØ"
+BASES = {"œ": "e", "æ": "a", "þ": "p", "ð": "d", "ħ": "h", "ł": "l", "ø": "o"}
 ACRONYMS = re.findall(r"\S+", "AI API UI ID IT IP IQ I/O CIA FBI IBM IoT KPI ROI GUI CLI MRI")
 # Each @ is a word, ^ a name, # a number and _ a space.
 SIGNED = re.findall(
@@ -133,6 +137,24 @@ def rare(language: str) -> str:
             text.replace("i", "İ").upper() if chance(0.4) else text[0].replace("i", "İ") + text[1:]
         )
     return text.upper() if chance(0.2) else text[0].upper() + text[1:] if chance(0.4) else text
+
+
+def scarce(language: str) -> str:
+    """A real word with such a letter, or else one that is given it, where only its shape tells."""
+    if word(language)[0] in CYRILLIC and chance(0.5):  # alone, these pass for figures
+        name, initials = word(language).capitalize(), random.sample("ЗЗЗОБЧИЛДЮЯЭ", 2)
+        forms = {f"{random.choice('аббввгдз')}) {ordinary(language)}": 2.0, f"ООО «{name}»": 1}
+        return pick(forms | {f"{initials[0]}. {initials[1]}. {name}": 2})
+    char = random.choice(SCARCE)
+    small, base = char.lower(), BASES.get(char.lower(), plain(char.lower()))
+    words = _words_with().get(small, [])
+    if not words or chance(0.3):
+        words = [word(random.choice(["en", "fr", "it", "lt"])) for _ in range(20)]
+        words = [w.replace(base, small, 1) for w in words if base in w] or [small]
+    if char == small:
+        return random.choice(words)
+    text = max(random.choices(words, k=30), key=lambda w: w[0].lower() == small)
+    return text.capitalize() if text[0].lower() == small and chance(0.85) else text.upper()
 
 
 def twin(language: str) -> str:

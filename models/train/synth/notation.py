@@ -76,9 +76,19 @@ def _label() -> str:
     hidden = random.choice(["****", "****", "XXXX", "••••"])
     card = random.choice("- ").join([hidden] * random.randint(1, 3) + [tokens.digits(4)])
     size = "Ø" + " " * chance(0.4) + tokens.integer()
-    return pick({card: 2, size: 2, tokens.integer()[:2] + random.choice(FRACTIONS): 1.5})
+    return pick({card: 2, size: 2, tokens.integer()[:2] + random.choice(FRACTIONS + "¼¾"): 3})
+
+
+def _relation(language: str) -> str:
+    """Signs that differ from a dash, a plus or an equals sign by a small stroke."""
+    sides = [pick({tokens.integer(): 1, word(language)[:3].upper(): 1}) for _ in range(2)]
+    sign = random.choice("←←←→→↔↔⇒⇒⇒÷÷+=")
+    index = random.choice("xyaTVCH") + random.choice(SUBSCRIPTS)
+    forms = {f" {sign} ".join(sides): 3.0, sign.join(sides): 1.5, sign + sides[0]: 1, index: 2}
+    first, last = sorted(random.sample(random.choice(["abcdef", "1234567"]), 2))
+    return pick(forms | {f"({first})–({last})": 1, "№ " + tokens.integer(): 0.7})
 
 
 def scholarly(language: str) -> str:
     forms = {_quantity(): 5.0, _substance(): 2.5, _reference(language): 5, _label(): 1.3}
-    return _among_words(pick(forms), language)
+    return _among_words(pick(forms | {_relation(language): 4}), language)
