@@ -37,6 +37,7 @@ ENGLISH_SHARE = 0.4
 # they go by how many words have an n-gram more than by how common those are, as in Kneser-Ney.
 POWERS = (0.3, 0.3, 0.45, 0.6, 0.75, 0.85)
 RARE_WEIGHT = 4e-7  # a word this rare gives its n-grams half of their context's probability
+UNNATURAL = "stems", "lone", "scarce"  # drills whose strings no text has so often
 SHARED = str.maketrans(TWINS)
 
 
@@ -95,7 +96,7 @@ def sources(samples: int) -> Iterator[tuple[Mapping[str, float], float, float]]:
     yield dict.fromkeys(tokens.SUFFIXES, 1), 0.002, 0  # of file names, which no word list has
     random.seed(0)
     for mix, share in (texts.GENERAL, 0.2), (texts.RECEIPT, 0.2), (texts.SCREEN, 0.05):
-        natural = {kind: weight for kind, weight in mix.items() if kind not in ("stems", "lone")}
+        natural = {kind: weight for kind, weight in mix.items() if kind not in UNNATURAL}
         drawn = (texts.sample(random.randint(1, 30), natural) for _ in range(samples))
         yield _running(" ".join(drawn)), 0.15 * share, share
 

@@ -72,18 +72,28 @@ def write_streets(count: int, folder: Path) -> None:
             (folder / f"{index:04}.gt.txt").write_text(text + "\n", "utf-8")
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
+def parser_for(description: str, count: int, counted: str) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(description=description)
     parser.add_argument("weights", type=Path, nargs="*", help="folders of weights")
     parser.add_argument(
         "--net", choices=("recognizer", "careful", "swift", "latin"), default="recognizer"
     )
-    parser.add_argument("--lines", type=int, default=400, help="in each set, at most")
-    parser.add_argument("--write", type=Path, help="a folder for the pictures and their texts")
+    parser.add_argument("--lines", type=int, default=count, help=f"{counted}, at most")
+    return parser
+
+
+def parse(parser: argparse.ArgumentParser) -> argparse.Namespace:
     args = parser.parse_args()
     for folder in args.weights:
         if not (folder / f"{args.net}.npz").exists():
             parser.error(f"{folder} has no {args.net}.npz; --net names the network")
+    return args
+
+
+def main() -> None:
+    parser = parser_for(__doc__, 400, "in each set")
+    parser.add_argument("--write", type=Path, help="a folder for the pictures and their texts")
+    args = parse(parser)
     torch.set_num_threads(1)
     chosen = validation_sets(args.lines)
     if args.write:

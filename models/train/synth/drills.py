@@ -17,9 +17,10 @@ BEYOND_RUSSIAN = "єїґўђљњћџѓќЄЇЂЉЊЋ"  # which prose seldom show
 SERBIAN = "ђђљњњћћџЂЂЂЂЂЂЉЊЊЋЋЋЏ"  # whose capitals differ from Ћ, Л and Н by little
 # Latin letters that differ from another by the form of a small mark.
 MARKED = "íìîïÍÍÎÎİÌďďťťľĺȚȘŞŤŠÅÄÁÀÉÈÖÓÜÚ"
-# Those that the networks do not learn from their share of `rare`, by `python -m validate --classes`.
+# Those that the networks do not learn from their share of `rare`, by `python -m recall`.
 SCARCE = "œœœœœœœœźźźźįįįķķļļģģņņŕĺÿÿþþċċġġħħŵŵŷŷōāēėīūųńûșďł"
 SCARCE += "ŒŒŒÆÆŹŹĮĮĶĻĢŅŔŸÞÞÐĊĠĦŴŶĀĀĒĒĖĖĪĪŪŪŲŃŚŻÂÂÛÒÒÙÊÔÑŮŐŰĘĄŇĽØ"
+SCARCE += "ÒÃÕΊΊΎΎΏΏΏΈΉΐΐẪẪẨẰẴẲẮẦẤẢỖỔỒỈỈĨŨỄỂỀỬỮ"
 BASES = {"œ": "e", "æ": "a", "þ": "p", "ð": "d", "ħ": "h", "ł": "l", "ø": "o"}
 ACRONYMS = re.findall(r"\S+", "AI API UI ID IT IP IQ I/O CIA FBI IBM IoT KPI ROI GUI CLI MRI")
 # Each @ is a word, ^ a name, # a number and _ a space.
@@ -139,22 +140,27 @@ def rare(language: str) -> str:
     return text.upper() if chance(0.2) else text[0].upper() + text[1:] if chance(0.4) else text
 
 
-def scarce(language: str) -> str:
-    """A real word with such a letter, or else one that is given it, where only its shape tells."""
-    if word(language)[0] in CYRILLIC and chance(0.5):  # alone, these pass for figures
-        name, initials = word(language).capitalize(), random.sample("ЗЗЗОБЧИЛДЮЯЭ", 2)
-        forms = {f"{random.choice('аббввгдз')}) {ordinary(language)}": 2.0, f"ООО «{name}»": 1}
-        return pick(forms | {f"{initials[0]}. {initials[1]}. {name}": 2})
-    char = random.choice(SCARCE)
+def word_with(char: str) -> str:
+    """A real word with a letter, or else one that is given it, where only its shape tells."""
     small, base = char.lower(), BASES.get(char.lower(), plain(char.lower()))
     words = _words_with().get(small, [])
-    if not words or chance(0.3):
+    if not words or (char in ACCENTED and chance(0.3)):
         words = [word(random.choice(["en", "fr", "it", "lt"])) for _ in range(20)]
         words = [w.replace(base, small, 1) for w in words if base in w] or [small]
     if char == small:
         return random.choice(words)
     text = max(random.choices(words, k=30), key=lambda w: w[0].lower() == small)
+    if char in GREEK:  # whose capitals have an accent only at a word's start
+        return char + text[1:]
     return text.capitalize() if text[0].lower() == small and chance(0.85) else text.upper()
+
+
+def scarce(language: str) -> str:
+    if word(language)[0] in CYRILLIC and chance(0.5):  # alone, these pass for figures
+        name, initials = word(language).capitalize(), random.sample("ЗЗЗОБЧИЛДЮЯЭ", 2)
+        forms = {f"{random.choice('аббввгдз')}) {ordinary(language)}": 2.0, f"ООО «{name}»": 1}
+        return pick(forms | {f"{initials[0]}. {initials[1]}. {name}": 2})
+    return word_with(random.choice(SCARCE))
 
 
 def twin(language: str) -> str:
