@@ -19,7 +19,7 @@ SERBIAN = "ђђљњњћћџЂЂЂЂЂЂЉЊЊЋЋЋЏ"  # whose capitals differ 
 MARKED = "íìîïÍÍÎÎİÌďďťťľĺȚȘŞŤŠÅÄÁÀÉÈÖÓÜÚ"
 # Those that the networks do not learn from their share of `rare`, by `python -m recall`.
 SCARCE = "œœœœœœœœźźźźįįįķķļļģģņņŕĺÿÿþþċċġġħħŵŵŷŷōāēėīūųńûșďł"
-SCARCE += "ŒŒŒÆÆŹŹĮĮĶĻĢŅŔŸÞÞÐĊĠĦŴŶĀĀĒĒĖĖĪĪŪŪŲŃŚŻÂÂÛÒÒÙÊÔÑŮŐŰĘĄŇĽØ"
+SCARCE += "ŒŒŒÆÆŹŹĮĮĶĻĢŅŔŸÞÞĊĠĦŴŶĀĀĒĒĖĖĪĪŪŪŲŃŚŻÂÂÛÒÒÙÊÔÑŮŐŰĘĄŇĽØ"
 SCARCE += "ÒÃÕΊΊΎΎΏΏΏΈΉΐΐẪẪẨẰẴẲẮẦẤẢỖỔỒỈỈĨŨỄỂỀỬỮ"
 BASES = {"œ": "e", "æ": "a", "þ": "p", "ð": "d", "ħ": "h", "ł": "l", "ø": "o"}
 ACRONYMS = re.findall(r"\S+", "AI API UI ID IT IP IQ I/O CIA FBI IBM IoT KPI ROI GUI CLI MRI")

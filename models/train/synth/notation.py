@@ -76,7 +76,7 @@ def _label() -> str:
     hidden = random.choice(["****", "****", "XXXX", "••••"])
     card = random.choice("- ").join([hidden] * random.randint(1, 3) + [tokens.digits(4)])
     size = "Ø" + " " * chance(0.4) + tokens.integer()
-    return pick({card: 2, size: 2, tokens.integer()[:2] + random.choice(FRACTIONS + "¼¾"): 3})
+    return pick({card: 2, size: 2})
 
 
 def _relation(language: str) -> str:
@@ -89,6 +89,22 @@ def _relation(language: str) -> str:
     return pick(forms | {f"({first})–({last})": 1, "№ " + tokens.integer(): 0.7})
 
 
+def _lettered() -> str:
+    """Greek letters in names and lists, and the Latin ones that they resemble."""
+    letter = random.choice(pick({"γγγκκκννχχρηηιυωαΘΛΞΠ": 4, "ykkvxpnuwa": 1}))
+    name = tokens.some(string.ascii_uppercase, 2, 3) + random.choice(["-", "-", ""])
+    ending = random.choice(["", "", "B", "1", "2"])
+    forms = {name + letter + ending: 3.0, f"{letter}-{word('en')}": 1, f"{letter},": 1.5}
+    return pick(forms | {f"{letter} = {tokens.amount()}": 1, "√" + tokens.integer(): 0.5})
+
+
+def _fraction() -> str:
+    whole = tokens.integer()[:2] * chance(0.7)
+    return whole + random.choice(FRACTIONS + "⅔⅝⅝¼¾½%")
+
+
 def scholarly(language: str) -> str:
     forms = {_quantity(): 5.0, _substance(): 2.5, _reference(language): 5, _label(): 1.3}
-    return _among_words(pick(forms | {_relation(language): 4}), language)
+    return _among_words(
+        pick(forms | {_relation(language): 4, _lettered(): 3, _fraction(): 2.5}), language
+    )
