@@ -145,9 +145,9 @@ static void a_stray_l_is_suspect(void)
 static void both_versions_of_the_table_give_their_shapes(void)
 {
     enum { HOMES = 64, FIGURE_BACKOFF = 24 /* two nats */ };
-    for (uint8_t version = 1; version <= MODEL_NGRAM_VERSIONS; version++) {
+    for (int version = 1; version <= MODEL_NGRAM_VERSIONS; version++) {
         uint8_t bytes[MODEL_NGRAM_HEADER + 4 * (HOMES + MODEL_NGRAM_PROBES)] = "ngrams";
-        bytes[MODEL_NGRAM_HEADER - 1] = version;
+        bytes[MODEL_NGRAM_HEADER - 1] = (uint8_t)version;
         uint64_t hash = language_hash(version == 1 ? 2 : 2 << 24, '0');
         uint8_t *slot = bytes + MODEL_NGRAM_HEADER + 4 * ((hash >> 32) * HOMES >> 32);
         slot[1] = 64 + FIGURE_BACKOFF, slot[2] = (uint8_t)(hash >> 16 | 1);

@@ -1,4 +1,4 @@
-"""The notation of laboratory reports, papers and price lists, whose small marks carry the meaning."""
+"""The notation of laboratory reports, papers and price lists, whose small marks carry meaning."""
 
 import random
 import re
