@@ -35,10 +35,11 @@ static const float MAX_CHANGED_PROBABILITY = 0.8f; /* a respelt letter is never 
 
 static const char32_t RESEMBLING[] = U"uиnпmтmмrгkкbьgдNИRЯWШwшtтhнYУ"
                                      U"vνuυiιkκaαpρxχnηwωyγtτeεcς"
-                                     U"кκпπтτфφлλaδ";
+                                     U"кκпπтτфφлλaδÐĐ";
 static const char32_t ONLY_VIETNAMESE[] = U"ơưĩũ", ALSO_VIETNAMESE[] = U"àáâãèéêìíòóôõùúýăđ";
 static const char32_t OF_ORDINAL_LANGUAGES[] = U"áíóúãõñìò", OF_FRENCH_OR_ITALIAN[] = U"àèéêçù";
 static const char32_t OF_ROMANIAN[] = U"ăț", OF_TURKISH[] = U"ğı";
+static const char32_t OF_ICELANDIC[] = U"þæ", OF_CROATIAN[] = U"čć";
 static const char32_t NOT_RUSSIAN[] = U"іїјѕєґўђљњћџѓќ";
 
 static bool among(uint32_t c, const char32_t *small_letters)
@@ -160,6 +161,8 @@ void spelling_gather(const model_recognizer *recognizer, const recognize_reading
         page->ordinals |= has_any(recognizer, reading, &r, OF_ORDINAL_LANGUAGES);
         page->romanian |= has_any(recognizer, reading, &r, OF_ROMANIAN);
         page->turkish |= has_any(recognizer, reading, &r, OF_TURKISH);
+        page->icelandic |= has_any(recognizer, reading, &r, OF_ICELANDIC);
+        page->croatian |= has_any(recognizer, reading, &r, OF_CROATIAN);
     }
 }
 
@@ -296,6 +299,18 @@ static void spell_hooks(const model_recognizer *recognizer, recognize_reading *r
                 g->spelling = own[i];
 }
 
+/* Icelandic Ð and the Đ of Croatian and Vietnamese are one glyph. No word begins with the first. */
+static void spell_barred_capitals(const model_recognizer *recognizer, recognize_reading *reading,
+                                  const run *r, const spelling_evidence *page)
+{
+    bool stroke = page->croatian || plain_alphabet(page) == SPELLING_VIETNAMESE;
+    for (size_t i = r->first; r->accented && i < r->end; i++) {
+        uint32_t c = model_character_of(recognizer, reading->glyphs[i].class);
+        if ((c == U'Ð' || c == U'Đ') && (i == r->first || stroke != page->icelandic))
+            reading->glyphs[i].spelling = i == r->first || stroke ? U'Đ' : U'Ð';
+    }
+}
+
 bool spelling_apply(const model_recognizer *recognizer, recognize_reading *reading,
                     const spelling_evidence *page)
 {
@@ -318,6 +333,7 @@ bool spelling_apply(const model_recognizer *recognizer, recognize_reading *readi
         float context[SPELLING_ALPHABETS];
         weigh_context(runs, count, i, page, context);
         spell_run(recognizer, reading, r, context, candidates);
+        spell_barred_capitals(recognizer, reading, r, page);
     }
     free(runs);
     if (!page->ordinals)

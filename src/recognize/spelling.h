@@ -20,7 +20,8 @@ typedef struct {
     bool beyond_russian; /* some are Cyrillic with a letter that Russian lacks, such as і or ј */
     bool romance;        /* some have an accent of French or Italian, in which "Il" is a word */
     bool ordinals;       /* or one of Spanish, Portuguese or Italian, which write 1º */
-    bool romanian, turkish; /* or a letter of one of those, whose ș and ş hardly differ */
+    bool romanian, turkish;   /* or a letter of one of those, whose ș and ş hardly differ */
+    bool icelandic, croatian; /* or of those, whose Ð and Đ do not differ at all */
 } spelling_evidence;
 
 /* Both do nothing for a model without twins. Gather from all lines of a page first. */

@@ -17,7 +17,7 @@
 enum { MAX_CLASSES = 256, MAX_GLYPHS = 80 };
 
 static const char32_t ALPHABET[] =
-    U" 0123456789.,:$-/'abcdefghijklmnopqrstuvwxyzABCDEHIKMOPSTVXäéíïốờőđºășşțğı"
+    U" 0123456789.,:$-/'abcdefghijklmnopqrstuvwxyzABCDEHIKMOPSTVXäéíïốờőđºășşțğıÐĐNUþč"
     U"бвгдзийклмнптыяΠΩΔαεικλνςτάέί";
 static const char32_t TWINS[] = U"aаeеoоpрcсyуxхiіïїAАBВMМOОCСPРTТHНΠПoοKΚTΤAΑ";
 
@@ -220,6 +220,15 @@ static void a_doubted_hook_under_an_s_follows_the_language(void)
     expect("ş|șey", "to the left", NULL, "şey");
 }
 
+static void a_barred_capital_d_follows_the_language(void)
+{
+    expect("số 15/NÐ-CP", "trời đời tối", NULL, "số 15/NĐ-CP");
+    expect("MEÐU", "čak sada", NULL, "MEĐU");
+    expect("VIĐ", "þetta er", NULL, "VIÐ");
+    expect("Ðoko", "þetta er", NULL, "Đoko");
+    expect("VIÐ MEĐU", ENGLISH, NULL, "VIÐ MEĐU");
+}
+
 int main(void)
 {
     describe_model();
@@ -232,5 +241,6 @@ int main(void)
     a_dash_before_an_amount_is_a_minus();
     a_ring_is_a_degree_unless_the_language_has_such_ordinals();
     a_doubted_hook_under_an_s_follows_the_language();
+    a_barred_capital_d_follows_the_language();
     return check_report("spelling");
 }
