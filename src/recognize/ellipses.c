@@ -7,6 +7,7 @@
 #include "recognize/retry.h"
 
 #include <stdlib.h>
+#include <utf8proc.h>
 
 /* In line heights, by ellipses in 50 fonts. */
 static const float MIN_ROOM = 0.9f; /* between the places of the characters around it */
@@ -96,6 +97,68 @@ static bool insert(const model_recognizer *model, recognize_reading *reading,
     return recognize_splice(reading, span, &dots);
 }
 
+static float step_after(const detect_mark *dot)
+{
+    return (dot[1].left + dot[1].right - dot->left - dot->right) / 2;
+}
+
+typedef struct {
+    const detect_mark *first, *last;
+    bool stop, point; /* a dot before or after it is out of step, and so is text */
+} dot_row;
+
+/* The longest even row of dots between `from` and `to`. False if it is too short for a leader. */
+static bool find_row(dot_row *out, const detect_marks *marks, float from, float to, float height)
+{
+    const detect_mark *start = marks->items, *end = start + marks->count;
+    while (start < end && (start->left < from || !detect_dot_is_low(start, height)))
+        start++;
+    while (end > start && (end[-1].left > to || !detect_dot_is_low(end - 1, height)))
+        end--;
+    *out = (dot_row){start, start, false, false};
+    for (const detect_mark *first = start, *m = start; m + 1 < end; m++) {
+        if (!detect_dot_is_low(m + 1, height) || !detect_dots_are_alike(m, m + 1, height))
+            first = m + 1;
+        else if (m > first && fabsf(step_after(m) - step_after(m - 1)) > MAX_UNEVEN * height + 1)
+            first = m;
+        if (m + 1 - first > out->last - out->first)
+            *out = (dot_row){first, m + 1, first > start, m + 2 < end};
+    }
+    return out->last - out->first + 1 >= DETECT_LEADER_DOTS && out->first - start < 2 &&
+           end - out->last < 3;
+}
+
+static bool starts_number(uint32_t c)
+{
+    return c - '0' < 10 || utf8proc_category((utf8proc_int32_t)c) == UTF8PROC_CATEGORY_SC;
+}
+
+/* A leader becomes a space, lest "1....44" read as 144. Four dots before a word are a full stop and
+ * an ellipsis. */
+static bool replace_row(const model_recognizer *model, recognize_reading *reading,
+                        const recognize_span *span, const dot_row *row)
+{
+    bool leader = row->last - row->first + 1 > DETECT_LEADER_DOTS ||
+                  starts_number(model_character_of(model, reading->glyphs[span->end].class));
+    bool spaced = step_after(row->first) > WIDE_STEP * ocr_strip_height(reading->crop.strip);
+    if (!leader && (spaced || row->stop || row->point))
+        return true;
+    recognize_glyph glyphs[DETECT_LEADER_DOTS + 1];
+    recognize_reading text = {reading->crop, .glyphs = glyphs};
+    /* Only a point that was read is kept: the rest may be the serif of a letter. */
+    if (row->stop && span->first < span->end &&
+        !recognize_is_space(model, reading->glyphs[span->first].class))
+        append(model, &text, '.', row->first[-1].left);
+    for (const detect_mark *dot = row->first; !leader && dot <= row->last; dot++)
+        append(model, &text, '.', dot->left);
+    append(model, &text, ' ',
+           leader ? (row->first->left + row->last->right) / 2 : row->last->right);
+    if (row->point && span->first < span->end &&
+        !recognize_is_space(model, reading->glyphs[span->end - 1].class))
+        append(model, &text, '.', row->last[1].left);
+    return recognize_splice(reading, span, &text);
+}
+
 /* Along the strip, of the glyphs outside `span`. Infinite if they are too few to tell. */
 static float mean_pitch(const recognize_reading *reading, const recognize_span *span)
 {
@@ -124,14 +187,16 @@ static bool restore(const model_recognizer *model, const ocr_image *image, int g
                     recognize_reading *reading, const recognize_span *span)
 {
     const crop_geometry *crop = &reading->crop;
-    size_t points = 0; /* in a row */
-    for (size_t i = span->first; i < span->end && points < DOTS; i++)
-        points = recognize_is_space(model, reading->glyphs[i].class) ? 0 : points + 1;
+    size_t points = 0; /* the most in a row */
+    for (size_t i = span->first, run = 0; i < span->end; i++) {
+        run = recognize_is_space(model, reading->glyphs[i].class) ? 0 : run + 1;
+        points = OCR_MAX(points, run);
+    }
     float height = ocr_strip_height(crop->strip);
     float from = span->first ? crop_along(crop, reading->glyphs[span->first - 1].place) : NAN;
     float to =
         span->end < reading->count ? crop_along(crop, reading->glyphs[span->end].place) : NAN;
-    if (to - from < MIN_ROOM * height || (points == DOTS && leads_into_code(model, reading, span)))
+    if (to - from < MIN_ROOM * height)
         return true;
     float left = isnan(from) ? to - REACH * height : from - OVER * height;
     float right = isnan(to) ? from + REACH * height : to + OVER * height;
@@ -141,10 +206,18 @@ static bool restore(const model_recognizer *model, const ocr_image *image, int g
     if (!detect_dots_find(&marks, image, crop->strip, left, right))
         return false;
     ellipsis e;
-    bool found = measure(&e, &marks, from, to, height, mean_pitch(reading, span));
+    dot_row row;
+    bool done = true;
+    if (measure(&e, &marks, from, to, height, mean_pitch(reading, span))) {
+        /* Three in a row were read right, unless their spaces are missing. */
+        if (points < DOTS || (e.spaced && !leads_into_code(model, reading, span)))
+            done = insert(model, reading, span, &e);
+    } else if (points < DETECT_LEADER_DOTS && !isnan(to - from) &&
+               find_row(&row, &marks, from, to, height)) {
+        done = replace_row(model, reading, span, &row);
+    }
     free(marks.items);
-    /* Three in a row were read right, unless their spaces are missing. */
-    return !found || (points == DOTS && !e.spaced) || insert(model, reading, span, &e);
+    return done;
 }
 
 bool recognize_restore_ellipses(const recognizer *r, const ocr_image *image,

@@ -5,7 +5,8 @@
 #include "recognize/recognize.h"
 
 /* Where the ink between two characters, or at an end of the line, is just three even dots, they
- * become three points, with the spaces that their gaps show. False without memory. */
+ * become three points, with the spaces that their gaps show. A longer row between two characters
+ * is a leader, and becomes a space, unless it was read as a row. False without memory. */
 bool recognize_restore_ellipses(const recognizer *r, const ocr_image *image,
                                 recognize_reading *reading);
 

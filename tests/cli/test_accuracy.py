@@ -360,6 +360,19 @@ def test_an_ellipsis_keeps_its_three_points(read, render, font, size):
     assert read(render(text, size, font=font))["text"].split() == text.replace("…", "...").split()
 
 
+@pytest.mark.parametrize("size", [20, 32])
+@pytest.mark.parametrize("font", [FONT, SERIF])
+def test_a_short_leader_parts_its_two_sides(read, render, font, size):
+    text = "Room 1......44.00\nItem 12.......350\nEspresso....2.50\nChapter 2 . . . . 14"
+    words = re.split(r"(?: ?\.){4,} ?|\s+", read(render(text, size, font=font))["text"].strip())
+    assert words == "Room 1 44.00 Item 12 350 Espresso 2.50 Chapter 2 14".split()
+
+
+def test_a_full_stop_and_an_ellipsis_are_four_points(read, render):
+    text = "It ended there.... Next day we left."
+    assert read(render(text, font=SERIF))["text"] == text
+
+
 def with_tucked_points(text, font, size):
     """Each point is moved under the letter before it, as far as text faces kern it."""
     face, x = ImageFont.truetype(font, size), size
