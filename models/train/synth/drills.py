@@ -20,7 +20,8 @@ MARKED = "íìîïÍÍÎÎİÌďďťťľĺȚȘŞŤŠÅÄÁÀÉÈÖÓÜÚ"
 # Those that the networks do not learn from their share of `rare`, by `python -m recall`.
 SCARCE = "œœœœœœœœźźźźįįįķķļļģģņņŕĺÿÿþþċċġġħħŵŵŷŷōāēėīūųńûșďł"
 SCARCE += "ŒŒŒÆÆŹŹĮĮĶĻĢŅŔŸÞÞĊĠĦŴŶĀĀĒĒĖĖĪĪŪŪŲŃŚŻÂÂÛÒÒÙÊÔÑŮŐŰĘĄŇĽØ"
-SCARCE += "ÒÃÕΊΊΎΎΏΏΏΈΉΐΐẪẪẨẰẴẲẮẦẤẢỖỔỒỈỈĨŨỄỂỀỬỮ"
+SCARCE += "ÒÃÕΊΊΎΎΏΏΏΈΉΐΐẪẪẨẰẴẲẮẦẤẢỖỔỒỈỈĨŨỄỂỀỬỮΌΌľľľďďȘȘÎÎŰ"
+SCARCE += "ồồồồổổỗốẵẵằẳẫẩầễểề"  # which differ by the second, smaller mark
 BASES = {"œ": "e", "æ": "a", "þ": "p", "ð": "d", "ħ": "h", "ł": "l", "ø": "o"}
 ACRONYMS = re.findall(r"\S+", "AI API UI ID IT IP IQ I/O CIA FBI IBM IoT KPI ROI GUI CLI MRI")
 # Each @ is a word, ^ a name, # a number and _ a space.
@@ -159,6 +160,8 @@ def scarce(language: str) -> str:
     if word(language)[0] in CYRILLIC and chance(0.5):  # alone, these pass for figures
         name, initials = word(language).capitalize(), random.sample("ЗЗЗОБЧИЛДЮЯЭ", 2)
         forms = {f"{random.choice('аббввгдз')}) {ordinary(language)}": 2.0, f"ООО «{name}»": 1}
+        forms |= {"".join(random.choices("ПППКННИЦШГТДЛФ", k=3)) + " " + tokens.integer(): 2}
+        forms |= {f"{ordinary(language)} {random.choice('33306')} {ordinary(language)}": 1.5}
         return pick(forms | {f"{initials[0]}. {initials[1]}. {name}": 2})
     return word_with(random.choice(SCARCE))
 

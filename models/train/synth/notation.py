@@ -76,7 +76,9 @@ def _label() -> str:
     hidden = random.choice(["****", "****", "XXXX", "••••"])
     card = random.choice("- ").join([hidden] * random.randint(1, 3) + [tokens.digits(4)])
     size = "Ø" + " " * chance(0.4) + tokens.integer()
-    return pick({card: 2, size: 2})
+    swiss = tokens.integer()[:3] + random.choice("'’") + tokens.digits(3)
+    forms = {card: 2.0, size: 2, swiss: 1.5, tokens.digits(2) + "¢": 1}
+    return pick(forms | {f"{tokens.digits(1)}.{random.choice('ºª')}": 1})
 
 
 def _relation(language: str) -> str:
@@ -104,7 +106,7 @@ def _fraction() -> str:
 
 
 def scholarly(language: str) -> str:
-    forms = {_quantity(): 5.0, _substance(): 2.5, _reference(language): 5, _label(): 1.3}
+    forms = {_quantity(): 7.0, _substance(): 2.5, _reference(language): 5, _label(): 2.2}
     return _among_words(
         pick(forms | {_relation(language): 4, _lettered(): 3, _fraction(): 2.5}), language
     )
