@@ -7,7 +7,6 @@
 #include "recognize/retry.h"
 
 #include <stdlib.h>
-#include <utf8proc.h>
 
 /* In line heights, by ellipses in 50 fonts. */
 static const float MIN_ROOM = 0.9f; /* between the places of the characters around it */
@@ -71,14 +70,6 @@ static bool measure(ellipsis *out, const detect_marks *marks, float from, float 
            nearest < MAX_GAP * height;
 }
 
-static void append(const model_recognizer *model, recognize_reading *reading, char c, float along)
-{
-    const crop_geometry *crop = &reading->crop;
-    float place = OCR_CLAMP(crop_column(crop, along), 0, (float)crop->width);
-    reading->glyphs[reading->count++] =
-        (recognize_glyph){recognize_class_of(model, c), place, .probability = 1, .gap = 1};
-}
-
 /* It takes the place of the glyphs of `span`. */
 static bool insert(const model_recognizer *model, recognize_reading *reading,
                    const recognize_span *span, const ellipsis *e)
@@ -89,11 +80,11 @@ static bool insert(const model_recognizer *model, recognize_reading *reading,
     recognize_reading dots = {reading->crop, .glyphs = glyphs};
     for (size_t i = 0; i < DOTS; i++) {
         if (i > 0 ? e->spaced : span->first > 0 && e->before > least)
-            append(model, &dots, ' ', e->middles[i] - aside);
-        append(model, &dots, '.', e->middles[i]);
+            recognize_append(model, &dots, ' ', e->middles[i] - aside);
+        recognize_append(model, &dots, '.', e->middles[i]);
     }
     if (span->end < reading->count && e->after > least)
-        append(model, &dots, ' ', e->middles[DOTS - 1] + aside);
+        recognize_append(model, &dots, ' ', e->middles[DOTS - 1] + aside);
     return recognize_splice(reading, span, &dots);
 }
 
@@ -128,18 +119,13 @@ static bool find_row(dot_row *out, const detect_marks *marks, float from, float 
            end - out->last < 3;
 }
 
-static bool starts_number(uint32_t c)
-{
-    return c - '0' < 10 || utf8proc_category((utf8proc_int32_t)c) == UTF8PROC_CATEGORY_SC;
-}
-
 /* A leader becomes a space, lest "1....44" read as 144. Four dots before a word are a full stop and
  * an ellipsis. */
 static bool replace_row(const model_recognizer *model, recognize_reading *reading,
                         const recognize_span *span, const dot_row *row)
 {
     bool leader = row->last - row->first + 1 > DETECT_LEADER_DOTS ||
-                  starts_number(model_character_of(model, reading->glyphs[span->end].class));
+                  recognize_starts_number(model, &reading->glyphs[span->end]);
     bool spaced = step_after(row->first) > WIDE_STEP * ocr_strip_height(reading->crop.strip);
     if (!leader && (spaced || row->stop || row->point))
         return true;
@@ -148,14 +134,14 @@ static bool replace_row(const model_recognizer *model, recognize_reading *readin
     /* Only a point that was read is kept: the rest may be the serif of a letter. */
     if (row->stop && span->first < span->end &&
         !recognize_is_space(model, reading->glyphs[span->first].class))
-        append(model, &text, '.', row->first[-1].left);
+        recognize_append(model, &text, '.', row->first[-1].left);
     for (const detect_mark *dot = row->first; !leader && dot <= row->last; dot++)
-        append(model, &text, '.', dot->left);
-    append(model, &text, ' ',
-           leader ? (row->first->left + row->last->right) / 2 : row->last->right);
+        recognize_append(model, &text, '.', dot->left);
+    recognize_append(model, &text, ' ',
+                     leader ? (row->first->left + row->last->right) / 2 : row->last->right);
     if (row->point && span->first < span->end &&
         !recognize_is_space(model, reading->glyphs[span->end - 1].class))
-        append(model, &text, '.', row->last[1].left);
+        recognize_append(model, &text, '.', row->last[1].left);
     return recognize_splice(reading, span, &text);
 }
 

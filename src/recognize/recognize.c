@@ -3,6 +3,7 @@
 #include "base/failure.h"
 #include "base/util.h"
 #include "recognize/allow.h"
+#include "recognize/dashes.h"
 #include "recognize/dotted.h"
 #include "recognize/ellipses.h"
 #include "recognize/pass.h"
@@ -54,6 +55,7 @@ static ocr_status read_again(const job *j, recognize_reading *readings, size_t c
         recognize_restore_underscores(j->r, j->image, &readings[i]);
         recognize_drop_false_spaces(j->r->model, &readings[i]);
         if (!recognize_restore_ellipses(j->r, j->image, &readings[i]) ||
+            !recognize_count_hyphens(j->r, j->image, &readings[i]) ||
             !recognize_count_quotes(j->r, j->image, &readings[i]) ||
             !recognize_restore_tucked(j->r, j->image, &readings[i]) ||
             !recognize_settle_rings(j->r->model, j->image, &readings[i]) ||

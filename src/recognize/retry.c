@@ -109,3 +109,12 @@ bool recognize_splice(recognize_reading *reading, const recognize_span *span,
     reading->count = count;
     return true;
 }
+
+void recognize_append(const model_recognizer *model, recognize_reading *reading, char c,
+                      float along)
+{
+    const crop_geometry *crop = &reading->crop;
+    float place = OCR_CLAMP(crop_column(crop, along), 0, (float)crop->width);
+    reading->glyphs[reading->count++] =
+        (recognize_glyph){recognize_class_of(model, c), place, .probability = 1, .gap = 1};
+}

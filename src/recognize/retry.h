@@ -31,4 +31,8 @@ crop_geometry crop_variant_of(const model_recognizer *recognizer, const recogniz
 bool recognize_splice(recognize_reading *reading, const recognize_span *span,
                       const recognize_reading *again);
 
+/* Adds a sure glyph, at a place along the strip, to a reading that has room for it. */
+void recognize_append(const model_recognizer *model, recognize_reading *reading, char c,
+                      float along);
+
 #endif

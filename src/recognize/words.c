@@ -10,6 +10,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <utf8proc.h>
 
 enum { MIN_HOPELESS = 12 };
 static const float MAX_HOPELESS = 0.45f;
@@ -131,4 +132,10 @@ ocr_status recognize_words(const model_recognizer *recognizer, const recognize_r
     line->text_probability = shapes / (float)letters;
     line->quad = ocr_strip_quad(reading->crop.strip, start, edges[1]);
     return ocr_line_join_words(line) ? OCR_OK : ocr_no_memory(err);
+}
+
+bool recognize_starts_number(const model_recognizer *model, const recognize_glyph *glyph)
+{
+    uint32_t c = model_character_of(model, glyph->class);
+    return c - '0' < 10 || utf8proc_category((utf8proc_int32_t)c) == UTF8PROC_CATEGORY_SC;
 }

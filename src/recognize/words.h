@@ -51,4 +51,7 @@ static inline size_t recognize_class_of(const model_recognizer *recognizer, uint
 ocr_status recognize_words(const model_recognizer *recognizer, const recognize_reading *reading,
                            ocr_line *line, ocr_error *err);
 
+/* A digit, or the sign of a currency. */
+bool recognize_starts_number(const model_recognizer *model, const recognize_glyph *glyph);
+
 #endif

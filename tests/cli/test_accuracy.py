@@ -368,6 +368,20 @@ def test_a_short_leader_parts_its_two_sides(read, render, font, size):
     assert words == "Room 1 44.00 Item 12 350 Espresso 2.50 Chapter 2 14".split()
 
 
+@pytest.mark.parametrize("size", [20, 32])
+@pytest.mark.parametrize("font", [FONT, SERIF])
+def test_a_leader_of_hyphens_is_no_minus_sign(read, render, font, size):
+    text = f"Total-------44.00\nBread -----12.40\nTea{'-' * 28}2.75\nRefund ------ -3.10"
+    words = re.sub(r"-{4,}", " ", read(render(text, size, font=font))["text"]).split()
+    assert [word for word in words if "." in word] == ["44.00", "12.40", "2.75", "-3.10"]
+
+
+@pytest.mark.parametrize("font", [FONT, SERIF])
+def test_hyphens_in_a_row_are_counted(read, render, font):
+    text = "Wait---then go -- now, with --verbose\nThe loss was -44.00 in a well-run year"
+    assert read(render(text, 32, font=font))["text"] == text
+
+
 def test_a_full_stop_and_an_ellipsis_are_four_points(read, render):
     text = "It ended there.... Next day we left."
     assert read(render(text, font=SERIF))["text"] == text
