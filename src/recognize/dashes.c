@@ -47,7 +47,7 @@ static float gap_before(const detect_mark *m)
 
 static float length_of(dash_row row)
 {
-    return row.first ? row.last->right - row.first->left : 0;
+    return row.last ? row.last->right - row.first->left : 0;
 }
 
 /* The longest row of close strokes that reaches between `from` and `to`. */
@@ -56,7 +56,7 @@ static dash_row find_row(const detect_marks *marks, float from, float to, float 
     dash_row best = {0}, row = {0};
     for (const detect_mark *m = marks->items; m < marks->items + marks->count; m++) {
         if (!is_stroke(m, height) || (m->right > from && m->left < to && !is_midway(m))) {
-            row.first = NULL;
+            row = (dash_row){0};
             continue;
         }
         float widest = row.first && m > row.first + 1 ? gap_before(m - 1) + MIN_SPACE * height

@@ -365,7 +365,7 @@ def test_an_ellipsis_keeps_its_three_points(read, render, font, size):
 def test_a_short_leader_parts_its_two_sides(read, render, font, size):
     text = "Room 1......44.00\nItem 12.......350\nEspresso....2.50\nChapter 2 . . . . 14"
     words = re.split(r"(?: ?\.){4,} ?|\s+", read(render(text, size, font=font))["text"].strip())
-    assert words == "Room 1 44.00 Item 12 350 Espresso 2.50 Chapter 2 14".split()
+    assert " ".join(words) == "Room 1 44.00 Item 12 350 Espresso 2.50 Chapter 2 14"
 
 
 @pytest.mark.parametrize("size", [20, 32])
