@@ -231,10 +231,11 @@ static bool is_comparable(const ocr_word *word)
     return word->font.monospace && word->quad.p[1].x - word->quad.p[0].x > (float)cells;
 }
 
-/* Code is nearly all ASCII, and a lone character had no neighbours to be read by. */
+/* Code is nearly all ASCII, and a lone character had no neighbours to be read by. A quotation mark
+ * seldom stands alone, and the star of a comment may read surely as one. */
 static bool is_doubted(const ocr_word *word, const char *at)
 {
-    return (uint8_t)*at >= 0x80 ||
+    return (uint8_t)*at >= 0x80 || strcmp(word->text, "\"") == 0 ||
            word->confidence < (word->text[1] ? PIPELINE_SURE_WORD : MIN_LONE_CONFIDENCE);
 }
 

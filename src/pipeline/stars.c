@@ -258,6 +258,12 @@ static bool set_stars(ocr_word *word, bool at_end, size_t count)
     return true;
 }
 
+static bool mend_line(ocr_line *line)
+{
+    line->quad = ocr_quad_between(&line->words->quad, &line->words[line->word_count - 1].quad);
+    return ocr_line_join_words(line);
+}
+
 /* The stars take the place of those that were read in the gap. False without memory. */
 static bool insert(const gap *g, ocr_line *line, const stars *s)
 {
@@ -283,8 +289,7 @@ static bool insert(const gap *g, ocr_line *line, const stars *s)
         memmove(words + first + 1, words + first, (line->word_count++ - first) * sizeof *words);
         words[first] = (ocr_word){text, line->confidence, .quad = quad};
     }
-    line->quad = ocr_quad_between(&line->words->quad, &line->words[line->word_count - 1].quad);
-    return ocr_line_join_words(line);
+    return mend_line(line);
 }
 
 /* The detector may have given the stars a strip of their own. */
@@ -301,6 +306,31 @@ static void clear_lines_on(page_job *job, const gap *g, const stars *s)
             ocr_distance(ocr_strip_centre(other), middle) < fmaxf(width, height) / 2)
             ocr_line_clear(&job->lines[i]);
     }
+}
+
+/* Thin stars break up, and their ink cannot be counted. But a word of them may show a part of
+ * those that were read on a strip of their own, and then takes them all. False without memory. */
+static bool absorb(page_job *job, const gap *g, ocr_line *line, ocr_word *word)
+{
+    float middle =
+        (ocr_strip_along(g->strip, word->quad.p[0]) + ocr_strip_along(g->strip, word->quad.p[1])) /
+        2;
+    for (size_t i = 0; i < job->strips.count; i++) {
+        ocr_line *other = &job->lines[i];
+        size_t count = other->word_count == 1 && is_stars(other->text) ? strlen(other->text) : 0;
+        if (count < strlen(word->text) || count > MAX_STARS)
+            continue;
+        float from = ocr_strip_along(g->strip, other->quad.p[0]),
+              to = ocr_strip_along(g->strip, other->quad.p[1]);
+        float distance = ocr_distance(ocr_strip_centre(&job->strips.items[i]),
+                                      ocr_strip_section(g->strip, (from + to) / 2).middle);
+        if (middle < from || middle > to || 2 * distance > ocr_strip_height(g->strip))
+            continue;
+        word->quad = ocr_strip_quad(g->strip, from, to);
+        ocr_line_clear(other);
+        return set_stars(word, true, count) && mend_line(line);
+    }
+    return true;
 }
 
 /* Between the words before `first` and from `end` on. */
@@ -320,6 +350,8 @@ static bool restore(page_job *job, gap g, ocr_line *line, size_t first, size_t e
     stars s = {0};
     if (!borders_raised_sign(&g) && !find_stars(&g, &s))
         return false;
+    if (s.count == 0 && first + 1 == end)
+        return absorb(job, &g, line, &line->words[first]);
     /* Stars that touch are counted no better than they were read. */
     size_t read = g.before ? stars_at_end(g.before->text) : 0;
     if (s.count == 0 || (s.count < read && (size_t)s.ink.pieces < s.count))
