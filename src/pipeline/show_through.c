@@ -101,7 +101,15 @@ static ocr_status drop_back(page_job *job, ocr_strip *chosen, float max_ink, ocr
 {
     for (size_t i = 0; i < job->strips.count; i++)
         chosen[i] = front_part(job, &job->strips.items[i], max_ink);
-    ocr_status status = pipeline_read_rivals(job, chosen, err);
+    ocr_line *parts;
+    ocr_status status = pipeline_read_some(job, chosen, &parts, err);
+    for (size_t i = 0; status == OCR_OK && i < job->strips.count; i++) {
+        /* However well the whole reads, it is about to be dropped if most of it is the back's. */
+        bool doomed = parts[i].word_count > 0 && ink_of(job, &job->strips.items[i]) <= max_ink;
+        if (doomed || pipeline_is_better(&parts[i], &job->lines[i]))
+            pipeline_swap(job, i, &chosen[i], &parts[i]);
+    }
+    pipeline_free_lines(job, parts);
     return status ? status : drop_faint(job, chosen, max_ink, err);
 }
 

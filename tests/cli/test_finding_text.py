@@ -5,6 +5,7 @@ import itertools
 import json
 import random
 import re
+from collections import Counter
 
 import numpy as np
 import pytest
@@ -303,6 +304,15 @@ def test_print_that_shows_through_from_the_back(ocr, rows, strength):
     thin_paper(front, strength).save(data := io.BytesIO(), "PNG")
     page = json.loads(ocr("--json", "-", input=data.getvalue()).stdout)
     assert page["text"].split() == sum(lines, []) and not page.get("unread")
+
+
+@pytest.mark.parametrize("top", range(34, 72, 3))
+@pytest.mark.parametrize(("left", "count", "strength"), [(130, 2, 0.1), (40, 3, 0.2)])
+def test_a_line_that_runs_into_one_of_the_back_stays(read, top, left, count, strength):
+    front, lines = Image.new("L", (900, 480), 255), [WORDS[i : i + count] for i in range(3)]
+    for row, words in enumerate(lines):
+        write(front, (left, top + 48 * row), " ".join(words), 30)
+    assert not Counter(sum(lines, [])) - Counter(read(thin_paper(front, strength)).split())
 
 
 def test_a_faint_line_on_the_front_is_no_show_through(read):
