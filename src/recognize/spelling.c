@@ -24,6 +24,7 @@ static const float NEIGHBOUR_VOTE = 8, SAME_WORD_VOTE = 40, PAGE_VOTE = 6;
 /* In letters: what a page is believed to hold before any is seen. */
 static const float PRIOR[SPELLING_ALPHABETS] = {3, 0.3f, 0.5f, 0.3f};
 static const float MIN_VOTER_PROBABILITY = 0.5f;
+static const float MIN_LATIN_LETTERS = 8; /* more than a brand on a Russian sign */
 /* Costs, in natural logs. A sure letter is worth 6 to 9, so one clear word overrules its page. */
 static const float MAX_CONTEXT_COST = 6;
 static const float SYMBOL_COST = 1.5f, SYMBOL_LETTER_COST = 0.4f; /* of kΩ, Δx or TNFα */
@@ -96,12 +97,20 @@ typedef struct {
     float probability;
     bool accented;       /* it is no English term, then */
     bool beyond_russian; /* as Cyrillic, it would have a letter that Russian lacks */
+    bool like_figure;    /* За may be the 3a of a list or a hex dump */
 } run;
+
+/* The figure that a Cyrillic letter looks like, or the character itself. */
+static uint32_t figure_for(uint32_t c)
+{
+    return c == U'З' ? '3' : c == U'б' ? '6' : c;
+}
 
 /* Steps `r`, which starts as zeros, to the next run of letters. */
 static bool next_run(const model_recognizer *recognizer, const recognize_reading *reading, run *r)
 {
-    *r = (run){r->end, r->end, r->word, ANY, 1, false, false};
+    *r = (run){r->end, r->end, r->word, ANY, 1, false, false, false};
+    bool codelike = true;
     for (; r->end < reading->count; r->end++) {
         const recognize_glyph *glyph = &reading->glyphs[r->end];
         uint32_t c = model_character_of(recognizer, glyph->class);
@@ -109,6 +118,7 @@ static bool next_run(const model_recognizer *recognizer, const recognize_reading
             r->alphabets &= alphabets_with_twins(recognizer, c);
             r->probability *= glyph->probability;
             r->accented |= c >= 0x80;
+            codelike &= figure_for(c) < 0x80;
         } else if (r->end > r->first) {
             break;
         } else {
@@ -120,13 +130,14 @@ static bool next_run(const model_recognizer *recognizer, const recognize_reading
         uint32_t c = model_character_of(recognizer, reading->glyphs[i].class);
         r->beyond_russian |= among(spelt_in(recognizer, c, CYRILLIC), NOT_RUSSIAN);
     }
+    r->like_figure = codelike && r->accented && r->end - r->first == 2;
     return r->end > r->first;
 }
 
 /* The alphabet that a run votes for, or SPELLING_ALPHABETS. */
 static spelling_alphabet vote_of(const run *r, spelling_alphabet plain)
 {
-    if (r->probability < MIN_VOTER_PROBABILITY)
+    if (r->probability < MIN_VOTER_PROBABILITY || r->like_figure)
         return SPELLING_ALPHABETS;
     if (r->alphabets == GREEK && r->end - r->first < 3) /* it may be a symbol in a formula */
         return SPELLING_ALPHABETS;
@@ -149,6 +160,9 @@ void spelling_gather(const model_recognizer *recognizer, const recognize_reading
                      spelling_evidence *page)
 {
     for (run r = {0}; recognizer->twin_count && next_run(recognizer, reading, &r);) {
+        page->codes |=
+            !r.accented && r.first > 0 &&
+            model_character_of(recognizer, reading->glyphs[r.first - 1].class) - '0' < 10;
         spelling_alphabet vote = vote_of(&r, SPELLING_LATIN);
         if (vote == SPELLING_ALPHABETS)
             continue;
@@ -278,6 +292,13 @@ static void spell_run(const model_recognizer *recognizer, recognize_reading *rea
     }
 }
 
+static void spell_figures(const model_recognizer *recognizer, recognize_reading *reading,
+                          const run *r)
+{
+    for (recognize_glyph *g = reading->glyphs + r->first; g < reading->glyphs + r->end; g++)
+        g->spelling = figure_for(model_character_of(recognizer, g->class));
+}
+
 /* Most fonts draw º as they do °, so after a figure the network can only guess. */
 static void spell_degrees(const model_recognizer *recognizer, recognize_reading *reading)
 {
@@ -324,6 +345,11 @@ bool spelling_apply(const model_recognizer *recognizer, recognize_reading *readi
         runs[count++] = r;
     for (size_t i = 0; i < count; i++) {
         const run *r = &runs[i];
+        if (r->like_figure && page->own[SPELLING_CYRILLIC] == 0 &&
+            (page->codes || page->plain >= MIN_LATIN_LETTERS)) {
+            spell_figures(recognizer, reading, r);
+            continue;
+        }
         unsigned candidates = ANY;
         if (r->alphabets & LATIN && is_code(recognizer, reading, r))
             candidates = LATIN | VIETNAMESE;

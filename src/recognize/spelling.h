@@ -22,6 +22,7 @@ typedef struct {
     bool ordinals;       /* or one of Spanish, Portuguese or Italian, which write 1º */
     bool romanian, turkish;   /* or a letter of one of those, whose ș and ş hardly differ */
     bool icelandic, croatian; /* or of those, whose Ð and Đ do not differ at all */
+    bool codes;               /* a plain letter follows a figure, as in 6a */
 } spelling_evidence;
 
 /* Both do nothing for a model without twins. Gather from all lines of a page first. */

@@ -377,6 +377,12 @@ def test_a_terminal_keeps_its_columns(read, text, size):
     assert read(shot, "-f", "layout").splitlines() == text.split("\n")
 
 
+@pytest.mark.parametrize("size", [12, 15, 18, 22])
+def test_hex_bytes_are_no_russian_words(read, size):
+    lines = ["00 00 3a 00 e7 00 3e bb", "3e 3c 00 3e f6 3e 08 6a", "3e 00 6a 6a bd 00 3a 3c"]
+    assert read(in_cells(lines, size, "white", lambda _: "black")).splitlines() == lines
+
+
 def test_a_hex_dump_keeps_its_points(read):
     rows = [b"\3\0>\0\0\0@\0", b"\2\0\0\0\0\0\0\0", b"@\0\0\0pG\2\0", b"\x18\3\0\0\0\0\0\0"]
     lines = [
