@@ -89,3 +89,25 @@ def test_unread_boxes_cover_their_lines_and_are_drawn(ocr, read, render, tmp_pat
 def test_a_lone_line_that_ends_in_low_letters_keeps_them_small(read, render, size):
     text = READ["Serbian"][1]
     assert read(render(text, size, font=SERIF))[0]["text"].split() == text.split()
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Ma sœur a un grand cœur.",
+        "Jest już późno, a źródło jest daleko.",
+        "Jis įėjo į namą ir įdėjo knygą.",
+        "Ώρα για φαγητό στο σπίτι.",
+        "CỘNG HÒA XÃ HỘI CHỦ NGHĨA VIỆT NAM",
+        "See pages 44–47 for the range 3.9–5.4",
+        "The pump moves 12 m³/h at full speed",
+        "Smith† and Jones‡ wrote the report",
+    ],
+)
+def test_letters_and_signs_that_prose_seldom_shows_are_read(read, render, text):
+    assert read(render(text, 32, font=SERIF))[0]["text"] == text
+
+
+@pytest.mark.parametrize("text", ["За него голосовали все", "За 2020", "3a. Results of Figure 3a"])
+def test_the_page_tells_a_russian_word_from_a_figure_and_a_letter(read, render, text):
+    assert read(render(text, 32))[0]["text"] == text
