@@ -19,6 +19,15 @@ static bool is_abbreviated(const char *run, size_t length)
     return length == GIT_LENGTH && strspn(run, "0123456789abcdefl") == length && turns >= MIN_TURNS;
 }
 
+/* A 32-bit offset or address, padded with zeros. With capitals it may be a part's number, and a
+ * final "l" may be litres. */
+static bool is_offset(const char *run, size_t length)
+{
+    enum { OFFSET_LENGTH = 8, MIN_PADDING = 2 };
+    return length == OFFSET_LENGTH && strspn(run, "0") >= MIN_PADDING &&
+           strspn(run, "0123456789abcdef" STRAYS) == length && run[length - 1] != 'l';
+}
+
 /* A stray with no digit beside it belongs to a word, as in "fable20240131093000". */
 static bool is_hash(const char *run, size_t length)
 {
@@ -30,7 +39,8 @@ static bool is_hash(const char *run, size_t length)
             return false;
         strays++;
     }
-    return length >= MIN_LENGTH && strays * LENGTH_FOR_EACH_STRAY <= length;
+    return (length >= MIN_LENGTH || is_offset(run, length)) &&
+           strays * LENGTH_FOR_EACH_STRAY <= length;
 }
 
 /* What follows "Ox" in a word such as "Oxal", is all small letters, and is not "ff". */

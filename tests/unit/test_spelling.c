@@ -184,6 +184,10 @@ static void hexadecimal_numbers_have_no_other_letters(void)
         {"fable20240131093000", "fable20240131093000"},
         {"3l28af", "3l28af"},
         {"le4805f,b5fele8", "1e4805f,b5fe1e8"},
+        {"0000le90:", "00001e90:"},
+        {"004O1a2c", "00401a2c"},
+        {"0000250l,00called,2024le90", "0000250l,00called,2024le90"},
+        {"00CO1234", "00CO1234"},
         {"cable12,12label", "cable12,12label"},
         {"z89ba57fa078762303028laf544", "z89ba57fa078762303028laf544"}};
     for (size_t i = 0; i < OCR_COUNT(cases); i++)
