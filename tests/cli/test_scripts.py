@@ -108,6 +108,8 @@ def test_letters_and_signs_that_prose_seldom_shows_are_read(read, render, text):
     assert read(render(text, 32, font=SERIF))[0]["text"] == text
 
 
-@pytest.mark.parametrize("text", ["За него голосовали все", "За 2020", "3a. Results of Figure 3a"])
+@pytest.mark.parametrize(
+    "text", ["За него голосовали все", "За 15 лет", "3a. Results of Figure 3a"]
+)
 def test_the_page_tells_a_russian_word_from_a_figure_and_a_letter(read, render, text):
     assert read(render(text, 32))[0]["text"] == text

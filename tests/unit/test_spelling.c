@@ -18,7 +18,7 @@ enum { MAX_CLASSES = 256, MAX_GLYPHS = 80 };
 
 static const char32_t ALPHABET[] =
     U" 0123456789.,:$-/'abcdefghijklmnopqrstuvwxyzABCDEHIKMOPSTVXäéíïốờőđºășşțğıÐĐNUþč"
-    U"бвгдзийклмнптыяΠΩΔαεικλνςτάέί";
+    U"ЗбвгдзийклмнптыяΠΩΔαεικλνςτάέί";
 static const char32_t TWINS[] = U"aаeеoоpрcсyуxхiіïїAАBВMМOОCСPРTТHНΠПoοKΚTΤAΑ";
 
 static char texts[MAX_CLASSES][5], *classes[MAX_CLASSES];
@@ -216,6 +216,14 @@ static void a_ring_is_a_degree_unless_the_language_has_such_ordinals(void)
     expect("el 2º piso", "un buen día", NULL, "el 2º piso");
 }
 
+static void a_letter_like_a_figure_is_one_only_on_a_latin_page(void)
+{
+    expect("За 2020", "15", NULL, "За 2020");
+    expect("За 2020", "был дан", NULL, "За 2020");
+    expect("За 2020", "to the left", NULL, "3a 2020");
+    expect("За 2020", "6d 6e", NULL, "3a 2020");
+}
+
 static void a_doubted_hook_under_an_s_follows_the_language(void)
 {
     expect("ş|și el", "o viață bună", NULL, "și el");
@@ -244,6 +252,7 @@ int main(void)
     hexadecimal_numbers_have_no_other_letters();
     a_dash_before_an_amount_is_a_minus();
     a_ring_is_a_degree_unless_the_language_has_such_ordinals();
+    a_letter_like_a_figure_is_one_only_on_a_latin_page();
     a_doubted_hook_under_an_s_follows_the_language();
     a_barred_capital_d_follows_the_language();
     return check_report("spelling");
