@@ -83,6 +83,30 @@ float ocr_strip_height(const ocr_strip *strip)
     return sum / OCR_KNOTS;
 }
 
+ocr_homography ocr_strip_view(const ocr_strip *strip, float step, int width, int height)
+{
+    ocr_point right = ocr_step((ocr_point){0, 0}, strip->direction, step);
+    ocr_point down = ocr_step(ocr_across(right), right, strip->slant);
+    ocr_point left = ocr_step(ocr_strip_centre(strip), right, (float)-width / 2);
+    return ocr_affine(right, down, ocr_step(left, down, (float)-height / 2));
+}
+
+ocr_strip ocr_strip_mapped(const ocr_strip *strip, const ocr_homography *view)
+{
+    ocr_point run = ocr_map_step(view, strip->origin, strip->direction);
+    ocr_point down = ocr_map_step(view, strip->origin, ocr_across(strip->direction));
+    ocr_point stem = ocr_map_step(view, strip->origin, (ocr_point){0, 1});
+    float longer = hypotf(run.x, run.y);
+    ocr_point direction = {run.x / longer, run.y / longer}, across = ocr_across(direction);
+    ocr_strip mapped = *strip;
+    ocr_strip_scale(&mapped, ocr_dot(down, across));
+    mapped.origin = ocr_map_point(view, strip->origin);
+    mapped.direction = direction;
+    mapped.length = strip->length * longer;
+    mapped.slant = ocr_dot(stem, direction) / ocr_dot(stem, across);
+    return mapped;
+}
+
 void ocr_strip_reverse(ocr_strip *strip)
 {
     const ocr_strip old = *strip;

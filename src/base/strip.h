@@ -2,7 +2,7 @@
 #ifndef OCR_BASE_STRIP_H
 #define OCR_BASE_STRIP_H
 
-#include "base/geometry.h"
+#include "base/homography.h"
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -25,6 +25,9 @@ typedef struct {
     /* At even steps from 0 to `length`: how far the middle lies below the axis, and the height from
      * the ascenders to the descenders. */
     float drop[OCR_KNOTS], height[OCR_KNOTS];
+    /* How a view from aside deforms the letters, which a crop undoes: how far a stem moves along
+     * the axis for each step down, and by what share they must be widened. */
+    float slant, widening;
     float score;   /* how sure the detector is of a line here, 0 to 1 */
     float forward; /* from 1, surely read in `direction`, over 0 to -1, surely against it */
     ocr_strip_source source;
@@ -77,6 +80,12 @@ static inline float ocr_strip_aspect(const ocr_strip *strip)
 {
     return strip->length / ocr_strip_height(strip);
 }
+
+/* To the image from a view of this size around a strip's middle, in which the strip is level and
+ * has no slant. `step` is the height of the view's pixels. */
+ocr_homography ocr_strip_view(const ocr_strip *strip, float step, int width, int height);
+/* A strip that has upright stems in such a view, as it lies in the image. */
+ocr_strip ocr_strip_mapped(const ocr_strip *strip, const ocr_homography *view);
 
 void ocr_strip_reverse(ocr_strip *strip);
 void ocr_strip_scale(ocr_strip *strip, float factor);

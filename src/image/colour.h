@@ -23,6 +23,15 @@ static inline bool ocr_image_has(const ocr_image *image, ocr_point p)
     return p.x >= 0 && p.y >= 0 && p.x < (float)image->width && p.y < (float)image->height;
 }
 
+/* The pixels under a rectangle that are in the image, and one at least. */
+static inline ocr_box ocr_box_in(const ocr_image *image, ocr_rect r)
+{
+    float right = (float)image->width - 1, bottom = (float)image->height - 1;
+    return (ocr_box){(int)OCR_CLAMP(r.left, 0, right), (int)OCR_CLAMP(r.top, 0, bottom),
+                     (int)OCR_CLAMP(fmaxf(r.left, r.right), 0, right) + 1,
+                     (int)OCR_CLAMP(r.bottom, 0, bottom) + 1};
+}
+
 static inline ocr_colour ocr_colour_at(const ocr_image *image, int x, int y)
 {
     const uint8_t *p = ocr_pixel(image, x, y);

@@ -53,6 +53,8 @@ void ocr_page_transform(ocr_page *page, ocr_point scale, ocr_point offset)
         transform(&page->unread[i].quad, scale, offset);
     for (size_t i = 0; i < page->graphic_count; i++)
         transform(&page->graphics[i].quad, scale, offset);
+    page->front.to_page = ocr_map_chain(page->front.to_page, ocr_scaling(scale, offset));
+    page->front.scale *= scale.y;
 }
 
 ocr_point ocr_point_turn_back(ocr_point p, int rotation, ocr_point size)
@@ -77,6 +79,28 @@ void ocr_page_turn_back(ocr_page *page, ocr_point size)
     }
     for (size_t i = 0; i < page->unread_count; i++)
         turn_back(&page->unread[i].quad, page->rotation, size);
+}
+
+static void share_contents(ocr_page *to, const ocr_page *from)
+{
+    to->lines = from->lines, to->line_count = from->line_count;
+    to->blocks = from->blocks, to->block_count = from->block_count;
+    to->unread = from->unread, to->unread_count = from->unread_count;
+    to->graphics = from->graphics, to->graphic_count = from->graphic_count;
+}
+
+void ocr_page_swap_contents(ocr_page *a, ocr_page *b)
+{
+    const ocr_page was = *a;
+    share_contents(a, b);
+    share_contents(b, &was);
+}
+
+void ocr_page_take_report(ocr_page *page, const ocr_page *from)
+{
+    page->error = from->error;
+    for (int stage = 0; stage < OCR_STAGE_COUNT; stage++)
+        page->seconds[stage] += from->seconds[stage];
 }
 
 void ocr_line_clear(ocr_line *line)
@@ -111,11 +135,9 @@ void ocr_page_clear_contents(ocr_page *page)
     free(page->blocks);
     free(page->unread);
     free(page->graphics);
-    page->lines = NULL;
-    page->blocks = NULL;
-    page->unread = NULL;
-    page->graphics = NULL;
-    page->line_count = page->block_count = page->unread_count = page->graphic_count = 0;
+    free(page->front.image.pixels);
+    page->front = (ocr_front){0};
+    share_contents(page, &(ocr_page){0});
 }
 
 void ocr_page_clear(ocr_page *page)

@@ -3,6 +3,7 @@
 #ifndef OCR_PAGE_PAGE_H
 #define OCR_PAGE_PAGE_H
 
+#include "base/homography.h"
 #include "page/image.h"
 
 #include <stdbool.h>
@@ -94,13 +95,22 @@ typedef enum {
     OCR_STAGE_COUNT
 } ocr_stage;
 
+/* The front view of a page that was photographed at an angle; see front.h. */
+typedef struct {
+    ocr_image image; /* of no width where there is none; it has pixels until they are surveyed */
+    ocr_homography to_page;
+    float scale; /* the page's pixels for one of the view's, in the middle of the text */
+    float skew;  /* what is left of it in the view */
+} ocr_front;
+
 typedef struct ocr_page {
     int number;      /* from 1 */
     ocr_image image; /* its pixels are NULL once nothing needs them */
     int rotation;    /* the clockwise turn that sets the page upright: 0, 90, 180 or 270 */
     float rotation_confidence; /* 0 to 1; 0 without text */
     float skew;                /* radians that the lines still slope clockwise after that turn */
-    ocr_line *lines;           /* in reading order, after layout */
+    ocr_front front;
+    ocr_line *lines; /* in reading order, after layout */
     size_t line_count;
     ocr_block *blocks; /* indexed by a line's `block` */
     size_t block_count;
@@ -128,6 +138,12 @@ void ocr_line_transform(ocr_line *line, ocr_point scale, ocr_point offset);
 void ocr_page_turn_back(ocr_page *page, ocr_point size);
 /* The same for one point, or with a size of 0 for a direction. */
 ocr_point ocr_point_turn_back(ocr_point p, int rotation, ocr_point size);
+
+/* Exchanges the lines, blocks, unread text and graphics of two pages. */
+void ocr_page_swap_contents(ocr_page *a, ocr_page *b);
+
+/* Takes the error of a part or a copy of the page, and adds the times of its stages. */
+void ocr_page_take_report(ocr_page *page, const ocr_page *from);
 
 /* These free what the struct owns (all of it from malloc) and leave it empty. */
 void ocr_line_clear(ocr_line *line);

@@ -11,8 +11,7 @@
 
 /* The figures were chosen on the street scenes of `validate --write`. */
 static const float SEEN_HEIGHT = 34 /* pixels of a close-up */, MAX_SCALE = 4;
-static const float MARGIN = 1.5f;      /* around the strip, in its heights */
-static const float MIN_OVERLAP = 0.2f; /* of the union, to show the same line */
+static const float MARGIN = 1.5f; /* around the strip, in its heights */
 
 typedef struct {
     const page_job *job;
@@ -26,12 +25,9 @@ ocr_rect pipeline_rect_of(const ocr_strip *strip)
     return rect_around(&quad);
 }
 
-ocr_box pipeline_box_around(const page_job *job, ocr_rect r)
+float pipeline_close_up_scale(float height)
 {
-    float right = (float)job->image->width - 1, bottom = (float)job->image->height - 1;
-    return (ocr_box){(int)OCR_CLAMP(r.left, 0, right), (int)OCR_CLAMP(r.top, 0, bottom),
-                     (int)OCR_CLAMP(fmaxf(r.left, r.right), 0, right) + 1,
-                     (int)OCR_CLAMP(r.bottom, 0, bottom) + 1};
+    return fminf(SEEN_HEIGHT / height, MAX_SCALE);
 }
 
 ocr_status pipeline_detect_close(const page_job *job, ocr_box box, float height, ocr_strips *found,
@@ -41,7 +37,7 @@ ocr_status pipeline_detect_close(const page_job *job, ocr_box box, float height,
     if (status)
         return status;
     return detect_lines(job->detector, job->network, job->image, box,
-                        fminf(SEEN_HEIGHT / height, MAX_SCALE), job->pool, found, err);
+                        pipeline_close_up_scale(height), job->pool, found, err);
 }
 
 static void take_close_up(void *context, size_t index)
@@ -51,10 +47,10 @@ static void take_close_up(void *context, size_t index)
     if (pipeline_is_sure(&job->lines[index]))
         return;
     ocr_strip *old = &job->strips.items[index];
-    float height = ocr_strip_height(old), most = MIN_OVERLAP;
+    float height = ocr_strip_height(old), most = PIPELINE_SAME_LINE;
     ocr_strips found = {0};
     ocr_error err;
-    ocr_box box = pipeline_box_around(job, rect_grow(pipeline_rect_of(old), MARGIN * height));
+    ocr_box box = ocr_box_in(job->image, rect_grow(pipeline_rect_of(old), MARGIN * height));
     if (pipeline_detect_close(job, box, height, &found, &err))
         ocr_failure_note(&all->failure, &err);
     for (ocr_strip *strip = found.items; strip < found.items + found.count; strip++) {

@@ -125,6 +125,8 @@ ocr_status pipeline_revisit(page_job *job, ocr_error *err)
     if (status == OCR_OK)
         status = pipeline_read_close_ups(job, err);
     if (status == OCR_OK)
+        status = pipeline_read_oblique(job, err);
+    if (status == OCR_OK)
         status = pipeline_read_turned_text(job, err);
     if (status == OCR_OK)
         status = pipeline_read_mixed_sizes(job, err);

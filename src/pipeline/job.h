@@ -3,6 +3,7 @@
 #define OCR_PIPELINE_JOB_H
 
 #include "base/rect.h"
+#include "image/colour.h"
 #include "pipeline/options.h"
 #include "recognize/recognize.h"
 
@@ -11,6 +12,8 @@
 #define PIPELINE_MIN_DENSE 150
 /* The share of the smaller from which two strips that overlap show one text. */
 #define PIPELINE_SAME_TEXT 0.35f
+/* The share of their union from which a close-up's strip is the line that it was taken of. */
+#define PIPELINE_SAME_LINE 0.2f
 
 typedef struct {
     const read_options *options;
@@ -62,6 +65,7 @@ ocr_status pipeline_drop_show_through(page_job *job, ocr_error *err);
 ocr_status pipeline_read_under_colour(page_job *job, ocr_error *err);
 ocr_status pipeline_read_stamps(page_job *job, ocr_error *err);
 ocr_status pipeline_read_close_ups(page_job *job, ocr_error *err);
+ocr_status pipeline_read_oblique(page_job *job, ocr_error *err);
 /* Adds the lines that run up or down an upright page, as the detector sees them when turned. */
 ocr_status pipeline_read_turned_text(page_job *job, ocr_error *err);
 ocr_status pipeline_read_mixed_sizes(page_job *job, ocr_error *err);
@@ -84,9 +88,9 @@ typedef struct {
 } pipeline_inks;
 pipeline_inks pipeline_inks_of(const ocr_image *image, const ocr_strip *strip);
 ocr_rect pipeline_rect_of(const ocr_strip *strip); /* around its four corners */
-/* Cut to the image, and of one pixel at least. */
-ocr_box pipeline_box_around(const page_job *job, ocr_rect r);
-/* Adds the strips in a part of the image, at the scale that best shows lines of this height. */
+/* The scale that best shows lines of this height to the detector. */
+float pipeline_close_up_scale(float height);
+/* Adds the strips in a part of the image, at that scale. */
 ocr_status pipeline_detect_close(const page_job *job, ocr_box box, float height, ocr_strips *found,
                                  ocr_error *err);
 

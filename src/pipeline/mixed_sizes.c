@@ -29,7 +29,7 @@ typedef struct {
 static ocr_status find_part(const page_job *job, const detect_size_run *run, part *out,
                             ocr_error *err)
 {
-    *out = (part){.box = pipeline_box_around(job, run->box)};
+    *out = (part){.box = ocr_box_in(job->image, run->box)};
     ocr_strips found = {0};
     ocr_status status = pipeline_detect_close(job, out->box, run->height, &found, err);
     float most = MIN_SPANNED * rect_width(run->ink);

@@ -164,6 +164,8 @@ static ocr_status gather(pdf_job *job)
     if (status)
         return status;
     size_t own = count_words(page) - read;
+    if (own > 0)
+        page->front = (ocr_front){0};
     bool scan = read > SCAN_RATIO * own;
     if (page->line_count == 0) {
         page->rotation = 0;

@@ -69,6 +69,9 @@ static bool adopt(pdf_job *job, ocr_page *piece)
         page->rotation_confidence = piece->rotation_confidence;
         page->skew = piece->skew;
     }
+    /* A front view suits only its own lines. */
+    if (piece->line_count > 0)
+        page->front = page->line_count == 0 ? piece->front : (ocr_front){0};
     /* Outside its images, the page's own paths are more exact. */
     size_t kept = 0;
     for (size_t i = 0; i < piece->graphic_count; i++)
@@ -110,9 +113,7 @@ static ocr_status read_piece(pdf_job *job, ocr_image image, ocr_rect place, ocr_
     ocr_page_transform(&piece, scale, (ocr_point){place.left, place.top});
     if (status == OCR_OK && !(pdf_filter_words(&piece, is_wanted, job) && adopt(job, &piece)))
         status = ocr_no_memory(&piece.error);
-    for (int i = 0; i < OCR_STAGE_COUNT; i++)
-        job->page->seconds[i] += piece.seconds[i];
-    job->page->error = piece.error;
+    ocr_page_take_report(job->page, &piece);
     ocr_page_clear(&piece);
     return status;
 }

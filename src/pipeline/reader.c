@@ -4,8 +4,11 @@
 #include "detect/detect.h"
 #include "image/orient.h"
 #include "image/resize.h"
+#include "image/warp.h"
+#include "page/front.h"
 #include "pipeline/foreign.h"
 #include "pipeline/job.h"
+#include "pipeline/perspective.h"
 #include "recognize/allow.h"
 
 #include <stdlib.h>
@@ -202,20 +205,65 @@ static ocr_status read_upright_copy(ocr_reader *reader, const read_options *opti
         ocr_orient(&upright.image, exif_orientations[page->rotation / 90], &upright.error);
     if (status == OCR_OK)
         status = read_image(reader, options, &upright.image, &upright);
-    page->error = upright.error;
-    for (int stage = 0; stage < OCR_STAGE_COUNT; stage++)
-        page->seconds[stage] += upright.seconds[stage];
+    ocr_page_take_report(page, &upright);
     if (status == OCR_OK && upright.rotation == 0 && upright.line_count > 0) {
         ocr_page_clear_contents(page);
-        page->lines = upright.lines;
-        page->line_count = upright.line_count;
-        page->unread = upright.unread;
-        page->unread_count = upright.unread_count;
+        ocr_page_swap_contents(page, &upright);
         page->skew = upright.skew;
         ocr_page_turn_back(page, (ocr_point){(float)image->width, (float)image->height});
-        upright = (ocr_page){.image = upright.image};
     }
     ocr_page_clear(&upright);
+    return status;
+}
+
+static float score_of(const ocr_page *page)
+{
+    float score = 0;
+    for (size_t i = 0; i < page->line_count; i++)
+        score += pipeline_text_score(&page->lines[i], 1);
+    return score;
+}
+
+/* A line that the image's top or bottom cuts is at no edge of the front view. */
+static bool keep_cut_off(const ocr_page *first, const ocr_image *image, ocr_page *page)
+{
+    for (const ocr_unread *u = first->unread; u < first->unread + first->unread_count; u++) {
+        ocr_rect rect = rect_around(&u->quad);
+        bool wanted = rect.top <= 1 || rect.bottom >= (float)image->height - 1;
+        for (size_t i = 0; i < page->unread_count; i++)
+            wanted &= !rect_holds(rect, rect_centre(rect_around(&page->unread[i].quad)));
+        if (wanted && !ocr_page_add_unread(page, u->script.code, u->quad))
+            return false;
+    }
+    return true;
+}
+
+/* A page that was photographed at an angle is read again in its front view. */
+static ocr_status read_front_view(ocr_reader *reader, const read_options *options,
+                                  const ocr_image *image, ocr_page *page)
+{
+    /* Of the first reading's sure characters. A right view of a real page gives 0.99 to 1.05. */
+    static const float MIN_SCORE = 0.97f;
+    ocr_front front;
+    if (!pipeline_find_front(page, image, &front))
+        return ocr_no_memory(&page->error);
+    if (front.image.width == 0)
+        return OCR_OK;
+    if (!ocr_warp(&front.image, image, &front.to_page, reader->pool))
+        return ocr_no_memory(&page->error);
+    ocr_page faced = {.image = front.image}, first = {0};
+    ocr_status status = read_image(reader, options, &front.image, &faced);
+    if (status || faced.rotation != 0 || score_of(&faced) < MIN_SCORE * score_of(page)) {
+        ocr_page_take_report(page, &faced);
+        ocr_page_clear(&faced);
+        return status;
+    }
+    ocr_page_swap_contents(page, &first);
+    page->front = front;
+    page->front.skew = faced.skew;
+    ocr_page_take_back(page, &faced);
+    status = keep_cut_off(&first, image, page) ? OCR_OK : ocr_no_memory(&page->error);
+    ocr_page_clear(&first);
     return status;
 }
 
@@ -228,7 +276,9 @@ ocr_status ocr_reader_read(ocr_reader *reader, const read_options *options, ocr_
     if (status)
         return status;
     status = read_image(reader, options, &v.image, page);
-    if (status == OCR_OK && page->rotation != 0)
+    if (status == OCR_OK)
+        status = read_front_view(reader, options, &v.image, page);
+    if (status == OCR_OK && page->rotation != 0 && page->front.image.width == 0)
         status = read_upright_copy(reader, options, &v.image, page);
     if (v.image.pixels != page->image.pixels)
         free(v.image.pixels);

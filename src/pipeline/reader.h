@@ -26,7 +26,7 @@ const char *ocr_reader_isa(const ocr_reader *reader);
 ocr_status ocr_reader_check(const ocr_reader *reader, const read_options *options, ocr_error *err);
 
 /* Reads page->image, which it leaves as it is, and fills the page's lines (in no order), unread
- * text, rotation, skew and stage times. A failure is also left in page->error. */
+ * text, rotation, skew, front view and stage times. A failure is also left in page->error. */
 ocr_status ocr_reader_read(ocr_reader *reader, const read_options *options, ocr_page *page);
 
 #endif

@@ -155,7 +155,7 @@ static ocr_box box_of_stamp(const page_job *job, const ocr_strip *strip, float h
         if (rect_touch(other, stamp) && !pipeline_is_sure(&job->lines[i]))
             all = rect_union(all, rect_grow(other, 2 * height));
     }
-    return pipeline_box_around(job, all);
+    return ocr_box_in(job->image, all);
 }
 
 static bool may_be_stamped(const page_job *job, size_t index, float height)

@@ -64,8 +64,7 @@ static ocr_strip turned_back(ocr_strip strip, ocr_box box, bool upward)
 static ocr_status detect_upright(const page_job *job, column c, ocr_strips *out, ocr_error *err)
 {
     enum { CLOCKWISE = 6, ANTICLOCKWISE = 8 }; /* EXIF orientations */
-    ocr_box box =
-        pipeline_box_around(job, (ocr_rect){c.left, 0, c.right, (float)job->image->height});
+    ocr_box box = ocr_box_in(job->image, (ocr_rect){c.left, 0, c.right, (float)job->image->height});
     float scale = fminf(SEEN_HEIGHT / c.height, MAX_SCALE);
     ocr_image copy;
     if (!ocr_resize(&copy, job->image, box, (ocr_point){1, 1}, job->pool))

@@ -27,7 +27,7 @@ crop_geometry crop_geometry_of(const model_recognizer *recognizer, const ocr_str
 {
     float height = ocr_strip_height(strip), length = strip->length + 2 * END_MARGIN * height;
     float step = height * recognizer->margin / (float)recognizer->height / recognizer->stretch;
-    step = OCR_MAX(step, length / MAX_WIDTH);
+    step = OCR_MAX(step / (1 + strip->widening), length / MAX_WIDTH);
     return centred(recognizer, strip, strip->length / 2, step, length / step);
 }
 
@@ -221,6 +221,7 @@ OCR_WIDE static bool crop_chunk(source *s, const model_recognizer *recognizer,
     nn_columns grid = {.count = (size_t)count, .rows = (size_t)rows};
     for (int i = 0; i < count; i++) {
         ocr_point down = {cuts[i].down.x * row_step, cuts[i].down.y * row_step};
+        down = ocr_step(down, ocr_across(down), -frame->strip->slant);
         ocr_point top = ocr_step(cuts[i].middle, down, (float)(1 - rows) / 2);
         grid.x[i] = top.x, grid.y[i] = top.y, grid.dx[i] = down.x, grid.dy[i] = down.y;
     }
