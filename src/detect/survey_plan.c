@@ -3,6 +3,7 @@
 #include "base/quantile.h"
 #include "base/util.h"
 #include "detect/survey.h"
+#include "page/place.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -132,12 +133,20 @@ OCR_WIDE static bool shrink(detect_plan *plan, const ocr_image *image, int facto
     return done;
 }
 
+/* Among the text, since a desk or a scanner's lid may cover more of the image than the paper. */
 static int commonest_grey(const detect_plan *plan)
 {
-    enum { STEP = 7 }; /* a sample is enough */
+    enum { STEP = 3 }; /* a sample is enough */
+    const ocr_page *page = plan->page;
+    ocr_box box = {0, 0, plan->width, plan->height};
+    for (size_t i = 0; i < page->line_count; i++) {
+        ocr_box own = box_of(plan, &page->lines[i].quad, 0);
+        box = i ? ocr_box_unite(box, own) : own;
+    }
     size_t counts[256] = {0};
-    for (size_t i = 0; i < (size_t)plan->width * plan->height; i += STEP)
-        counts[plan->grey[i]]++;
+    for (int y = box.top; y < box.bottom; y += STEP)
+        for (int x = box.left; x < box.right; x += STEP)
+            counts[plan->grey[(size_t)y * plan->width + x]]++;
     int best = 0;
     for (int grey = 1; grey < 256; grey++)
         best = counts[grey] >= counts[best] ? grey : best;
