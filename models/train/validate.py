@@ -3,7 +3,7 @@ synthetic ones. Checkpoints are chosen by these, so that test pages stay a fair 
 
 import argparse
 import random
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
 import augment
@@ -17,7 +17,7 @@ from nets import Recognizer
 from synth import lines, real
 from synth.chance import pick
 from synth.typeset import Line
-from text_filter.pages import lettering
+from text_filter.pages import Page, lettering, walls
 
 Sample = tuple[np.ndarray, str]
 
@@ -62,11 +62,11 @@ def write_sets(sets: dict[str, list[Line]], folder: Path) -> None:
                 path.with_suffix(".gt.txt").write_text(line.text + "\n", "utf-8")
 
 
-def write_streets(count: int, folder: Path) -> None:
+def write_pictures(draw: Callable[[], Page], count: int, folder: Path) -> None:
     """Whole pictures, on which to choose a detector and the scales."""
     folder.mkdir(parents=True, exist_ok=True)
     for index in range(count):
-        page = lettering()
+        page = draw()
         if not set(text := "\n".join(page.texts or ())) & set(MARKERS):
             cv2.imwrite(str(folder / f"{index:04}.png"), page.image[..., ::-1])
             (folder / f"{index:04}.gt.txt").write_text(text + "\n", "utf-8")
@@ -98,7 +98,8 @@ def main() -> None:
     chosen = validation_sets(args.lines)
     if args.write:
         write_sets(chosen, args.write)
-        write_streets(args.lines, args.write / "streets")
+        write_pictures(lettering, args.lines, args.write / "streets")
+        write_pictures(lambda: walls(3, 2), args.lines // 2, args.write / "walls")
     sets = {name: [(lines.exact_crop(x), x.text) for x in each] for name, each in chosen.items()}
     for folder in args.weights:
         net = weights.load(args.net, folder).eval()

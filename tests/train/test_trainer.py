@@ -167,7 +167,7 @@ def test_the_built_in_models_are_exported_from_the_committed_weights(trainer, tm
 
 def test_validation_pictures_come_with_their_texts(trainer, tmp_path):
     trainer("validate", "--lines", 6, "--write", tmp_path)
-    for name in "synthetic", "streets":
+    for name in "synthetic", "streets", "walls":
         images, texts = (sorted((tmp_path / name).glob(kind)) for kind in ("*.png", "*.gt.txt"))
         assert images and [image.with_suffix(".gt.txt") for image in images] == texts
 

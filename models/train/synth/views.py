@@ -6,7 +6,7 @@ import random
 import cv2
 import numpy as np
 
-from synth.chance import chance
+from synth.chance import chance, pick, spread
 
 SIDE = 320  # of a tile
 
@@ -42,6 +42,19 @@ def view(
         lean[0, 1] = np.clip(math.tan(angle), -0.8, 0.8)
     turn = np.array([[cos, -sin, to[0]], [sin, cos, to[1]], [0, 0, 1]])
     return turn @ lean @ np.array([[1, 0, -centre[0]], [0, 1, -centre[1]], [0, 0, 1]])
+
+
+def from_aside(width: int, rows: int) -> np.ndarray:
+    """A homography from a sign on an upright wall to the middle of a passer-by's tile."""
+    yaw = math.radians(random.uniform(-1, 1) * pick({20: 1, 68: 2}))
+    pitch, roll = math.radians(random.uniform(-40, 40)), random.gauss(0, 0.05)
+    turn = np.eye(3)
+    for axis in (0.0, yaw, 0.0), (pitch, 0.0, 0.0), (0.0, 0.0, roll):
+        turn = cv2.Rodrigues(np.array(axis))[0] @ turn
+    distance = max(width, rows) * spread(2, 8)
+    camera = np.array([[distance, 0, SIDE / 2], [0, distance, SIDE / 2], [0, 0, 1]])
+    centred = np.array([[1, 0, -width / 2], [0, 1, -rows / 2], [0, 0, 1]])
+    return camera @ np.column_stack([turn[:, :2], (0, 0, distance)]) @ centred
 
 
 def warp(image: np.ndarray, matrix: np.ndarray, border: int = cv2.BORDER_CONSTANT) -> np.ndarray:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 import cv2
 import numpy as np
+from alphabet import LATIN
 from synth import blocks, damage, fonts, scenery, streets, texts, tiles, views
 from synth.blocks import Block, Piece, Ribbon
 from synth.chance import chance, noise, pick, spread
@@ -156,6 +157,36 @@ def lettering() -> Page:
     return page
 
 
+def drawn_sign(height: float) -> Sheet:
+    """One to three centred lines in Latin letters."""
+    ribbon = blocks.ribbon(height, blocks.DISPLAY, texts.SIGN, random.randint(4, 40))
+    stock = phrases(ribbon, 3) if set(ribbon.line.text) <= set(LATIN) else []
+    stock = [phrase for phrase in stock if phrase[0].width < 0.8 * SIDE][: random.randint(1, 3)]
+    if not stock:
+        return drawn_sign(max(12, 0.9 * height))
+    pad, pitch = int(height * spread(0.2, 0.8)), height * spread(1, 1.5)
+    width = max(piece.width for piece, _ in stock) + 2 * pad
+    sheet = Sheet(width, int(pitch * len(stock)) + 2 * pad)
+    for row, phrase in enumerate(stock):
+        sheet.put(phrase, (width - phrase[0].width) / 2, pad + pitch * (row + 0.5))
+    return sheet
+
+
+def walls(columns: int = 2, rows: int = 1) -> Page:
+    """Signs seen from aside and from below, at most one on each tile. Their lines slope and their
+    letters are narrow, while the stems stay nearly upright."""
+    image, lines, read = scenery.scene(columns * SIDE, rows * SIDE), [], []
+    for index in random.sample(range(columns * rows), random.randint(1, columns * rows)):
+        y, x = (SIDE * at for at in divmod(index, columns))
+        tile, sign = image[y : y + SIDE, x : x + SIDE].copy(), drawn_sign(height := spread(13, 60))
+        matrix = views.from_aside(*sign.block.ink.shape[::-1])
+        streets.paint_sign(tile, sign.block.ink, matrix, height)
+        image[y : y + SIDE, x : x + SIDE] = tile
+        lines += [line + np.array([x, y], "f") for line in views.moved(sign.block.lines, matrix)]
+        read += sign.texts
+    return Page(tiles.capture(image, 1), lines, read)
+
+
 def code() -> Page:
     sheet, height = Sheet(), spread(13, 26)
     blocks.listing(sheet.block, height)
@@ -194,7 +225,8 @@ def screened() -> Page:
 
 
 KINDS = {
-    lettering: 8,
+    lettering: 6,
+    walls: 2.5,
     poor_form: 2,
     picture: 4,
     document: 1.5,
