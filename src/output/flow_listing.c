@@ -32,6 +32,7 @@ char *output_listing(const ocr_page *page, const ocr_line *lines, size_t count)
     ocr_page listing = {.image = page->image,
                         .rotation = page->rotation,
                         .skew = page->skew,
+                        .front = page->front,
                         .lines = calloc(count + 1, sizeof *lines)};
     bool numbered = has_line_numbers(lines, count);
     for (size_t i = 0; listing.lines && i < count; i++) {

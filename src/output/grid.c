@@ -2,6 +2,7 @@
 #include "layout/layout.h"
 #include "output/escape.h"
 #include "output/writer.h"
+#include "page/front.h"
 
 #include <stdlib.h>
 
@@ -23,7 +24,7 @@ static void put_cells(FILE *stream, const layout_cell *cells, size_t count)
         fputc('\n', stream);
 }
 
-ocr_status output_put_grid(FILE *stream, const ocr_page *page, ocr_error *err)
+static ocr_status put_grid(FILE *stream, const ocr_page *page, ocr_error *err)
 {
     layout_cell *cells = NULL;
     size_t count = 0;
@@ -33,6 +34,16 @@ ocr_status output_put_grid(FILE *stream, const ocr_page *page, ocr_error *err)
     put_cells(stream, cells, count);
     free(cells);
     return OCR_OK;
+}
+
+ocr_status output_put_grid(FILE *stream, const ocr_page *page, ocr_error *err)
+{
+    if (page->front.image.width == 0)
+        return put_grid(stream, page, err);
+    ocr_page faced = ocr_page_faced_copy(page);
+    ocr_status status = faced.lines ? put_grid(stream, &faced, err) : ocr_no_memory(err);
+    free(faced.lines);
+    return status;
 }
 
 static ocr_status write_page(ocr_writer *writer, const ocr_source *source, const ocr_page *page,

@@ -12,4 +12,8 @@ ocr_page ocr_page_face(ocr_page *page);
 /* Moves the contents of such a page back to its own, and takes its report. */
 void ocr_page_take_back(ocr_page *page, ocr_page *faced);
 
+/* The same view of the lines alone, for a page that stays as it is. They share their texts with it,
+ * and the caller frees only `lines`, which is NULL without memory. */
+ocr_page ocr_page_faced_copy(const ocr_page *page);
+
 #endif
