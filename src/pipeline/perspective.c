@@ -6,9 +6,9 @@
 #include "pipeline/pencil.h"
 
 enum { MIN_LINES = 6, MAX_LINES = 512 };
-enum { FIRST_STEMS = 6 /* these clear most flat pages */, MAX_STEMS = 48 };
+enum { FIRST_STEMS = 6, MAX_STEMS = 54 }; /* three times more while the page seems oblique */
 /* In heights: a line that shows its slope, and the part of it whose stems are measured. */
-static const float MIN_ASPECT = 3, PIECE = 10;
+static const float MIN_ASPECT = 3, PIECE = 7;
 static const float MAX_SLOPE = 1; /* against the page's mean direction */
 /* The usual errors of a line's slope, a piece's slant and, in heights, a line's end. */
 static const float SLOPE_ERROR = 0.02f, SLANT_ERROR = 0.06f, END_ERROR = 0.2f;
@@ -219,9 +219,8 @@ bool pipeline_find_front(const ocr_page *page, const ocr_image *image, ocr_front
     float agreeing;
     if (!gather(page, &t) || !fit_rows(&t, &rows))
         return true;
-    const size_t counts[] = {FIRST_STEMS, OCR_MIN(2 * t.long_count, MAX_STEMS)};
-    for (size_t i = 0; i < OCR_COUNT(counts); i++) {
-        if (!fit_stems(&t, image, counts[i], &columns, &agreeing))
+    for (size_t count = FIRST_STEMS; count <= MAX_STEMS; count *= 3) {
+        if (!fit_stems(&t, image, OCR_MIN(count, 2 * t.long_count), &columns, &agreeing))
             return false;
         if (!is_oblique(rows, columns))
             return true;

@@ -25,8 +25,8 @@ typedef struct {
 } doubt;
 
 enum { MAX_DOUBTS = 48 };
-/* Below STILL_OPEN. On drawn pages with fewer, the large network mends little for its memory. */
-enum { MIN_HARD_GLYPHS = 25 };
+/* Below STILL_OPEN. On pages with fewer, the large network mends too little for its memory. */
+enum { MIN_HARD_GLYPHS = 6 };
 
 /* Who takes a look. The main network stands in for the Latin one. */
 typedef enum { NOBODY, MAIN, LATIN, LARGE } reader;
