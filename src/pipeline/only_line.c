@@ -86,5 +86,6 @@ ocr_status pipeline_read_only_line(page_job *job, ocr_error *err)
     ocr_status status = pipeline_read_strips(job, job->strips.items, 1, job->lines, err);
     if (status || (pipeline_is_sure(job->lines) && !is_neighbour(job->image, job->strips.items)))
         return status;
-    return ask_detector(job, err);
+    status = ask_detector(job, err);
+    return status || job->detector->map != MODEL_BANDS ? status : pipeline_read_oblique(job, err);
 }
