@@ -12,6 +12,8 @@
 /* The figures were chosen on the street scenes of `validate --write`. */
 static const float SEEN_HEIGHT = 34 /* pixels of a close-up */, MAX_SCALE = 4;
 static const float MARGIN = 1.5f; /* around the strip, in its heights */
+/* A confidence, for each character. Close-ups of surer lines gain a tenth of a point of word F1. */
+static const float MIN_SETTLED = 0.96f;
 
 typedef struct {
     const page_job *job;
@@ -23,6 +25,12 @@ ocr_rect pipeline_rect_of(const ocr_strip *strip)
 {
     ocr_quad quad = ocr_strip_quad(strip, 0, strip->length);
     return rect_around(&quad);
+}
+
+bool pipeline_is_settled(const ocr_line *line)
+{
+    return pipeline_is_sure(line) ||
+           (line->word_count > 0 && pipeline_word_confidence(line) >= MIN_SETTLED);
 }
 
 float pipeline_close_up_scale(float height)
@@ -44,7 +52,7 @@ static void take_close_up(void *context, size_t index)
 {
     close_ups *all = context;
     const page_job *job = all->job;
-    if (pipeline_is_sure(&job->lines[index]))
+    if (pipeline_is_settled(&job->lines[index]))
         return;
     ocr_strip *old = &job->strips.items[index];
     float height = ocr_strip_height(old), most = PIPELINE_SAME_LINE;
@@ -68,7 +76,7 @@ ocr_status pipeline_read_close_ups(page_job *job, ocr_error *err)
 {
     bool sure = true;
     for (size_t i = 0; i < job->strips.count; i++)
-        sure &= pipeline_is_sure(&job->lines[i]);
+        sure &= pipeline_is_settled(&job->lines[i]);
     /* Pages of print gain nothing, at twice the time. */
     if (sure || pipeline_amount_of_text(job) >= PIPELINE_MIN_DENSE)
         return OCR_OK;

@@ -88,6 +88,8 @@ typedef struct {
 } pipeline_inks;
 pipeline_inks pipeline_inks_of(const ocr_image *image, const ocr_strip *strip);
 ocr_rect pipeline_rect_of(const ocr_strip *strip); /* around its four corners */
+/* Whether a line reads too well for a closer look to pay. */
+bool pipeline_is_settled(const ocr_line *line);
 /* The scale that best shows lines of this height to the detector. */
 float pipeline_close_up_scale(float height);
 /* Adds the strips in a part of the image, at that scale. */

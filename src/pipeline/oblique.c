@@ -8,6 +8,7 @@
 #include "detect/overlap.h"
 #include "detect/slant.h"
 #include "image/warp.h"
+#include "pipeline/evidence.h"
 
 #include <stdlib.h>
 
@@ -69,7 +70,7 @@ static void set_upright(void *context, size_t index)
 {
     views *all = context;
     const page_job *job = all->job;
-    if (pipeline_is_sure(&job->lines[index]))
+    if (pipeline_is_settled(&job->lines[index]))
         return;
     ocr_strip strip = job->strips.items[index], *rival = &all->rivals[index];
     ocr_error err;
@@ -85,7 +86,7 @@ static void set_upright(void *context, size_t index)
 
 static bool may_be_narrow(const ocr_strip *strip, const ocr_line *line)
 {
-    return !pipeline_is_sure(line) && strip->score >= MIN_SCORE &&
+    return !pipeline_is_settled(line) && strip->score >= MIN_SCORE &&
            ocr_strip_aspect(strip) >= MIN_NARROW_ASPECT &&
            (fabsf(strip->slant) >= MIN_SLANT || line->word_count == 0 ||
             pipeline_word_confidence(line) < MAX_NARROW_CONFIDENCE);
@@ -102,6 +103,20 @@ static void widen(const page_job *job, ocr_strip *rivals)
     }
 }
 
+/* Clutter that is bent into shape may pass for another script, so no such rival wins. */
+static ocr_status read_rivals(page_job *job, const ocr_strip *rivals, ocr_error *err)
+{
+    ocr_line *lines;
+    job->recognizer->best = true;
+    ocr_status status = pipeline_read_some(job, rivals, &lines, err);
+    job->recognizer->best = job->options->best;
+    for (size_t i = 0; status == OCR_OK && i < job->strips.count; i++)
+        if (pipeline_is_better(&lines[i], &job->lines[i]) && !evidence_has_marker(&lines[i]))
+            pipeline_swap(job, i, &rivals[i], &lines[i]);
+    pipeline_free_lines(job, lines);
+    return status;
+}
+
 ocr_status pipeline_read_oblique(page_job *job, ocr_error *err)
 {
     if (!job->recognizer->sparse)
@@ -111,13 +126,11 @@ ocr_status pipeline_read_oblique(page_job *job, ocr_error *err)
         return ocr_no_memory(err);
     ocr_pool_for(job->pool, job->strips.count, set_upright, &all);
     ocr_status status = ocr_failure_report(&all.failure, err);
-    job->recognizer->best = true;
     if (status == OCR_OK)
-        status = pipeline_read_rivals(job, all.rivals, err);
+        status = read_rivals(job, all.rivals, err);
     widen(job, all.rivals);
     if (status == OCR_OK)
-        status = pipeline_read_rivals(job, all.rivals, err);
-    job->recognizer->best = job->options->best;
+        status = read_rivals(job, all.rivals, err);
     free(all.rivals);
     return status;
 }
