@@ -9,6 +9,7 @@
 #include "pipeline/foreign.h"
 #include "pipeline/job.h"
 #include "pipeline/perspective.h"
+#include "pipeline/salvage.h"
 #include "recognize/allow.h"
 
 #include <stdlib.h>
@@ -224,20 +225,6 @@ static float score_of(const ocr_page *page)
     return score;
 }
 
-/* A line that the image's top or bottom cuts is at no edge of the front view. */
-static bool keep_cut_off(const ocr_page *first, const ocr_image *image, ocr_page *page)
-{
-    for (const ocr_unread *u = first->unread; u < first->unread + first->unread_count; u++) {
-        ocr_rect rect = rect_around(&u->quad);
-        bool wanted = rect.top <= 1 || rect.bottom >= (float)image->height - 1;
-        for (size_t i = 0; i < page->unread_count; i++)
-            wanted &= !rect_holds(rect, rect_centre(rect_around(&page->unread[i].quad)));
-        if (wanted && !ocr_page_add_unread(page, u->script.code, u->quad))
-            return false;
-    }
-    return true;
-}
-
 /* A page that was photographed at an angle is read again in its front view. */
 static ocr_status read_front_view(ocr_reader *reader, const read_options *options,
                                   const ocr_image *image, ocr_page *page)
@@ -262,7 +249,7 @@ static ocr_status read_front_view(ocr_reader *reader, const read_options *option
     page->front = front;
     page->front.skew = faced.skew;
     ocr_page_take_back(page, &faced);
-    status = keep_cut_off(&first, image, page) ? OCR_OK : ocr_no_memory(&page->error);
+    status = pipeline_salvage(&first, image->height, page) ? OCR_OK : ocr_no_memory(&page->error);
     ocr_page_clear(&first);
     return status;
 }

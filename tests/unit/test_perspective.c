@@ -1,11 +1,13 @@
-/* Homographies, warped views, the slant of stems and vanishing points. */
+/* Homographies, warped views, the slant of stems, vanishing points and what a view loses. */
 #include "check.h"
 #include "detect/slant.h"
 #include "image/colour.h"
 #include "image/warp.h"
 #include "pipeline/pencil.h"
+#include "pipeline/salvage.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 enum { WIDTH = 240, HEIGHT = 120 };
 
@@ -105,6 +107,42 @@ static void test_pencil(uint64_t *seed)
           "%g %g for %g %g", p.tilt, p.convergence, truth.tilt, truth.convergence);
 }
 
+static ocr_quad row_at(float top)
+{
+    return rect_corners((ocr_rect){10, top, 90, top + 20});
+}
+
+/* Of one word to a line. */
+static ocr_page page_of(const char *text, const float *tops, size_t count)
+{
+    ocr_page page = {.lines = calloc(count, sizeof *page.lines), .line_count = count};
+    for (size_t i = 0; i < count; i++) {
+        ocr_word *word = malloc(sizeof *word);
+        if (!word || !page.lines)
+            abort();
+        *word = (ocr_word){.text = strdup(text), .quad = row_at(tops[i])};
+        page.lines[i] = (ocr_line){.quad = word->quad, .words = word, .word_count = 1};
+    }
+    return page;
+}
+
+static void test_salvage(void)
+{
+    ocr_page first = page_of("first", (float[]){40, 70}, 2);
+    ocr_page page = page_of("second", (float[]){-8, 43, 100}, 3);
+    const float unread[] = {-8 /* cut by the edge */, 100 /* now read */, 130};
+    for (size_t i = 0; i < OCR_COUNT(unread); i++)
+        CHECK(ocr_page_add_unread(&first, "Zzzz", row_at(unread[i])), "no memory");
+    CHECK(pipeline_salvage(&first, 200, &page) && page.line_count == 4 &&
+              strcmp(page.lines[3].words->text, "first") == 0 && page.lines[3].quad.p->y == 70,
+          "%zu lines", page.line_count);
+    CHECK(page.unread_count == 2 && page.unread[0].quad.p->y == -8 &&
+              page.unread[1].quad.p->y == 130,
+          "%zu unread", page.unread_count);
+    ocr_page_clear(&first);
+    ocr_page_clear(&page);
+}
+
 int main(void)
 {
     uint64_t seed = 1;
@@ -114,5 +152,6 @@ int main(void)
         test_slant(check_random(&seed, -0.3f, 0.3f), 0.11f * (float)(i - 10));
         test_pencil(&seed);
     }
+    test_salvage();
     return check_report("perspective");
 }
