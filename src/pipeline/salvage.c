@@ -1,6 +1,11 @@
 #include "pipeline/salvage.h"
 
+#include "pipeline/evidence.h"
+
 #include <stdlib.h>
+
+/* A less sure line that only one reading has is mostly a piece of a logo or a rule. */
+static const float MIN_CONFIDENCE = 0.7f;
 
 static ocr_point centre_of(const ocr_quad *quad)
 {
@@ -47,6 +52,8 @@ static bool meets_unread(const ocr_page *page, const ocr_quad *quad)
 
 static bool is_lost(const ocr_line *line, const ocr_page *page)
 {
+    if (evidence_is_marks(line) || pipeline_word_confidence(line) < MIN_CONFIDENCE)
+        return false;
     for (const ocr_word *word = line->words; word < line->words + line->word_count; word++)
         if (meets_word(page->lines, page->line_count, &word->quad) ||
             meets_unread(page, &word->quad))

@@ -4,9 +4,9 @@
 
 #include "page/page.h"
 
-/* Moves to `page` the lines and unread text of `first` that lie where it has none. Text that the
- * top or bottom of an image of this height cuts stays reported, whatever was read there. False
- * without memory. */
+/* Moves to `page` the well-read lines and the unread text of `first` that lie where it has none.
+ * Text that the top or bottom of an image of this height cuts stays reported, whatever was read
+ * there. False without memory. */
 bool pipeline_salvage(ocr_page *first, int height, ocr_page *page);
 
 #endif

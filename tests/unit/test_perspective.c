@@ -120,8 +120,9 @@ static ocr_page page_of(const char *text, const float *tops, size_t count)
         ocr_word *word = malloc(sizeof *word);
         if (!word || !page.lines)
             abort();
-        *word = (ocr_word){.text = strdup(text), .quad = row_at(tops[i])};
-        page.lines[i] = (ocr_line){.quad = word->quad, .words = word, .word_count = 1};
+        *word = (ocr_word){.text = strdup(text), .confidence = 1, .quad = row_at(tops[i])};
+        page.lines[i] =
+            (ocr_line){.text = strdup(text), .quad = word->quad, .words = word, .word_count = 1};
     }
     return page;
 }
