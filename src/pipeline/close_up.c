@@ -86,7 +86,7 @@ ocr_status pipeline_read_close_ups(page_job *job, ocr_error *err)
     ocr_pool_for(job->pool, job->strips.count, take_close_up, &all);
     ocr_status status = ocr_failure_report(&all.failure, err);
     if (status == OCR_OK)
-        status = pipeline_read_rivals(job, all.found, err);
+        status = pipeline_read_rivals(job, all.found, pipeline_is_better, err);
     free(all.found);
     return status;
 }

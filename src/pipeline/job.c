@@ -90,12 +90,14 @@ bool pipeline_is_better(const ocr_line *rival, const ocr_line *line)
            pipeline_text_worth(rival) > pipeline_text_worth(line) + MIN_GAIN;
 }
 
-ocr_status pipeline_read_rivals(page_job *job, const ocr_strip *rivals, ocr_error *err)
+ocr_status pipeline_read_rivals(page_job *job, const ocr_strip *rivals,
+                                bool (*wins)(const ocr_line *rival, const ocr_line *line),
+                                ocr_error *err)
 {
     ocr_line *lines;
     ocr_status status = pipeline_read_some(job, rivals, &lines, err);
     for (size_t i = 0; status == OCR_OK && i < job->strips.count; i++)
-        if (pipeline_is_better(&lines[i], &job->lines[i]))
+        if (wins(&lines[i], &job->lines[i]))
             pipeline_swap(job, i, &rivals[i], &lines[i]);
     pipeline_free_lines(job, lines);
     return status;

@@ -110,8 +110,10 @@ ocr_status pipeline_read_some(const page_job *job, const ocr_strip *strips, ocr_
 void pipeline_free_lines(const page_job *job, ocr_line *lines); /* one for each strip, or NULL */
 /* Whether a rival reading is clearly worth more. */
 bool pipeline_is_better(const ocr_line *rival, const ocr_line *line);
-/* Reads such strips, and lets each that is better take the place of the job's. */
-ocr_status pipeline_read_rivals(page_job *job, const ocr_strip *rivals, ocr_error *err);
+/* Reads such strips, and lets each that wins take the place of the job's. */
+ocr_status pipeline_read_rivals(page_job *job, const ocr_strip *rivals,
+                                bool (*wins)(const ocr_line *rival, const ocr_line *line),
+                                ocr_error *err);
 /* Puts another strip and its reading in the place of one, whose reading `line` gets. */
 void pipeline_swap(page_job *job, size_t index, const ocr_strip *strip, ocr_line *line);
 /* Drops the strips and lines that are not `kept`. */

@@ -104,16 +104,16 @@ static void widen(const page_job *job, ocr_strip *rivals)
 }
 
 /* Clutter that is bent into shape may pass for another script, so no such rival wins. */
+static bool wins(const ocr_line *rival, const ocr_line *line)
+{
+    return pipeline_is_better(rival, line) && !evidence_has_marker(rival);
+}
+
 static ocr_status read_rivals(page_job *job, const ocr_strip *rivals, ocr_error *err)
 {
-    ocr_line *lines;
     job->recognizer->best = true;
-    ocr_status status = pipeline_read_some(job, rivals, &lines, err);
+    ocr_status status = pipeline_read_rivals(job, rivals, wins, err);
     job->recognizer->best = job->options->best;
-    for (size_t i = 0; status == OCR_OK && i < job->strips.count; i++)
-        if (pipeline_is_better(&lines[i], &job->lines[i]) && !evidence_has_marker(&lines[i]))
-            pipeline_swap(job, i, &rivals[i], &lines[i]);
-    pipeline_free_lines(job, lines);
     return status;
 }
 

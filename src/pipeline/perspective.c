@@ -224,6 +224,8 @@ bool pipeline_find_front(const ocr_page *page, const ocr_image *image, ocr_front
             return false;
         if (!is_oblique(rows, columns))
             return true;
+        if (count >= 2 * t.long_count) /* the page has no more */
+            break;
     }
     pencil square = {-rows.tilt, 0};
     float leaning = agreeing < MIN_AGREEING ? 0 : align(&t, &columns), plumb = align(&t, &square);
